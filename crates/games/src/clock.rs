@@ -1,0 +1,94 @@
+use shakmaty::{ByColor, Chess, Position};
+
+use crate::{Platform, record::Word, time_control::Schedule};
+
+/// The seconds of a command such as `[%clk 1:02:03.4]` in a comment.
+pub(crate) fn command(comment: &str, name: &str) -> Option<f32> {
+    let mut commands = comment.split('%').skip(1);
+    let rest = commands.find_map(|command| command.strip_prefix(name))?.trim_start();
+    let end = rest.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c));
+    let time = &rest[..end.unwrap_or(rest.len())];
+    let (whole, fraction) = time.split_once(['.', ',']).unwrap_or((time, ""));
+    let seconds = whole
+        .split(':')
+        .try_fold(0_u32, |sum, part| sum.checked_mul(60)?.checked_add(part.parse().ok()?))?;
+    let fraction = match fraction.parse::<u32>() {
+        Ok(digits) => f64::from(digits) / 10_f64.powi(fraction.len() as i32),
+        Err(_) => 0.0,
+    };
+    Some((f64::from(seconds) + fraction) as f32)
+}
+
+/// The time that one side was given.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Allowance {
+    /// Unknown also when the record starts in the middle of the game.
+    pub initial: Option<f32>,
+    pub berserk: bool,
+    schedule: Option<Schedule>,
+    first_move_number: u32,
+    /// Lichess starts the clocks, increments included, after each side's first move.
+    first_move_is_free: bool,
+}
+
+impl Allowance {
+    pub fn of(
+        schedule: Option<&Schedule>,
+        platform: Platform,
+        start: &Chess,
+        words: &[Word],
+    ) -> ByColor<Self> {
+        let Some(schedule) = schedule else {
+            return ByColor::default();
+        };
+        ByColor::new_with(|side| {
+            let first_move_number = start
+                .fullmoves()
+                .get()
+                .saturating_add(u32::from(side.is_white() && start.turn().is_black()));
+            let full = (start.fullmoves().get() == 1).then(|| schedule.initial());
+            let first_clock =
+                words.get(usize::from(side != start.turn())).and_then(|word| word.clock);
+            let halved = full.map(|seconds| seconds / 2.0).filter(|&half| {
+                half >= 7.0 && first_clock.is_some_and(|clock| (clock - half).abs() <= 0.5)
+            });
+            Self {
+                initial: halved.or(full),
+                berserk: halved.is_some(),
+                schedule: Some(schedule.clone()),
+                first_move_number,
+                first_move_is_free: platform == Platform::Lichess,
+            }
+        })
+    }
+
+    /// The seconds that this side's `nth` recorded move, from 0, adds to its clock.
+    pub fn added_by(&self, nth: usize) -> Option<f32> {
+        let number = self.first_move_number.saturating_add(nth as u32);
+        let added = self.schedule.as_ref()?.added_by(number);
+        let withheld = self.berserk || self.first_move_is_free && nth == 0;
+        Some(if withheld { 0.0 } else { added })
+    }
+}
+
+/// The clock after each move: as stated, or else worked out from the time the move took.
+pub(crate) fn readings(
+    words: &[Word],
+    start: &Chess,
+    allowances: &ByColor<Allowance>,
+) -> Vec<Option<f32>> {
+    let mut last = allowances.as_ref().map(|allowance| allowance.initial);
+    let mut clocks = Vec::new();
+    for (ply, word) in words.iter().enumerate() {
+        let side = start.turn() ^ (ply % 2 == 1);
+        last[side] = word.clock.or_else(|| {
+            let left = last[side]? - word.elapsed? + allowances[side].added_by(ply / 2)?;
+            (left >= 0.0).then_some(left)
+        });
+        if last[side].is_some() {
+            clocks.resize(words.len(), None);
+            clocks[ply] = last[side];
+        }
+    }
+    clocks
+}

@@ -1,0 +1,107 @@
+use std::sync::Arc;
+
+use shakmaty::{ByColor, CastlingMode, Chess, Color, KnownOutcome, Move, Position};
+
+use crate::{Date, Player, Pool, Speed, TimeControl, clock::Allowance, tags::Tags};
+
+/// A value that the tags either settled or left to a guess.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Inferred<T> {
+    pub value: T,
+    pub guessed: bool,
+}
+
+impl<T> Inferred<T> {
+    pub const fn known(value: T) -> Self {
+        Self { value, guessed: false }
+    }
+
+    pub const fn guess(value: T) -> Self {
+        Self { value, guessed: true }
+    }
+}
+
+/// A game of at least one move, all of them legal.
+///
+/// ```
+/// use kempelen_games::{Reader, Speed};
+///
+/// let pgn = r#"[White "Alder, Ann"] [TimeControl "180+2"]
+///              1. e4 {[%clk 0:03:01]} e5 {[%clk 0:02:55]} 2. Nf3 {[%clk 0:02:59]} *"#;
+/// let game = Reader::from_text(pgn).games().next().unwrap()?;
+/// assert_eq!(game.players.white.name, "Alder, Ann");
+/// assert_eq!(game.speed.value, Speed::Blitz);
+/// assert_eq!(game.clock_before(2), Some(181.0));
+/// assert_eq!(game.time_spent(2), Some(4.0));
+/// # Ok::<(), kempelen_games::ReadError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Game {
+    /// Counts from 1 over the whole input, skipped games included.
+    pub index: usize,
+    pub file: Arc<str>,
+    /// The line on which the game starts.
+    pub line: u64,
+    pub players: ByColor<Player>,
+    pub result: Option<KnownOutcome>,
+    pub date: Option<Date>,
+    pub time_control: Option<TimeControl>,
+    pub pool: Inferred<Pool>,
+    pub speed: Inferred<Speed>,
+    pub start: Chess,
+    pub moves: Vec<Move>,
+    /// Seconds left after each move: empty if the game has no clocks, else as long as `moves`.
+    pub clocks: Vec<Option<f32>>,
+    pub(crate) allowances: ByColor<Allowance>,
+    pub(crate) tags: Tags,
+}
+
+impl Game {
+    pub fn is_chess960(&self) -> bool {
+        self.start.castles().mode() == CastlingMode::Chess960
+    }
+
+    /// The value of a tag, whatever the letter case of its name.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.get(name)
+    }
+
+    /// Every tag's name and value, in the order of the file.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.tags.iter()
+    }
+
+    /// The moves as a UCI engine takes them: in Chess960, a king castles onto its rook.
+    pub fn uci_moves(&self) -> Vec<String> {
+        let mode = self.start.castles().mode();
+        self.moves.iter().map(|m| m.to_uci(mode).to_string()).collect()
+    }
+
+    /// Who plays `moves[ply_index]`.
+    pub fn mover(&self, ply_index: usize) -> Color {
+        self.start.turn() ^ (ply_index % 2 == 1)
+    }
+
+    /// Whether this side gave up half its time and its increment, as Lichess arenas allow.
+    pub fn is_berserk(&self, side: Color) -> bool {
+        self.allowances[side].berserk
+    }
+
+    /// The mover's clock before `moves[ply_index]`. It tells nothing of the time that move took.
+    pub fn clock_before(&self, ply_index: usize) -> Option<f32> {
+        match ply_index.checked_sub(2) {
+            Some(previous) => *self.clocks.get(previous)?,
+            None if self.clocks.is_empty() => None,
+            None => self.allowances[self.mover(ply_index)].initial,
+        }
+    }
+
+    /// The seconds that `moves[ply_index]` took, where the clocks and the time control tell.
+    pub fn time_spent(&self, ply_index: usize) -> Option<f32> {
+        let after = (*self.clocks.get(ply_index)?)?;
+        let added = self.allowances[self.mover(ply_index)].added_by(ply_index / 2)?;
+        let spent = self.clock_before(ply_index)? + added - after;
+        // Clocks are rounded to seconds; a greater gain is time that someone gave.
+        (spent >= -1.0).then_some(spent.max(0.0))
+    }
+}

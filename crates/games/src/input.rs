@@ -1,0 +1,116 @@
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use walkdir::WalkDir;
+
+use crate::{
+    Encoding, ReadError, Warning,
+    remark::excerpt,
+    unpack::{Member, Unpacked, unpack, unpack_file},
+};
+
+pub(crate) type Bytes = Box<dyn Read + Send>;
+
+/// Something still to be read.
+pub(crate) enum Input {
+    Path(PathBuf),
+    Stdin,
+    Text(String),
+    Member(Member),
+    /// Files of other kinds, in a folder or an archive.
+    PassedOver(Warning),
+}
+
+pub(crate) enum Opened {
+    /// A name for messages, and UTF-8.
+    Text(String, Bytes),
+    Archive(Vec<Input>),
+    PassedOver(Warning),
+}
+
+impl Input {
+    /// What a path stands for, in reading order.
+    pub fn list(path: &Path) -> Result<Vec<Self>, ReadError> {
+        if path == Path::new("-") {
+            return Ok(vec![Self::Stdin]);
+        }
+        let metadata = path.metadata().map_err(|cause| ReadError::new(path.display(), cause))?;
+        if !metadata.is_dir() {
+            return Ok(vec![Self::Path(path.to_owned())]);
+        }
+        let (mut inputs, mut others) = (Vec::new(), Vec::new());
+        let walk =
+            WalkDir::new(path).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|entry| !is_hidden(&entry.file_name().to_string_lossy())) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry)
+                    if entry.file_type().is_file()
+                        && may_hold_games(&entry.file_name().to_string_lossy()) =>
+                {
+                    inputs.push(Self::Path(entry.into_path()));
+                }
+                Ok(entry) => others.push(entry.file_name().to_string_lossy().into_owned()),
+                Err(error) => {
+                    let warning = Warning::about_file(
+                        &path.to_string_lossy(),
+                        format!("passed over: {error}"),
+                    );
+                    inputs.push(Self::PassedOver(warning));
+                }
+            }
+        }
+        inputs.extend(Self::passed_over(&path.to_string_lossy(), &others));
+        Ok(inputs)
+    }
+
+    pub fn passed_over(container: &str, names: &[String]) -> Option<Self> {
+        let first = excerpt(names.first()?);
+        let more = match names.len() - 1 {
+            0 => String::new(),
+            n => format!(" and {n} more"),
+        };
+        let message = format!("passed over {first}{more}: not named as PGN");
+        Some(Self::PassedOver(Warning::about_file(container, message)))
+    }
+
+    pub fn open(self, encoding: Encoding) -> Result<Opened, ReadError> {
+        let (name, unpacked) = match self {
+            Self::PassedOver(warning) => return Ok(Opened::PassedOver(warning)),
+            Self::Text(text) => {
+                return Ok(Opened::Text("<text>".to_owned(), Box::new(io::Cursor::new(text))));
+            }
+            Self::Stdin => ("<stdin>".to_owned(), unpack(Box::new(io::stdin()), "<stdin>", 0)),
+            Self::Member(member) => (member.name.clone(), member.unpack()),
+            Self::Path(path) => {
+                let name = path.display().to_string();
+                let unpacked = File::open(path).and_then(|file| unpack_file(file, &name));
+                (name, unpacked)
+            }
+        };
+        match unpacked.map_err(|cause| ReadError::new(&name, cause))? {
+            Unpacked::Plain(bytes) => Ok(Opened::Text(name, Box::new(encoding.decode(bytes)))),
+            Unpacked::Archive(members) => Ok(Opened::Archive(members)),
+        }
+    }
+}
+
+/// Dot files, and the shadow copies that macOS puts in archives.
+pub(crate) fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') && !matches!(name, "." | "..") || name == "__MACOSX"
+}
+
+/// `round1.PGN`, `games.pgn.gz`, `2024.03.zst` and `all.zip` may; `ratings.csv.gz` does not.
+pub(crate) fn may_hold_games(name: &str) -> bool {
+    let name = name.to_lowercase();
+    match name.rsplit_once('.') {
+        Some((_, "pgn" | "zip")) => true,
+        Some((inner, "gz" | "bz2" | "zst")) => inner
+            .rsplit_once('.')
+            .is_none_or(|(_, kind)| kind == "pgn" || !kind.chars().all(char::is_alphabetic)),
+        _ => false,
+    }
+}

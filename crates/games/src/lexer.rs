@@ -1,0 +1,158 @@
+use shakmaty::Outcome;
+
+use crate::{
+    outcome,
+    tags::{self, is_blank},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Token<'a> {
+    /// A name, and a value that is still escaped.
+    Tag(&'a str, &'a str),
+    Comment(&'a str),
+    /// From a `;` to the end of its line.
+    LineComment(&'a str),
+    /// A `{` without its `}`. It reaches to the next game.
+    UnclosedComment,
+    Open,
+    Close,
+    Number(u32),
+    Result(Outcome),
+    /// A move, a sign, or anything else.
+    Word(&'a str),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Lexeme<'a> {
+    pub token: Token<'a>,
+    pub at: usize,
+    pub after_empty_line: bool,
+}
+
+pub(crate) struct Lexer<'a> {
+    text: &'a str,
+    pub at: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+
+    /// Goes to the end of the line that `from` is on, or to a tag on it.
+    pub fn skip_line(&mut self, from: usize) {
+        let bytes = &self.text.as_bytes()[from..];
+        let mut stops = memchr::memchr2_iter(b'\n', b'[', bytes).map(|i| from + i);
+        let stop = stops.find(|&i| {
+            self.text.as_bytes()[i] == b'\n' || tags::opening(&self.text[i..]).is_some()
+        });
+        self.at = stop.unwrap_or(self.text.len());
+    }
+
+    /// Skips what means nothing, and counts the line ends in it.
+    fn skip_spacing(&mut self) -> usize {
+        let mut line_ends = 0;
+        while let Some(c) = self.text[self.at..].chars().next() {
+            self.at += match c {
+                ' ' | ',' => 1,
+                '\n' => {
+                    line_ends += 1;
+                    1
+                }
+                '%' if line_ends > 0 || self.at == 0 => line(&self.text[self.at..]).len(),
+                '$' => 1 + digits(&self.text[self.at + 1..]),
+                '.' | '…' => c.len_utf8(),
+                _ if !c.is_ascii_graphic() && is_blank(c) => c.len_utf8(),
+                _ => break,
+            };
+        }
+        line_ends
+    }
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Lexeme<'a>;
+
+    fn next(&mut self) -> Option<Lexeme<'a>> {
+        let after_empty_line = self.skip_spacing() > 1;
+        let (at, text) = (self.at, &self.text[self.at..]);
+        let (token, length) = match text.as_bytes().first()? {
+            b'a'..=b'z' | b'A'..=b'Z' => word(text),
+            b'{' => comment(text),
+            b';' => (Token::LineComment(&line(text)[1..]), line(text).len()),
+            b'(' => (Token::Open, 1),
+            b')' | b']' => (Token::Close, 1),
+            b'*' => (Token::Result(Outcome::Unknown), 1),
+            // Printed games put variations in square brackets.
+            b'[' => tags::opening(text).map_or((Token::Open, 1), |(name, rest)| {
+                let (value, rest) = tags::value(rest);
+                (Token::Tag(name, value), text.len() - rest.len())
+            }),
+            _ => number_or_result(text),
+        };
+        self.at += length;
+        Some(Lexeme { token, at, after_empty_line })
+    }
+}
+
+fn line(text: &str) -> &str {
+    &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
+}
+
+fn digits(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+fn number_or_result(text: &str) -> (Token<'_>, usize) {
+    let length = digits(text);
+    let number = text[..length].parse().ok().filter(|&n| n > 0);
+    let is_plain_number = number.is_some() && text[length..].starts_with('.');
+    if !is_plain_number && let Some((outcome, length)) = outcome::leading(text) {
+        return (Token::Result(outcome), length);
+    }
+    number.map_or_else(|| word(text), |number| (Token::Number(number), length))
+}
+
+fn word(text: &str) -> (Token<'_>, usize) {
+    let mut previous = ' ';
+    let mut end = text
+        .find(|c: char| {
+            let first = std::mem::replace(&mut previous, c);
+            match c {
+                'a'..='z' | 'A'..='Z' => false,
+                '0'..='9' => matches!(first, '#' | '+' | '!' | '?'),
+                _ if first == ' ' => false,
+                '{' | '}' | '(' | ')' | '[' | ']' | ';' | ',' | '$' | '*' | '\n' | ' ' => true,
+                _ => is_blank(c),
+            }
+        })
+        .unwrap_or(text.len());
+    if let [.., b'1' | b'8' | b'='] = text.as_bytes()[..end]
+        && let [b'(', b'A'..=b'Z' | b'q' | b'r' | b'b' | b'n', b')', ..] = text.as_bytes()[end..]
+    {
+        end += "(Q)".len();
+    }
+    (Token::Word(&text[..end]), end)
+}
+
+/// A comment may quote tags, but one that was left open must not swallow the next game. Tags
+/// begin a game if a result comes before them, or if the next brace does not close the comment.
+fn comment(text: &str) -> (Token<'_>, usize) {
+    let bytes = text.as_bytes();
+    let mut closes = None;
+    for at in memchr::memchr2_iter(b'}', b'[', bytes) {
+        if bytes[at] == b'}' {
+            return (Token::Comment(&text[1..at]), at + 1);
+        }
+        if tags::opening(&text[at..]).is_some_and(|(_, rest)| rest.starts_with('"')) {
+            let closes = *closes.get_or_insert_with(|| {
+                memchr::memchr2(b'{', b'}', &bytes[at..]).is_some_and(|i| bytes[at + i] == b'}')
+            });
+            let before = text[..at].trim_end();
+            if !closes || ["1-0", "0-1", "1/2", "*"].iter().any(|result| before.ends_with(result)) {
+                return (Token::UnclosedComment, at);
+            }
+        }
+    }
+    (Token::UnclosedComment, text.len())
+}

@@ -1,0 +1,59 @@
+//! Chess games in and out of PGN, as people and programs write it.
+//!
+//! A [`Reader`] streams files, folders and archives. It gives each game replayed and checked,
+//! or the reason why it was skipped.
+//!
+//! ```
+//! use kempelen_games::{Entry, Reader};
+//!
+//! for entry in Reader::from_text("1. e4 e5 2. Nf3 *\n\n1. d4 Qh4 *") {
+//!     match entry? {
+//!         Entry::Game(game) => assert_eq!(game.uci_moves(), ["e2e4", "e7e5", "g1f3"]),
+//!         Entry::Skipped(skipped) => assert_eq!(skipped.reason, "1... Qh4 is not a legal move"),
+//!         Entry::Warning(warning) => eprintln!("{warning}"),
+//!     }
+//! }
+//! # Ok::<(), kempelen_games::ReadError>(())
+//! ```
+
+// Text moves one way: input -> unpack -> window -> lexer -> record -> replay -> interpret.
+mod alphabet;
+mod clock;
+mod date;
+mod duplicates;
+mod encoding;
+mod entry;
+mod game;
+mod input;
+mod interpret;
+mod lexer;
+mod notation;
+mod outcome;
+mod player;
+mod pool;
+mod reader;
+mod record;
+mod remark;
+mod replay;
+mod roster;
+mod source;
+mod speed;
+mod start;
+mod tags;
+mod time_control;
+mod unpack;
+mod window;
+mod write;
+
+pub use date::Date;
+pub use encoding::Encoding;
+pub use entry::{Entry, ParseNameError, ReadError, Skipped, Warning};
+pub use game::{Game, Inferred};
+pub use player::{Platform, Player, fold_name};
+pub use pool::Pool;
+pub use reader::Reader;
+pub use roster::{PlayerId, Roster};
+pub use shakmaty;
+pub use speed::Speed;
+pub use time_control::TimeControl;
+pub use write::write_pgn;

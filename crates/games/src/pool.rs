@@ -1,0 +1,66 @@
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Inferred, ParseNameError, Platform, player::is_over_the_board, tags::Tags};
+
+/// A population whose ratings share a scale.
+///
+/// ```
+/// use kempelen_games::Pool;
+///
+/// assert_eq!("chesscom".parse(), Ok(Pool::ChessCom));
+/// assert_eq!(Pool::Fide.to_string(), "fide");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pool {
+    Lichess,
+    ChessCom,
+    Fide,
+}
+
+impl Pool {
+    pub const ALL: [Self; 3] = [Self::Lichess, Self::ChessCom, Self::Fide];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Lichess => "lichess",
+            Self::ChessCom => "chesscom",
+            Self::Fide => "fide",
+        }
+    }
+
+    pub(crate) fn infer(tags: &Tags, platform: Platform) -> Inferred<Self> {
+        let event = tags.get("Event").unwrap_or_default().to_lowercase();
+        match platform {
+            Platform::Lichess => Inferred::known(Self::Lichess),
+            Platform::ChessCom => Inferred::known(Self::ChessCom),
+            Platform::Other if is_over_the_board(tags) => Inferred::known(Self::Fide),
+            // Each site's wording for an event outlives a lost Site tag.
+            Platform::Other if event == "live chess" => Inferred::guess(Self::ChessCom),
+            Platform::Other if event.starts_with("rated ") && event.ends_with(" game") => {
+                Inferred::guess(Self::Lichess)
+            }
+            Platform::Other => Inferred::guess(Self::Fide),
+        }
+    }
+}
+
+impl fmt::Display for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Pool {
+    type Err = ParseNameError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let name = text.to_lowercase().replace('.', "");
+        Self::ALL.into_iter().find(|pool| pool.name() == name).ok_or_else(|| ParseNameError {
+            found: text.to_owned(),
+            expected: "lichess, chesscom or fide",
+        })
+    }
+}

@@ -1,0 +1,125 @@
+use std::path::PathBuf;
+
+use crate::{
+    Encoding, Entry, Game, Pool, ReadError, Skipped,
+    duplicates::Duplicates,
+    input::{Input, Opened},
+    source::Source,
+};
+
+/// A stream of games, skipped games and warnings, in the order of the input.
+///
+/// An error ends one file, after the games that could be read from it; the next file follows.
+///
+/// ```
+/// use kempelen_games::{Pool, Reader};
+///
+/// let folder = tempfile::tempdir()?;
+/// std::fs::write(folder.path().join("round-1.pgn"), b"[White \"Bj\xf8rk\"] 1. e4 e5 *")?;
+///
+/// let reader = Reader::open(&[folder.path().into()])?.encoding("latin1".parse()?).pool(Pool::Fide);
+/// let games = reader.games().collect::<Result<Vec<_>, _>>()?;
+/// assert_eq!(games[0].players.white.name, "Bjørk");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Reader {
+    /// The next one is last.
+    inputs: Vec<Input>,
+    source: Option<Source>,
+    encoding: Encoding,
+    pool: Option<Pool>,
+    games_so_far: usize,
+    duplicates: Duplicates,
+}
+
+impl Reader {
+    /// Reads files, folders (in sorted order) and `-` for standard input, plain or compressed.
+    /// Fails at once if a path does not exist.
+    pub fn open(paths: &[PathBuf]) -> Result<Self, ReadError> {
+        let mut inputs = Vec::new();
+        for path in paths {
+            inputs.extend(Input::list(path)?);
+        }
+        Ok(Self::new(inputs))
+    }
+
+    pub fn from_text(pgn: &str) -> Self {
+        Self::new(vec![Input::Text(pgn.to_owned())])
+    }
+
+    fn new(mut inputs: Vec<Input>) -> Self {
+        inputs.reverse();
+        Self {
+            inputs,
+            source: None,
+            encoding: Encoding::default(),
+            pool: None,
+            games_so_far: 0,
+            duplicates: Duplicates::default(),
+        }
+    }
+
+    /// Sets the encoding of files that have no byte order mark.
+    #[must_use]
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
+    /// Puts every game in this pool, whatever its tags say. Speeds follow the pool's rules.
+    #[must_use]
+    pub fn pool(self, pool: Pool) -> Self {
+        Self { pool: Some(pool), ..self }
+    }
+
+    /// Only the games, for callers with nobody to tell of skipped games and warnings.
+    pub fn games(self) -> impl Iterator<Item = Result<Game, ReadError>> + Send {
+        self.filter_map(|entry| match entry {
+            Ok(Entry::Game(game)) => Some(Ok(game)),
+            Ok(_) => None,
+            Err(error) => Some(Err(error)),
+        })
+    }
+
+    fn unless_duplicate(&mut self, game: Game) -> Entry {
+        match self.duplicates.first_copy(&game) {
+            None => Entry::Game(game),
+            Some(first) => Entry::Skipped(Skipped {
+                index: game.index,
+                file: game.file.to_string(),
+                line: game.line,
+                reason: format!(
+                    "it is a duplicate of game {} ({}:{})",
+                    first.index, first.file, first.line
+                ),
+            }),
+        }
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<Entry, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let Some(source) = &mut self.source else {
+                match self.inputs.pop()?.open(self.encoding) {
+                    Ok(Opened::Text(file, text)) => self.source = Some(Source::new(file, text)),
+                    Ok(Opened::Archive(members)) => self.inputs.extend(members.into_iter().rev()),
+                    Ok(Opened::PassedOver(warning)) => return Some(Ok(Entry::Warning(warning))),
+                    Err(error) => return Some(Err(error)),
+                }
+                continue;
+            };
+            match source.entries.pop_front() {
+                Some(Entry::Game(game)) => return Some(Ok(self.unless_duplicate(game))),
+                Some(entry) => return Some(Ok(entry)),
+                None if source.step(&mut self.games_so_far, self.pool) => {}
+                None => {
+                    if let Some(last) = self.source.take().and_then(Source::finish) {
+                        return Some(last);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Cuts one game out of the text, without looking at a board.
+
+use shakmaty::Outcome;
+
+use crate::{
+    clock,
+    lexer::{Lexeme, Lexer, Token},
+    notation,
+    remark::{Remark, excerpt},
+    tags::{MAX_TAG, Tags},
+};
+
+const MAX_TAGS: usize = 500;
+/// The rules allow no game this long.
+const MAX_PLIES: usize = 20_000;
+
+/// What stands for a move of the main line.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Word<'a> {
+    pub text: &'a str,
+    pub at: usize,
+    /// The move number written before it.
+    pub number: Option<u32>,
+    pub clock: Option<f32>,
+    pub elapsed: Option<f32>,
+}
+
+/// A game as written.
+#[derive(Default)]
+pub(crate) struct Record<'a> {
+    pub tags: Tags,
+    pub words: Vec<Word<'a>>,
+    /// The result after the moves.
+    pub ending: Option<Outcome>,
+    /// The first flaw that rules the game out.
+    pub fault: Option<Remark>,
+    pub warnings: Vec<Remark>,
+    /// Where a comment holds a second `{`, and so may have swallowed moves.
+    pub doubtful_comment: Option<usize>,
+    /// A move number that still waits for its move.
+    pub number: Option<u32>,
+    /// Bytes of text.
+    pub length: usize,
+}
+
+/// Whether a game with no tags starts here, rather than prose or a table of standings.
+pub(crate) fn begins_moves(text: &str) -> bool {
+    let lexer = Lexer::new(&text[..text.floor_char_boundary(64)]);
+    let mut tokens = lexer
+        .map(|lexeme| lexeme.token)
+        .filter(|token| !matches!(token, Token::Close | Token::Comment(_)));
+    let is_move =
+        |token| matches!(token, Some(Token::Word(word)) if notation::looks_like_move(word));
+    let first = tokens.next();
+    (first == Some(Token::Number(1)) || is_move(first)) && is_move(tokens.next())
+}
+
+impl<'a> Record<'a> {
+    /// Reads the game with which `text` begins.
+    pub fn read(text: &'a str) -> Self {
+        let mut record = Self { words: Vec::with_capacity(128), ..Self::default() };
+        let mut lexer = Lexer::new(text);
+        record.read_tags(text, &mut lexer);
+        record.read_moves(&mut lexer);
+        record.length = lexer.at;
+        record
+    }
+
+    fn read_tags(&mut self, text: &str, lexer: &mut Lexer<'a>) {
+        let mut passed_over = false;
+        while let Some(Lexeme { token, at, after_empty_line }) = lexer.next() {
+            match token {
+                Token::Tag(name, _) if self.is_of_next_game(name, after_empty_line) => {
+                    return lexer.at = at;
+                }
+                Token::Tag(name, value) => self.add_tag(name, value, at),
+                Token::Comment(_) | Token::LineComment(_) => {}
+                Token::Number(_) | Token::Result(_) | Token::UnclosedComment => {
+                    return lexer.at = at;
+                }
+                Token::Word(word) if notation::looks_like_move(word) => return lexer.at = at,
+                Token::Word(_) | Token::Open | Token::Close => {
+                    if !std::mem::replace(&mut passed_over, true) {
+                        let message =
+                            format!("passed over text before the moves: {}", excerpt(&text[at..]));
+                        self.warnings.push(Remark::new(at, message));
+                    }
+                    lexer.skip_line(at);
+                }
+            }
+        }
+    }
+
+    /// A forfeit may have no move text at all, so only its tags show where it ends.
+    fn is_of_next_game(&self, name: &str, after_empty_line: bool) -> bool {
+        let is = |other: &str| name.eq_ignore_ascii_case(other);
+        let has = |name: &str| self.tags.get(name).is_some();
+        let has_players = || has("White") && has("Black");
+        if after_empty_line {
+            has(name) || is("Event") && has_players()
+        } else {
+            (is("Event") || is("White")) && has(name) && has_players()
+        }
+    }
+
+    fn add_tag(&mut self, name: &str, value: &str, at: usize) {
+        if name.len() + value.len() > MAX_TAG {
+            self.fail(at, format!("the tag {} is longer than {MAX_TAG} bytes", excerpt(name)));
+        } else if self.tags.len() == MAX_TAGS {
+            self.fail(at, format!("it has more than {MAX_TAGS} tags"));
+        } else {
+            if self.tags.get(name).is_some_and(|first| first != value) {
+                self.warnings.push(Remark::once(
+                    at,
+                    format!("two {} tags: the first counts", excerpt(name)),
+                ));
+            }
+            self.tags.push(name, value);
+        }
+    }
+
+    fn read_moves(&mut self, lexer: &mut Lexer<'a>) {
+        let (mut depth, mut opened_at) = (0_usize, 0);
+        while let Some(Lexeme { token, at, after_empty_line }) = lexer.next() {
+            let starts_afresh =
+                token == Token::Number(1) && after_empty_line && depth == 0 && self.words.len() > 1;
+            if starts_afresh || matches!(token, Token::Tag(..)) {
+                lexer.at = at;
+                break;
+            }
+            match token {
+                Token::UnclosedComment => self.fail(at, "a comment is never closed"),
+                Token::Open if depth == 0 => (depth, opened_at) = (1, at),
+                Token::Open => depth += 1,
+                Token::Close if depth > 0 => depth -= 1,
+                _ if depth > 0 => {}
+                // Some number their moves "1) e4".
+                Token::Close if self.number.is_some() => {}
+                Token::Close => self.fail(at, "a bracket closes that was never opened"),
+                Token::Number(number) => self.number = Some(number),
+                Token::Word(text) => self.add_word(text, at),
+                Token::Comment(comment) => self.add_comment(comment, at),
+                Token::LineComment(comment)
+                    if begins_with_move(comment, self.words.len() / 2 + 1) =>
+                {
+                    self.warnings.push(Remark::once(
+                        at,
+                        "moves after a semicolon are a comment, and are not read",
+                    ));
+                }
+                Token::LineComment(comment) => self.add_comment(comment, at),
+                Token::Result(outcome) => return self.ending = Some(outcome),
+                Token::Tag(..) => {}
+            }
+        }
+        if depth > 0 {
+            self.fail(opened_at, "a variation is never closed");
+        }
+        self.end_double_forfeit();
+    }
+
+    fn add_word(&mut self, text: &'a str, at: usize) {
+        if self.words.len() == MAX_PLIES {
+            self.fail(at, format!("it has more than {MAX_PLIES} plies"));
+        } else if !notation::is_annotation(text) {
+            self.words.push(Word {
+                text,
+                at,
+                number: self.number.take(),
+                clock: None,
+                elapsed: None,
+            });
+        }
+    }
+
+    fn add_comment(&mut self, comment: &str, at: usize) {
+        if comment.contains('{') {
+            self.doubtful_comment.get_or_insert(at);
+        }
+        if let Some(word) = self.words.last_mut() {
+            word.clock = word.clock.or_else(|| clock::command(comment, "clk"));
+            word.elapsed = word.elapsed.or_else(|| clock::command(comment, "emt"));
+        }
+    }
+
+    /// A last `0-0` is a result where the tag agrees, or where it stands alone.
+    fn end_double_forfeit(&mut self) {
+        let is_result = self.tags.get("Result") == Some("0-0")
+            || self.words.len() == 1 && self.tags.get("FEN").is_none();
+        if self.words.pop_if(|last| is_result && last.text == "0-0").is_some() {
+            self.ending = Some(Outcome::Unknown);
+        }
+    }
+
+    fn fail(&mut self, at: usize, reason: impl Into<String>) {
+        self.fault.get_or_insert_with(|| Remark::new(at, reason));
+    }
+}
+
+fn begins_with_move(comment: &str, number: usize) -> bool {
+    comment.trim_start().starts_with(&format!("{number}."))
+}
