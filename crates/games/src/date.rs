@@ -39,7 +39,7 @@ impl Date {
         let mut parts =
             text.split(|c: char| !c.is_alphanumeric() && c != '?').filter(|part| !part.is_empty());
         let [a, b, c] = [(); 3].map(|()| parts.next().unwrap_or("?"));
-        let date = if a.len() == 8 && a.is_ascii() {
+        let date = if a.len() == 8 && a.bytes().all(|b| b.is_ascii_digit()) {
             Self::from_parts(&a[..4], &a[4..6], &a[6..])
         } else if year(a).is_some() {
             Self::from_parts(a, b, c)

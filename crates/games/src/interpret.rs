@@ -14,7 +14,7 @@ use crate::{
     replay::Replay,
     start,
     tags::Tags,
-    time_control::Timing,
+    timing::Timing,
 };
 
 /// What is known of a game from outside its text.
@@ -59,6 +59,10 @@ pub(crate) fn interpret(record: Record, context: Context) -> Result<(Game, Vec<R
         _ => None,
     };
     let allowances = Allowance::of(schedule, platform, &start, words);
+    let clocks = clock::readings(words, &start, &allowances);
+    if clocks.is_empty() && words.iter().any(|word| word.elapsed.is_some()) {
+        warnings.push(Remark::once(0, "%emt times give no clocks without the time at the start"));
+    }
     let players = ByColor::new_with(|side| Player {
         name: tags
             .get(side.fold_wb("White", "Black"))
@@ -80,7 +84,7 @@ pub(crate) fn interpret(record: Record, context: Context) -> Result<(Game, Vec<R
         time_control: schedule.map(|schedule| schedule.folded()),
         pool,
         speed: Speed::infer(timing.as_ref(), tags.get("Event").unwrap_or_default(), pool.value),
-        clocks: clock::readings(words, &start, &allowances),
+        clocks,
         start,
         moves,
         allowances,

@@ -44,9 +44,15 @@ impl<'a> Lexer<'a> {
         let bytes = &self.text.as_bytes()[from..];
         let mut stops = memchr::memchr2_iter(b'\n', b'[', bytes).map(|i| from + i);
         let stop = stops.find(|&i| {
-            self.text.as_bytes()[i] == b'\n' || tags::opening(&self.text[i..]).is_some()
+            self.text.as_bytes()[i] == b'\n' || tags::opening(&self.text[i..], true).is_some()
         });
         self.at = stop.unwrap_or(self.text.len());
+    }
+
+    /// Among moves, `[White resigns]` is a remark and no tag.
+    fn may_start_tag(&self) -> bool {
+        let before = self.text[..self.at].trim_end_matches(is_blank);
+        before.is_empty() || before.ends_with(['\n', ']'])
     }
 
     /// Skips what means nothing, and counts the line ends in it.
@@ -84,10 +90,13 @@ impl<'a> Iterator for Lexer<'a> {
             b')' | b']' => (Token::Close, 1),
             b'*' => (Token::Result(Outcome::Unknown), 1),
             // Printed games put variations in square brackets.
-            b'[' => tags::opening(text).map_or((Token::Open, 1), |(name, rest)| {
-                let (value, rest) = tags::value(rest);
-                (Token::Tag(name, value), text.len() - rest.len())
-            }),
+            b'[' => tags::opening(text, !self.may_start_tag()).map_or(
+                (Token::Open, 1),
+                |(name, rest)| {
+                    let (value, rest) = tags::value(rest);
+                    (Token::Tag(name, value), text.len() - rest.len())
+                },
+            ),
             _ => number_or_result(text),
         };
         self.at += length;
@@ -135,21 +144,25 @@ fn word(text: &str) -> (Token<'_>, usize) {
     (Token::Word(&text[..end]), end)
 }
 
-/// A comment may quote tags, but one that was left open must not swallow the next game. Tags
-/// begin a game if a result comes before them, or if the next brace does not close the comment.
+/// A comment may quote a game, but one that was left open must not swallow the next game.
 fn comment(text: &str) -> (Token<'_>, usize) {
     let bytes = text.as_bytes();
     let mut closes = None;
-    for at in memchr::memchr2_iter(b'}', b'[', bytes) {
+    for at in memchr::memchr3_iter(b'}', b'[', b'\n', bytes) {
+        let (before, after) = text.split_at(at);
         if bytes[at] == b'}' {
-            return (Token::Comment(&text[1..at]), at + 1);
+            return (Token::Comment(&before[1..]), at + 1);
         }
-        if tags::opening(&text[at..]).is_some_and(|(_, rest)| rest.starts_with('"')) {
+        let is_tag = tags::opening(after, true).is_some();
+        if is_tag || after.starts_with("\n\n1.") {
             let closes = *closes.get_or_insert_with(|| {
-                memchr::memchr2(b'{', b'}', &bytes[at..]).is_some_and(|i| bytes[at + i] == b'}')
+                memchr::memchr2(b'{', b'}', after.as_bytes()).is_some_and(|i| bytes[at + i] == b'}')
             });
-            let before = text[..at].trim_end();
-            if !closes || ["1-0", "0-1", "1/2", "*"].iter().any(|result| before.ends_with(result)) {
+            let follows_result =
+                ["1-0", "0-1", "1/2", "*"].iter().any(|result| before.trim_end().ends_with(result));
+            let is_next_game =
+                if closes { is_tag && follows_result } else { is_tag || follows_result };
+            if is_next_game {
                 return (Token::UnclosedComment, at);
             }
         }

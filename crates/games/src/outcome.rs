@@ -11,7 +11,7 @@ enum Score {
 }
 
 fn score(text: &str) -> Option<(Score, &str)> {
-    // U+FFFD is what remains of ½ from a legacy encoding.
+    // U+FFFD is what remains of ½, or of a dash, from a legacy encoding.
     let halves = ["1/2", "½", "1⁄2", "0.5", "0,5", ".5", "\u{fffd}"];
     if let Some(rest) = halves.iter().find_map(|half| text.strip_prefix(half)) {
         return Some((Score::Half, rest));
@@ -26,7 +26,8 @@ pub(crate) fn leading(text: &str) -> Option<(Outcome, usize)> {
     let rest = rest.trim_start_matches(' ');
     let by_signs = text.starts_with('+') || text.starts_with(DASHES);
     // With a dash between them, signs are an evaluation.
-    let second = rest.strip_prefix(':').or(rest.strip_prefix(DASHES).filter(|_| !by_signs));
+    let second =
+        rest.strip_prefix([':', '\u{fffd}']).or(rest.strip_prefix(DASHES).filter(|_| !by_signs));
     let (black, rest) = match second {
         Some(second) if by_signs || !second.starts_with(DASHES) => {
             score(second.trim_start_matches(' '))?

@@ -5,8 +5,8 @@ use shakmaty::Outcome;
 use crate::{
     clock,
     lexer::{Lexeme, Lexer, Token},
-    notation,
     remark::{Remark, excerpt},
+    spelling,
     tags::{MAX_TAG, Tags},
 };
 
@@ -50,7 +50,7 @@ pub(crate) fn begins_moves(text: &str) -> bool {
         .map(|lexeme| lexeme.token)
         .filter(|token| !matches!(token, Token::Close | Token::Comment(_)));
     let is_move =
-        |token| matches!(token, Some(Token::Word(word)) if notation::looks_like_move(word));
+        |token| matches!(token, Some(Token::Word(word)) if spelling::looks_like_move(word));
     let first = tokens.next();
     (first == Some(Token::Number(1)) || is_move(first)) && is_move(tokens.next())
 }
@@ -67,18 +67,23 @@ impl<'a> Record<'a> {
     }
 
     fn read_tags(&mut self, text: &str, lexer: &mut Lexer<'a>) {
-        let mut passed_over = false;
+        let (mut passed_over, mut double_spaced) = (false, false);
         while let Some(Lexeme { token, at, after_empty_line }) = lexer.next() {
             match token {
-                Token::Tag(name, _) if self.is_of_next_game(name, after_empty_line) => {
+                Token::Tag(name, _)
+                    if self.is_of_next_game(name, after_empty_line, double_spaced) =>
+                {
                     return lexer.at = at;
                 }
-                Token::Tag(name, value) => self.add_tag(name, value, at),
+                Token::Tag(name, value) => {
+                    double_spaced = after_empty_line && !self.tags.is_empty();
+                    self.add_tag(name, value, at);
+                }
                 Token::Comment(_) | Token::LineComment(_) => {}
                 Token::Number(_) | Token::Result(_) | Token::UnclosedComment => {
                     return lexer.at = at;
                 }
-                Token::Word(word) if notation::looks_like_move(word) => return lexer.at = at,
+                Token::Word(word) if spelling::looks_like_move(word) => return lexer.at = at,
                 Token::Word(_) | Token::Open | Token::Close => {
                     if !std::mem::replace(&mut passed_over, true) {
                         let message =
@@ -92,12 +97,12 @@ impl<'a> Record<'a> {
     }
 
     /// A forfeit may have no move text at all, so only its tags show where it ends.
-    fn is_of_next_game(&self, name: &str, after_empty_line: bool) -> bool {
+    fn is_of_next_game(&self, name: &str, after_empty_line: bool, double_spaced: bool) -> bool {
         let is = |other: &str| name.eq_ignore_ascii_case(other);
         let has = |name: &str| self.tags.get(name).is_some();
         let has_players = || has("White") && has("Black");
         if after_empty_line {
-            has(name) || is("Event") && has_players()
+            has(name) || is("Event") && (has_players() || !double_spaced && !self.tags.is_empty())
         } else {
             (is("Event") || is("White")) && has(name) && has_players()
         }
@@ -106,7 +111,8 @@ impl<'a> Record<'a> {
     fn add_tag(&mut self, name: &str, value: &str, at: usize) {
         if name.len() + value.len() > MAX_TAG {
             self.fail(at, format!("the tag {} is longer than {MAX_TAG} bytes", excerpt(name)));
-        } else if self.tags.len() == MAX_TAGS {
+        }
+        if self.tags.len() == MAX_TAGS {
             self.fail(at, format!("it has more than {MAX_TAGS} tags"));
         } else {
             if self.tags.get(name).is_some_and(|first| first != value) {
@@ -120,16 +126,17 @@ impl<'a> Record<'a> {
     }
 
     fn read_moves(&mut self, lexer: &mut Lexer<'a>) {
-        let (mut depth, mut opened_at) = (0_usize, 0);
+        let (mut depth, mut opened_at, mut follows_result) = (0_usize, 0, false);
         while let Some(Lexeme { token, at, after_empty_line }) = lexer.next() {
-            let starts_afresh =
-                token == Token::Number(1) && after_empty_line && depth == 0 && self.words.len() > 1;
+            let may_be_over = follows_result || depth == 0 && self.words.len() > 1;
+            let starts_afresh = may_be_over && after_empty_line && token == Token::Number(1);
             if starts_afresh || matches!(token, Token::Tag(..)) {
                 lexer.at = at;
                 break;
             }
+            follows_result = matches!(token, Token::Result(_));
             match token {
-                Token::UnclosedComment => self.fail(at, "a comment is never closed"),
+                Token::UnclosedComment => return self.fail(at, "a comment is never closed"),
                 Token::Open if depth == 0 => (depth, opened_at) = (1, at),
                 Token::Open => depth += 1,
                 Token::Close if depth > 0 => depth -= 1,
@@ -139,7 +146,12 @@ impl<'a> Record<'a> {
                 Token::Close => self.fail(at, "a bracket closes that was never opened"),
                 Token::Number(number) => self.number = Some(number),
                 Token::Word(text) => self.add_word(text, at),
-                Token::Comment(comment) => self.add_comment(comment, at),
+                Token::Comment(comment) => {
+                    if comment.contains('{') {
+                        self.doubtful_comment.get_or_insert(at);
+                    }
+                    self.add_clocks(comment);
+                }
                 Token::LineComment(comment)
                     if begins_with_move(comment, self.words.len() / 2 + 1) =>
                 {
@@ -148,7 +160,7 @@ impl<'a> Record<'a> {
                         "moves after a semicolon are a comment, and are not read",
                     ));
                 }
-                Token::LineComment(comment) => self.add_comment(comment, at),
+                Token::LineComment(comment) => self.add_clocks(comment),
                 Token::Result(outcome) => return self.ending = Some(outcome),
                 Token::Tag(..) => {}
             }
@@ -162,7 +174,7 @@ impl<'a> Record<'a> {
     fn add_word(&mut self, text: &'a str, at: usize) {
         if self.words.len() == MAX_PLIES {
             self.fail(at, format!("it has more than {MAX_PLIES} plies"));
-        } else if !notation::is_annotation(text) {
+        } else if !spelling::is_annotation(text) {
             self.words.push(Word {
                 text,
                 at,
@@ -173,11 +185,10 @@ impl<'a> Record<'a> {
         }
     }
 
-    fn add_comment(&mut self, comment: &str, at: usize) {
-        if comment.contains('{') {
-            self.doubtful_comment.get_or_insert(at);
-        }
-        if let Some(word) = self.words.last_mut() {
+    fn add_clocks(&mut self, comment: &str) {
+        if self.number.is_none()
+            && let Some(word) = self.words.last_mut()
+        {
             word.clock = word.clock.or_else(|| clock::command(comment, "clk"));
             word.elapsed = word.elapsed.or_else(|| clock::command(comment, "emt"));
         }

@@ -109,17 +109,15 @@ impl Source {
         let runs_off = !ended && length == text.len();
         let too_long = runs_off && !self.window.is_last();
         let last_move = record.words.last().map_or(0, |word| word.at);
-        let mid_line = !text.trim_end_matches([' ', '\u{1a}']).ends_with('\n');
-        let broken_off = runs_off
-            && (record.number.is_some()
-                || self.window.error.is_some()
-                || self.ends_games && mid_line);
-        let has_open_end = runs_off && (record.fault.is_some() || mid_line);
-        if self.ends_games && !ended {
-            record.warnings.push(Remark::new(
-                last_move,
-                "no result follows the moves, so the game may be cut short",
-            ));
+        let mid_line = runs_off && !text.trim_end_matches([' ', '\u{1a}']).ends_with('\n');
+        // Some writers never end a game with its result, so its absence alone proves nothing.
+        let is_cut = self.ends_games && mid_line
+            || runs_off && (record.number.is_some() || self.window.error.is_some());
+        if !ended {
+            let message = "no result follows the moves, so the game may be cut short";
+            record
+                .warnings
+                .push(Remark { once: !self.ends_games, ..Remark::new(last_move, message) });
         }
         let context =
             Context { index, file: self.file.clone(), line: self.window.line_at(0), pool };
@@ -127,12 +125,9 @@ impl Source {
             _ if too_long => {
                 Err(Remark::new(0, format!("its text is longer than {MAX_GAME} bytes")))
             }
-            Ok(_) if broken_off => {
-                Err(Remark::new(last_move, "the file is cut short in this game"))
-            }
+            Ok(_) if is_cut => Err(Remark::new(last_move, "the file is cut short in this game")),
             Err(fault)
-                if (broken_off || has_open_end || runs_off && self.ends_games && last_move > 0)
-                    && fault.at >= last_move =>
+                if fault.at >= last_move && (is_cut || mid_line || runs_off && last_move > 0) =>
             {
                 Err(Remark::new(fault.at, format!("the file is cut short: {}", fault.text)))
             }
@@ -162,7 +157,8 @@ impl Source {
         if let Some(at) =
             suspects.find(|&i| text[i] == 0 || text[i..].starts_with("\u{fffd}".as_bytes()))
         {
-            let message = "some bytes are not text in the expected encoding, so names may be wrong: give the file's encoding with --encoding, such as windows-1252 or utf-16le";
+            let message = "some bytes could not be decoded as text, so names may be wrong: give \
+                the file's encoding with --encoding, such as windows-1252 or utf-16le";
             self.warn(None, Remark::once(at, message));
         }
         self.window.advance(length);

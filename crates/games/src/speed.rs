@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Inferred, ParseNameError, Pool, TimeControl, time_control::Timing};
+use crate::{Inferred, ParseNameError, Pool, TimeControl, timing::Timing};
 
 /// How fast a game is played.
 ///

@@ -1,7 +1,8 @@
 /// The most bytes in one tag.
 pub(crate) const MAX_TAG: usize = 16 << 10;
 
-const QUOTES: [char; 7] = ['"', '“', '”', '„', '\'', '‘', '’'];
+const DOUBLE_QUOTES: &[char] = &['"', '“', '”', '„'];
+const QUOTES: &[char] = &['"', '“', '”', '„', '\'', '‘', '’'];
 
 /// Names that make a tag even without quotes, where other text in brackets is a remark.
 const FAMILIAR: [&str; 11] = [
@@ -61,20 +62,21 @@ fn unescape(written: &str) -> String {
 }
 
 /// The name of the tag with which `text` begins, and what follows the name.
-pub(crate) fn opening(text: &str) -> Option<(&str, &str)> {
+pub(crate) fn opening(text: &str, needs_quotes: bool) -> Option<(&str, &str)> {
     let named = text.strip_prefix('[')?.trim_start_matches(is_blank);
     let rest =
         named.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-');
     let name = &named[..named.len() - rest.len()];
     let rest = rest.trim_start_matches(|c| is_blank(c) || c == ':' || c == '=');
-    let is_tag =
-        rest.starts_with(QUOTES) || FAMILIAR.iter().any(|known| known.eq_ignore_ascii_case(name));
+    let is_familiar = || FAMILIAR.iter().any(|known| known.eq_ignore_ascii_case(name));
+    let is_tag = rest.starts_with(QUOTES) || !needs_quotes && is_familiar();
     (is_tag && name.starts_with(|c: char| c.is_ascii_alphabetic())).then_some((name, rest))
 }
 
 /// Splits what follows a tag's name into the value, still escaped, and the text after the tag.
 pub(crate) fn value(text: &str) -> (&str, &str) {
-    let (text, quoted) = text.strip_prefix(QUOTES).map_or((text, false), |inner| (inner, true));
+    let quotes = if text.starts_with(DOUBLE_QUOTES) { DOUBLE_QUOTES } else { QUOTES };
+    let (text, quoted) = text.strip_prefix(quotes).map_or((text, false), |inner| (inner, true));
     let mut line_end = text.len();
     for at in memchr::memchr2_iter(b']', b'\n', text.as_bytes()) {
         if text.as_bytes()[at] == b'\n' {
@@ -83,21 +85,15 @@ pub(crate) fn value(text: &str) -> (&str, &str) {
         }
         // Only a quote before the bracket closes the value, since many leave quotes unescaped.
         let (inner, rest) = (text[..at].trim_end(), &text[at + 1..]);
-        match inner.strip_suffix(QUOTES) {
-            Some(value) if inner.ends_with('"') && !ends_in_escape(value) => return (value, rest),
-            Some(value)
-                if rest.trim_start_matches(is_blank).starts_with(['\n', '['])
-                    && !ends_in_escape(value) =>
-            {
-                return (value, rest);
-            }
+        match inner.strip_suffix(quotes) {
+            Some(value) if !ends_in_escape(value) => return (value, rest),
             None if !quoted => return (inner, rest),
             _ => {}
         }
     }
     let line = text[..line_end].trim_end();
     let line = line.strip_suffix(']').unwrap_or(line);
-    (line.strip_suffix(QUOTES).unwrap_or(line), &text[line_end..])
+    (line.strip_suffix(quotes).unwrap_or(line), &text[line_end..])
 }
 
 fn ends_in_escape(value: &str) -> bool {

@@ -1,0 +1,70 @@
+use kempelen_games::{Player, Roster, fold_name};
+
+use crate::with_tags;
+
+fn player(name: &str, tags: &str) -> Player {
+    with_tags(&format!("[White \"{name}\"] {tags}")).players.white
+}
+
+#[test]
+fn folding_ignores_only_what_makes_no_second_person() {
+    for (one, other) in [
+        ("Alder, Ann", " alder,ANN"),
+        ("Alder  A.", "Alder,\u{a0}A"),
+        ("Zoë", "ZOE\u{308}"),
+        ("Groß", "GROSS"),
+    ] {
+        assert_eq!(fold_name(one), fold_name(other));
+    }
+    for (one, other) in [("Li Na", "Lina"), ("Zoë", "Zoe"), ("a_b", "a-b")] {
+        assert_ne!(fold_name(one), fold_name(other));
+    }
+}
+
+#[test]
+fn ids_come_before_names() {
+    let first = player("Alder, Ann", "[WhiteFideId \"1\"]");
+    let renamed = player("Birch, Ann", "[WhiteFideId \"1\"]");
+    let namesake = player("Alder, Ann", "[WhiteFideId \"2\"]");
+    let bare = player("alder,ann", "");
+
+    let roster = Roster::of([&bare, &first, &renamed]);
+    assert_eq!(roster.id(&first), roster.id(&renamed));
+    assert_eq!(roster.id(&first), roster.id(&bare));
+
+    let roster = Roster::of([&bare, &first, &namesake]);
+    assert_ne!(roster.id(&first), roster.id(&namesake));
+    assert!(![roster.id(&first), roster.id(&namesake)].contains(&roster.id(&bare)));
+}
+
+#[test]
+fn a_site_makes_another_player_and_a_city_does_not() {
+    let players = ["Oslo", "Bergen", "lichess.org", "Chess.com"]
+        .map(|site| player("ann", &format!("[Site \"{site}\"]")));
+    let roster = Roster::of(&players);
+    let [oslo, bergen, lichess, chesscom] = players.map(|player| roster.id(&player));
+    assert_eq!(oslo, bergen);
+    assert!(oslo != lichess && oslo != chesscom && lichess != chesscom);
+}
+
+#[test]
+fn the_spelling_shown_does_not_depend_on_order() {
+    let mut players =
+        ["ALDER, ANN", "Alder,Ann", "Alder, Ann", "alder, ann"].map(|name| player(name, ""));
+    for _ in 0..players.len() {
+        players.rotate_left(1);
+        let roster = Roster::of(&players);
+        assert_eq!(roster.name(&roster.id(&players[0])), "Alder, Ann");
+    }
+}
+
+#[test]
+fn unknown_players_are_never_one_person() {
+    for name in ["?", "", "NN", "N.N.", "Anonymous", "?, ?"] {
+        let players = with_tags(&format!("[White \"{name}\"] [Black \"{name}\"]")).players;
+        let roster = Roster::of(players.iter());
+        assert!(players.white.is_anonymous(), "{name}");
+        assert_ne!(roster.id(&players.white), roster.id(&players.black));
+    }
+    assert!(!player("?", "[WhiteFideId \"1\"]").is_anonymous());
+}
