@@ -4,19 +4,23 @@ use crate::{Platform, record::Word, time_control::Schedule};
 
 /// The seconds of a command such as `[%clk 1:02:03.4]` in a comment.
 pub(crate) fn command(comment: &str, name: &str) -> Option<f32> {
-    let mut commands = comment.split('%').skip(1);
-    let rest = commands.find_map(|command| command.strip_prefix(name))?.trim_start();
-    let end = rest.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c));
-    let time = &rest[..end.unwrap_or(rest.len())];
-    let (whole, fraction) = time.split_once(['.', ',']).unwrap_or((time, ""));
-    let seconds = whole
-        .split(':')
-        .try_fold(0_u32, |sum, part| sum.checked_mul(60)?.checked_add(part.parse().ok()?))?;
-    let fraction = match fraction.parse::<u32>() {
-        Ok(digits) => f64::from(digits) / 10_f64.powi(fraction.len() as i32),
-        Err(_) => 0.0,
-    };
-    Some((f64::from(seconds) + fraction) as f32)
+    let mut commands = memchr::memchr_iter(b'%', comment.as_bytes()).map(|at| &comment[at + 1..]);
+    let time = commands.find_map(|command| command.strip_prefix(name))?.trim_ascii_start();
+    // `place` is the worth of the last digit, once the decimal mark has passed.
+    let (mut minutes, mut seconds, mut place) = (0.0, None, None);
+    for byte in time.bytes() {
+        let digit = f64::from(byte.wrapping_sub(b'0'));
+        match (byte, place) {
+            (b'0'..=b'9', None) => seconds = Some(seconds.unwrap_or(0.0) * 10.0 + digit),
+            (b'0'..=b'9', Some(last)) => {
+                (seconds, place) = (Some(seconds? + digit * last / 10.0), Some(last / 10.0))
+            }
+            (b':', None) => minutes = minutes * 60.0 + seconds.take()?,
+            (b'.' | b',', None) => place = Some(1.0),
+            _ => break,
+        }
+    }
+    Some((minutes * 60.0 + seconds?) as f32).filter(|total| total.is_finite())
 }
 
 /// The time that one side was given.

@@ -153,7 +153,7 @@ fn comment(text: &str) -> (Token<'_>, usize) {
         if bytes[at] == b'}' {
             return (Token::Comment(&before[1..]), at + 1);
         }
-        let is_tag = tags::opening(after, true).is_some();
+        let is_tag = !after.starts_with("[%") && tags::opening(after, true).is_some();
         if is_tag || after.starts_with("\n\n1.") {
             let closes = *closes.get_or_insert_with(|| {
                 memchr::memchr2(b'{', b'}', after.as_bytes()).is_some_and(|i| bytes[at + i] == b'}')

@@ -190,7 +190,9 @@ impl<'a> Record<'a> {
             && let Some(word) = self.words.last_mut()
         {
             word.clock = word.clock.or_else(|| clock::command(comment, "clk"));
-            word.elapsed = word.elapsed.or_else(|| clock::command(comment, "emt"));
+            if word.clock.is_none() {
+                word.elapsed = word.elapsed.or_else(|| clock::command(comment, "emt"));
+            }
         }
     }
 
