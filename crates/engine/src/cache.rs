@@ -1,0 +1,111 @@
+use std::{
+    error::Error,
+    fs::{self, File},
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
+
+use rusqlite::{Connection, OptionalExtension, params};
+
+use crate::{Analysis, Depths};
+
+/// Kept in SQLite's `user_version`. A change to the table or to [`Analysis`] needs a new one.
+const FORMAT: u32 = 1;
+
+const SCHEMA: &str = "CREATE TABLE analysis (
+    engine TEXT NOT NULL,
+    all_moves_depth INTEGER NOT NULL,
+    best_line_depth INTEGER NOT NULL,
+    position TEXT NOT NULL,
+    answer BLOB NOT NULL,
+    PRIMARY KEY (engine, all_moves_depth, best_line_depth, position)
+)";
+
+type Cause = Box<dyn Error + Send + Sync>;
+
+/// The cache could not be opened, read or written.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use the analysis cache {}: {cause}", path.display())]
+pub struct CacheError {
+    path: PathBuf,
+    cause: Cause,
+}
+
+/// Engines' answers in an SQLite file, which several programs may use at once.
+///
+/// Each answer is committed as it arrives, so a kill loses only the searches under way.
+pub struct Cache {
+    path: PathBuf,
+    connection: Mutex<Connection>,
+}
+
+/// All that an answer depends on.
+pub(crate) struct Key<'a> {
+    pub engine: &'a str,
+    pub depths: Depths,
+    pub position: &'a str,
+}
+
+impl Cache {
+    /// Opens the cache in `folder`, making both if need be.
+    pub fn open(folder: &Path) -> Result<Cache, CacheError> {
+        let path = folder.join("analysis.sqlite");
+        match connect(folder, &path) {
+            Ok(connection) => Ok(Cache { path, connection: Mutex::new(connection) }),
+            Err(cause) => Err(CacheError { path, cause }),
+        }
+    }
+
+    pub(crate) fn get(&self, key: &Key) -> Result<Option<Analysis>, CacheError> {
+        let Key { engine, depths, position } = key;
+        self.with(|connection| {
+            let answer: Option<Vec<u8>> = connection
+                .prepare_cached(
+                    "SELECT answer FROM analysis WHERE engine = ? AND all_moves_depth = ? \
+                     AND best_line_depth = ? AND position = ?",
+                )?
+                .query_row(params![engine, depths.all_moves, depths.best_line, position], |row| {
+                    row.get(0)
+                })
+                .optional()?;
+            // A row that no longer decodes is searched again and replaced.
+            Ok(answer.and_then(|bytes| postcard::from_bytes(&bytes).ok()))
+        })
+    }
+
+    pub(crate) fn put(&self, key: &Key, analysis: &Analysis) -> Result<(), CacheError> {
+        let Key { engine, depths, position } = key;
+        self.with(|connection| {
+            let answer = postcard::to_stdvec(analysis)?;
+            connection
+                .prepare_cached("INSERT OR REPLACE INTO analysis VALUES (?, ?, ?, ?, ?)")?
+                .execute(params![engine, depths.all_moves, depths.best_line, position, answer])?;
+            Ok(())
+        })
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Cause>) -> Result<T, CacheError> {
+        let connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        work(&connection).map_err(|cause| CacheError { path: self.path.clone(), cause })
+    }
+}
+
+fn connect(folder: &Path, path: &Path) -> Result<Connection, Cause> {
+    fs::create_dir_all(folder)?;
+    // SQLite fails at once, without waiting, if two programs switch a new file to WAL together.
+    let turn = File::create(path.with_extension("lock"))?;
+    turn.lock()?;
+    let connection = Connection::open(path)?;
+    connection.busy_timeout(Duration::from_secs(60))?;
+    let format: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    if format > FORMAT {
+        return Err(format!("it has format {format}, from a newer Kempelen").into());
+    }
+    connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
+    if format == 0 {
+        connection
+            .execute_batch(&format!("BEGIN; {SCHEMA}; PRAGMA user_version = {FORMAT}; END"))?;
+    }
+    Ok(connection)
+}

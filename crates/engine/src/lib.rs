@@ -1,0 +1,32 @@
+//! A pool of UCI engine processes, with a cache of their answers.
+//!
+//! Each position is searched from a cleared engine, on one thread, to a fixed depth. An answer
+//! therefore depends on the engine, the [`Depths`] and the position, and on nothing else.
+//!
+//! ```
+//! use kempelen_engine::{Depths, Engine, find_stockfish};
+//! use shakmaty::Chess;
+//!
+//! let engine = Engine::start(&find_stockfish().expect("Stockfish is installed"))?;
+//! let analysis = engine.analyse(&Chess::new(), Depths::new(2, 6))?;
+//! assert_eq!(analysis.moves().len(), 20);
+//! # Ok::<(), kempelen_engine::EngineError>(())
+//! ```
+
+mod analysis;
+mod cache;
+mod error;
+mod locate;
+mod pool;
+mod process;
+mod report;
+mod score;
+mod search;
+mod uci;
+
+pub use analysis::{Analysis, Depths, Line, MoveScores};
+pub use cache::{Cache, CacheError};
+pub use error::{EngineError, Fault};
+pub use locate::find_stockfish;
+pub use pool::Engine;
+pub use score::Score;

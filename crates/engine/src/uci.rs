@@ -1,0 +1,120 @@
+//! The UCI conversation with one engine process.
+
+use std::{collections::HashMap, fmt::Display, path::Path, time::Duration};
+
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Epd, uci::UciMove};
+
+use crate::{Fault, process::Process, report::Report};
+
+pub(crate) struct Uci {
+    process: Process,
+    pub name: String,
+    /// The name and every option with its default, which tells builds and networks apart.
+    pub introduction: String,
+    options: HashMap<String, UciOption>,
+}
+
+struct UciOption {
+    name: String,
+    min: Option<usize>,
+    max: Option<usize>,
+}
+
+impl UciOption {
+    fn parse(line: &str) -> Option<UciOption> {
+        let (name, kind) = line.strip_prefix("option name ")?.split_once(" type ")?;
+        let number = |key| kind.split(' ').skip_while(|word| *word != key).nth(1)?.parse().ok();
+        Some(UciOption { name: name.to_owned(), min: number("min"), max: number("max") })
+    }
+}
+
+impl Uci {
+    pub fn start(program: &Path, patience: Duration) -> Result<Uci, Fault> {
+        const MOST_OPTIONS: usize = 1000;
+
+        let mut process = Process::spawn(program, patience).map_err(Fault::Spawn)?;
+        process.send("uci")?;
+        let mut name = program.display().to_string();
+        let (mut options, mut declarations) = (HashMap::new(), String::new());
+        loop {
+            let line = process.receive()?;
+            if line == "uciok" {
+                break;
+            } else if let Some(own_name) = line.strip_prefix("id name ") {
+                name = own_name.to_owned();
+            } else if let Some(option) = UciOption::parse(&line)
+                && options.len() < MOST_OPTIONS
+                && options.insert(option.name.to_lowercase(), option).is_none()
+            {
+                declarations += &line;
+            }
+        }
+        let introduction = format!("{name}\n{declarations}");
+        let mut uci = Uci { process, name, introduction, options };
+        // More threads would make results vary, and a larger table only takes longer to clear.
+        uci.set_number("threads", 1)?;
+        uci.set_number("hash", 1)?;
+        uci.set("ownbook", false)?;
+        uci.set("ponder", false)?;
+        uci.synchronise()?;
+        Ok(uci)
+    }
+
+    /// Makes the engine forget all earlier searches.
+    pub fn reset(&mut self, mode: CastlingMode) -> Result<(), Fault> {
+        if mode.is_chess960() && !self.options.contains_key("uci_chess960") {
+            return Err(Fault::NoChess960);
+        }
+        self.set("uci_chess960", mode.is_chess960())?;
+        self.process.send("ucinewgame")?;
+        self.synchronise()
+    }
+
+    /// Searches for up to `lines` lines, and returns the reports on legal moves, oldest first.
+    pub fn go(&mut self, position: &Chess, lines: usize, depth: u8) -> Result<Vec<Report>, Fault> {
+        /// Several times what the most moves at the greatest depth need.
+        const MOST_REPORTS: usize = 200_000;
+
+        self.set_number("multipv", lines)?;
+        self.process.send(&format!("position fen {} 0 1\ngo depth {depth}", epd(position)))?;
+        let mode = position.castles().mode();
+        let legal: Vec<_> = position.legal_moves().iter().map(|m| m.to_uci(mode)).collect();
+        let mut reports = Vec::new();
+        loop {
+            let line = self.process.receive()?;
+            if let Some(rest) = line.strip_prefix("bestmove") {
+                let choice = rest.split_ascii_whitespace().next().unwrap_or_default();
+                return match choice.parse::<UciMove>() {
+                    Ok(choice) if legal.contains(&choice) => Ok(reports),
+                    _ => Err(Fault::IllegalMove(choice.to_owned())),
+                };
+            }
+            if reports.len() < MOST_REPORTS {
+                reports.extend(Report::parse(&line).filter(|r| legal.contains(&r.line.first)));
+            }
+        }
+    }
+
+    fn synchronise(&mut self) -> Result<(), Fault> {
+        self.process.send("isready")?;
+        while self.process.receive()? != "readyok" {}
+        Ok(())
+    }
+
+    /// Sets an option, named in lower case, if the engine has it.
+    fn set(&mut self, name: &str, value: impl Display) -> Result<(), Fault> {
+        let Some(option) = self.options.get(name) else { return Ok(()) };
+        self.process.send(&format!("setoption name {} value {value}", option.name))
+    }
+
+    /// Sets an option as near to `value` as the engine allows.
+    fn set_number(&mut self, name: &str, value: usize) -> Result<(), Fault> {
+        let Some(option) = self.options.get(name) else { return Ok(()) };
+        self.set(name, value.max(option.min.unwrap_or(0)).min(option.max.unwrap_or(usize::MAX)))
+    }
+}
+
+/// The position without move counters or history, so that transpositions share one analysis.
+pub(crate) fn epd(position: &Chess) -> Epd {
+    Epd::from_position(position, EnPassantMode::Legal)
+}
