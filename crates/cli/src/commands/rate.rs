@@ -1,0 +1,27 @@
+use anyhow::Result;
+use clap::Args;
+use kempelen_report::write_ratings;
+
+use super::Analysis;
+use crate::console::Console;
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  kempelen rate newcomer.pgn --player 'Alder, Ann' --pool fide")]
+pub struct Rate {
+    /// Also estimate from each game alone
+    #[arg(long)]
+    per_game: bool,
+    #[command(flatten)]
+    analysis: Analysis,
+}
+
+impl Rate {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let Rate { per_game, analysis } = self;
+        let (ratings, basis) = analysis.run(console, |analyst, games| {
+            let field = analysis.players.field(games, console)?;
+            Ok((analyst.rate(&field)?, analyst.caveats(&field)))
+        })?;
+        Ok(write_ratings(console.results(), analysis.output.format(), &ratings, per_game, &basis)?)
+    }
+}

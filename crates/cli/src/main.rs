@@ -1,0 +1,67 @@
+//! The `kempelen` command.
+
+mod commands;
+mod console;
+mod input;
+mod tools;
+
+use std::{io, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+use crate::{
+    commands::{games, lab, predict, rate, screen},
+    console::Console,
+};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Tells from chess games how strong a player is, and whether the play is human.
+///
+/// It gives evidence with a measured false-alarm rate, never a verdict.
+#[derive(Parser)]
+#[command(version, args_override_self = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Rank players by how engine-like their moves are
+    Screen(screen::Screen),
+    /// Estimate players' ratings from their moves alone
+    Rate(rate::Rate),
+    /// Show what the human-move model expected of each move
+    Predict(predict::Predict),
+    /// List the games as they were read, and those that were skipped
+    Games(games::Games),
+    /// Train, calibrate and simulate
+    #[command(subcommand)]
+    Lab(lab::Lab),
+}
+
+fn main() -> ExitCode {
+    let console = Console::new();
+    let outcome = match Cli::parse().command {
+        Command::Screen(command) => command.run(&console),
+        Command::Rate(command) => command.run(&console),
+        Command::Predict(command) => command.run(&console),
+        Command::Games(command) => command.run(&console),
+        Command::Lab(command) => command.run(&console),
+    };
+    console.clear();
+    match outcome {
+        Err(error) if !reader_left(&error) => {
+            console.tell(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Whether the output's reader, such as `head`, has had enough.
+fn reader_left(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,93 @@
+//! What happens to engines and to their work when things go wrong.
+
+use std::{path::Path, thread, time::Duration};
+
+use tempfile::{TempDir, tempdir};
+
+use crate::*;
+
+/// Stockfish behind a script that logs its searches, and hangs at the 30th while `hang` exists.
+fn logging_engine() -> TempDir {
+    let folder = tempdir().unwrap();
+    let real = kempelen_engine::find_stockfish().expect("these tests need Stockfish");
+    let script = format!(
+        "#!/bin/sh\ncd '{}'\nwhile read -r line; do
+           case $line in go*) echo >> searches; n=$((n + 1))
+             if [ $n = 30 ] && [ -e hang ]; then sleep 600 & echo $! > sleeper; wait; fi;;
+           esac; echo \"$line\"
+         done | '{}'",
+        folder.path().display(),
+        real.display()
+    );
+    fs::write(folder.path().join("source"), script).unwrap();
+    // Copied by another process: a file that we hold open while a test forks cannot be run.
+    let installed =
+        Command::new("install").args(["source", "engine"]).current_dir(&folder).status();
+    assert!(installed.unwrap().success());
+    folder
+}
+
+fn eventually<T>(mut check: impl FnMut() -> Option<T>) -> T {
+    let tries = (0..1200).inspect(|_| thread::sleep(Duration::from_millis(25)));
+    tries.into_iter().find_map(|_| check()).expect("it never happened")
+}
+
+fn searches(folder: &Path) -> usize {
+    let count = fs::read(folder.join("searches")).unwrap_or_default().len();
+    fs::write(folder.join("searches"), "").unwrap();
+    count
+}
+
+#[test]
+fn a_kill_leaves_no_engine_behind_and_the_next_run_resumes() {
+    let scratch = logging_engine();
+    let folder = scratch.path();
+    fs::write(folder.join("games.pgn"), event_games()[..2].concat()).unwrap();
+    let screen = |cache: &str| {
+        let mut command = kempelen(&["screen", "games.pgn", "--engine", "./engine", "--threads=1"]);
+        command.arg(cache).current_dir(folder).spawn().unwrap()
+    };
+    let expected = screen("--no-cache").wait_with_output().unwrap();
+    let in_full = searches(folder);
+    assert!(expected.status.success());
+
+    fs::write(folder.join("hang"), "").unwrap();
+    let mut victim = screen("--cache=cache");
+    let sleeper: u32 =
+        eventually(|| fs::read_to_string(folder.join("sleeper")).ok()?.trim().parse().ok());
+    victim.kill().unwrap();
+    victim.wait().unwrap();
+    let state = || fs::read_to_string(format!("/proc/{sleeper}/stat"));
+    eventually(|| (!state().is_ok_and(|state| !state.contains(") Z"))).then_some(()));
+
+    fs::remove_file(folder.join("hang")).unwrap();
+    searches(folder);
+    assert_eq!(screen("--cache=cache").wait_with_output().unwrap(), expected);
+    assert!(searches(folder) <= in_full - 28);
+    assert_eq!(screen("--cache=cache").wait_with_output().unwrap(), expected);
+    assert_eq!(searches(folder), 0);
+}
+
+#[test]
+fn two_runs_at_once_share_a_new_cache() {
+    let (cache, games) = (tempdir().unwrap(), event_games()[..2].concat());
+    let args = ["screen", "-", "--cache", cache.path().to_str().unwrap()];
+    let [one, other] = thread::scope(|scope| {
+        [(); 2].map(|()| scope.spawn(|| json(&args, &games))).map(|run| run.join().unwrap())
+    });
+    assert!(one == other && one == json(&args, &games));
+}
+
+#[test]
+fn a_named_engine_or_cache_that_does_not_work_is_an_error() {
+    assert_fails(&["screen", EVENT, "--engine", "true"], "", "does not work as a UCI chess engine");
+    assert_fails(&["screen", EVENT, "--cache", EVENT], "", "cannot use the analysis cache");
+}
+
+#[test]
+fn a_default_cache_that_does_not_work_is_only_a_warning() {
+    let mut command = kempelen(&["predict", EVENT, "--player", HELPED]);
+    let done = command.env("XDG_CACHE_HOME", EVENT).output().unwrap();
+    assert!(done.status.success());
+    assert!(String::from_utf8(done.stderr).unwrap().contains("this run keeps no analysis"));
+}

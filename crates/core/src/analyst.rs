@@ -1,0 +1,77 @@
+use kempelen_engine::{Analysis, Engine, EngineError};
+use kempelen_model::{DEPTHS, Model, Situation};
+use rayon::prelude::*;
+use shakmaty::Position;
+
+use crate::{Calibration, Field, Progress, field::Entrant, observation::Observation};
+
+/// Reads games with a model and, if there is one, an engine.
+///
+/// It works on rayon's current thread pool, and its results do not depend on the number of threads.
+#[derive(Clone, Copy)]
+pub struct Analyst<'a> {
+    pub(crate) engine: Option<&'a Engine>,
+    pub(crate) model: &'a Model,
+    pub(crate) calibration: &'a Calibration,
+    pub(crate) progress: &'a dyn Progress,
+}
+
+impl<'a> Analyst<'a> {
+    /// An analyst with the built-in model and calibration. Without an engine it sees less.
+    pub fn new(engine: Option<&'a Engine>) -> Analyst<'a> {
+        let calibration = Calibration::built_in(engine.is_some());
+        Analyst { engine, model: Model::built_in(), calibration, progress: &() }
+    }
+
+    /// Uses other weights, which should come with [their own calibration](Self::with_calibration).
+    #[must_use]
+    pub fn with_model(self, model: &'a Model) -> Analyst<'a> {
+        Analyst { model, ..self }
+    }
+
+    /// Uses another calibration.
+    #[must_use]
+    pub fn with_calibration(self, calibration: &'a Calibration) -> Analyst<'a> {
+        Analyst { calibration, ..self }
+    }
+
+    /// Reports progress, in moves read.
+    #[must_use]
+    pub fn with_progress(self, progress: &'a dyn Progress) -> Analyst<'a> {
+        Analyst { progress, ..self }
+    }
+
+    /// In plain sentences, why intervals and p-values for this field may not hold as measured.
+    pub fn caveats(&self, field: &Field) -> Vec<String> {
+        self.calibration.caveats(self.model, self.engine, field)
+    }
+
+    /// Observes every game of every player, and sums each player up.
+    #[doc(hidden)]
+    pub fn survey<T: Send>(
+        &self,
+        field: &Field,
+        conclude: impl Fn(&Entrant, Vec<Observation>) -> T + Sync,
+    ) -> Result<Vec<T>, EngineError> {
+        let sides = field.entrants.iter().flat_map(|entrant| &entrant.sides);
+        let own_moves = sides.map(|&(game, color)| {
+            (0..game.moves.len()).filter(|&ply| game.mover(ply) == color).count() as u64
+        });
+        self.progress.begin("Analysing", own_moves.sum());
+        // Tasks of one player and one game, so that no core idles while another has a backlog.
+        (field.entrants.par_iter().with_max_len(1))
+            .map(|entrant| {
+                let sides = entrant.sides.par_iter().with_max_len(1);
+                let observed = sides.map(|&(game, color)| self.observe(game, color));
+                Ok(conclude(entrant, observed.collect::<Result<_, _>>()?))
+            })
+            .collect()
+    }
+
+    /// The engine's analysis, if there is an engine and a choice of moves.
+    pub(crate) fn consult(&self, situation: &Situation) -> Result<Option<Analysis>, EngineError> {
+        let position = situation.position();
+        let engine = self.engine.filter(|_| position.legal_moves().len() > 1);
+        engine.map(|engine| engine.analyse(position, DEPTHS)).transpose()
+    }
+}

@@ -1,0 +1,91 @@
+use std::collections::BTreeMap;
+
+use kempelen_games::{Game, Roster, fold_name};
+use kempelen_model::Scale;
+use shakmaty::Color;
+use wildmatch::WildMatchPattern;
+
+/// Which players to look at.
+#[derive(Clone, Debug, Default)]
+pub struct Selection(Vec<WildMatchPattern<'*', '\0'>>);
+
+impl Selection {
+    /// Everyone.
+    pub fn all() -> Selection {
+        Selection::default()
+    }
+
+    /// Those whose name fits one of the patterns, or everyone without a pattern. `*` stands for
+    /// any text; letter case, spacing, commas and full stops do not matter.
+    ///
+    /// ```
+    /// assert!(kempelen_core::Selection::matching(["alder*"]).includes("Alder, Ann"));
+    /// ```
+    pub fn matching(patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Selection {
+        let compile = |pattern: &str| WildMatchPattern::new(&fold_name(pattern));
+        Selection(patterns.into_iter().map(|pattern| compile(pattern.as_ref())).collect())
+    }
+
+    /// Whether this name is selected.
+    pub fn includes(&self, name: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|pattern| pattern.matches(&fold_name(name)))
+    }
+
+    /// Whether either player of the game is selected.
+    pub fn played_in(&self, game: &Game) -> bool {
+        game.players.iter().any(|player| self.includes(&player.name))
+    }
+}
+
+/// One player's games in one rating pool.
+#[derive(Clone, Debug)]
+pub struct Entrant<'a> {
+    pub name: String,
+    pub fide_id: Option<u64>,
+    /// The scale of the player's latest game, on which their results are given.
+    pub scale: Scale,
+    pub sides: Vec<(&'a Game, Color)>,
+}
+
+/// The selected players of some games, each with their own games.
+///
+/// Chess960 games are left out: the model and its calibration know standard chess only.
+#[derive(Clone, Debug)]
+pub struct Field<'a> {
+    #[doc(hidden)]
+    pub entrants: Vec<Entrant<'a>>,
+}
+
+impl<'a> Field<'a> {
+    /// Sorts games by player. A player is selected by any spelling of their name.
+    pub fn new(games: &'a [Game], selection: &Selection) -> Field<'a> {
+        let roster = Roster::of(games.iter().flat_map(|game| &game.players));
+        let mut by_player = BTreeMap::<_, Vec<_>>::new();
+        for game in games.iter().filter(|game| !game.is_chess960()) {
+            for color in Color::ALL {
+                let player = (roster.id(&game.players[color]), game.pool.value);
+                by_player.entry(player).or_default().push((game, color));
+            }
+        }
+        let entrants = by_player.into_iter().filter_map(|((id, pool), sides)| {
+            let players = || sides.iter().map(|&(game, color)| &game.players[color]);
+            let (game, color) = sides[0];
+            let name =
+                if game.players[color].is_anonymous() && game.players[color].fide_id.is_none() {
+                    format!("? (game {}, {color})", game.index)
+                } else {
+                    roster.name(&id).to_owned()
+                };
+            let latest = sides.iter().filter_map(|(game, _)| game.date).max();
+            let fide_id = players().find_map(|player| player.fide_id);
+            let selected = players().any(|player| selection.includes(&player.name));
+            selected.then(|| Entrant { name, fide_id, scale: Scale::at(pool, latest), sides })
+        });
+        Field { entrants: entrants.collect() }
+    }
+
+    /// Whether nobody was selected.
+    pub fn is_empty(&self) -> bool {
+        self.entrants.is_empty()
+    }
+}

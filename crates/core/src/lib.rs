@@ -1,0 +1,43 @@
+//! How strong a player is, and whether the play is human: evidence, never a verdict.
+//!
+//! ```
+//! use kempelen_core::{Analyst, Field, Level, Selection};
+//! use kempelen_games::Reader;
+//!
+//! let pgn = r#"[White "Alder"] [Black "Birch"] 1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0"#;
+//! let games: Vec<_> = Reader::from_text(pgn).games().collect::<Result<_, _>>()?;
+//! let field = Field::new(&games, &Selection::matching(["alder"]));
+//! let players = Analyst::new(None).screen(&field)?;
+//! assert_eq!((players[0].name.as_str(), players[0].level), ("Alder", Level::TooFewMoves));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod analyst;
+mod calibration;
+mod curve;
+mod field;
+mod observation;
+mod predict;
+mod progress;
+mod rating;
+mod screening;
+
+pub use analyst::Analyst;
+pub use calibration::{Calibration, CalibrationError};
+pub use field::{Field, Selection};
+pub use predict::Prediction;
+pub use progress::Progress;
+pub use rating::{Estimate, GameRating, PlayerRating, Ratings};
+pub use screening::{Familiar, KeyMove, Level, Screening};
+
+/// What fitting a [`Calibration`] needs. No part of the stable interface.
+#[doc(hidden)]
+pub mod fitting {
+    pub use crate::{
+        calibration::PoolCalibration,
+        field::Entrant,
+        observation::Observation,
+        rating::{Likelihoods, Prior, RatingFit, Trust},
+        screening::{Evidence, FEWEST_MOVES, HonestScores},
+    };
+}

@@ -1,0 +1,116 @@
+//! Calibration on real players whom the model never saw.
+
+mod rating;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use kempelen_core::{
+    Analyst, Calibration, Field, Progress,
+    fitting::{Entrant, Evidence, FEWEST_MOVES, HonestScores, Observation, PoolCalibration, Prior},
+};
+use kempelen_engine::Engine;
+use kempelen_games::Speed;
+use kempelen_model::{Model, Scale};
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Games in a run. Each length gets a table of honest scores, if enough players have such a run.
+const RUN_LENGTHS: [usize; 6] = [1, 2, 5, 10, 20, 40];
+const FEWEST_PLAYERS: usize = 100;
+
+/// How much of the field to use. Players with more games are preferred.
+#[derive(Clone, Copy, Debug)]
+pub struct CalibrationPlan {
+    pub players_a_scale: usize,
+    pub games_a_player: usize,
+}
+
+/// One player's observed games.
+type Season = Vec<Observation>;
+
+/// Fits a calibration to the field's rated players, and returns it as the text of a file.
+pub fn calibrate(
+    model: &Model,
+    engine: Option<&Engine>,
+    field: Field,
+    plan: CalibrationPlan,
+    progress: &dyn Progress,
+) -> Result<String> {
+    let analyst = Analyst::new(engine).with_model(model).with_progress(progress);
+    let (mut pools, mut scarce) = (Vec::new(), Vec::new());
+    for (scale, field) in by_scale(field, plan) {
+        let seasons = analyst.survey(&field, |_, season| season)?;
+        progress.note(&format!("{scale}: {} players", seasons.len()));
+        let prior = rating::prior(&seasons);
+        let honest: Vec<_> =
+            RUN_LENGTHS.iter().filter_map(|&games| honest_scores(&seasons, games, prior)).collect();
+        if honest.is_empty() {
+            scarce.push((scale, prior));
+        } else {
+            let (speeds, rating) = (usual_speeds(&field), rating::fit(&seasons, prior));
+            pools.push(PoolCalibration {
+                scale,
+                borrowed_from: None,
+                speeds,
+                prior,
+                rating,
+                honest,
+            });
+        }
+    }
+    // Scales with too few players borrow from today's Lichess if they can: they are online too.
+    pools.sort_by_key(|pool| pool.scale != Scale::Lichess);
+    let lender = pools.first().cloned().with_context(|| {
+        format!("calibration needs {FEWEST_PLAYERS} rated players of one pool who have {FEWEST_MOVES} counted moves")
+    })?;
+    pools.extend(scarce.into_iter().map(|(scale, prior)| PoolCalibration {
+        scale,
+        prior,
+        borrowed_from: Some(lender.scale),
+        ..lender.clone()
+    }));
+    Ok(serde_json::to_string_pretty(&Calibration::new(model, engine, pools))? + "\n")
+}
+
+fn by_scale(field: Field, plan: CalibrationPlan) -> BTreeMap<Scale, Field> {
+    let mut fields = BTreeMap::new();
+    for mut entrant in field.entrants {
+        entrant.sides.retain(|&(game, color)| game.players[color].rating.is_some());
+        entrant.sides.truncate(plan.games_a_player);
+        if !entrant.sides.is_empty() {
+            let field = fields.entry(entrant.scale.as_learned());
+            field.or_insert(Field { entrants: Vec::new() }).entrants.push(entrant);
+        }
+    }
+    // Ties fall by a hash, since the order of names says something about players.
+    let preference = |e: &Entrant| (std::cmp::Reverse(e.sides.len()), xxh3_64(e.name.as_bytes()));
+    for field in fields.values_mut() {
+        field.entrants.sort_by_key(preference);
+        field.entrants.truncate(plan.players_a_scale);
+    }
+    fields
+}
+
+fn honest_scores(seasons: &[Season], games: usize, prior: Prior) -> Option<HonestScores> {
+    let runs_of = |season: &Season| -> Vec<Evidence> {
+        let runs = season.chunks_exact(games).map(|run| Evidence::new(run, prior));
+        runs.filter(|run| run.moves >= FEWEST_MOVES).collect()
+    };
+    let players: Vec<_> = seasons.par_iter().map(runs_of).filter(|runs| !runs.is_empty()).collect();
+    if players.len() < FEWEST_PLAYERS {
+        return None;
+    }
+    let (mut moves, scores): (Vec<_>, _) =
+        players.iter().flatten().map(|run| (run.moves, run.score)).unzip();
+    moves.sort_unstable();
+    Some(HonestScores::fit(moves[moves.len() / 2], players.len(), scores))
+}
+
+/// The speeds that make up a tenth of the games or more.
+fn usual_speeds(field: &Field) -> Vec<Speed> {
+    let sides = field.entrants.iter().flat_map(|entrant| &entrant.sides);
+    let all: Vec<_> = sides.map(|(game, _)| game.speed.value).collect();
+    let is_usual = |speed: &Speed| all.iter().filter(|&own| own == speed).count() * 10 >= all.len();
+    Speed::ALL.into_iter().filter(is_usual).collect()
+}

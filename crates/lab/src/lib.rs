@@ -1,0 +1,20 @@
+//! Training, calibration and simulation: all that makes the files which Kempelen ships.
+//!
+//! This crate serves the `kempelen lab` command, and is no stable interface.
+
+mod calibrate;
+mod openings;
+mod output;
+mod simulate;
+mod train;
+
+use kempelen_engine::Depths;
+
+pub use calibrate::{CalibrationPlan, calibrate};
+pub use openings::index_openings;
+pub use output::write_whole;
+pub use simulate::{Persona, round_robin};
+pub use train::{CalculationPlan, Schedule, Workshop};
+
+/// Stands in for the engine of someone who takes help, which looks further than a screen can.
+const HELPER: Depths = Depths::new(0, 12);

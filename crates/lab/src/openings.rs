@@ -1,0 +1,33 @@
+//! The index of known openings.
+
+use std::collections::HashMap;
+
+use kempelen_games::Game;
+use kempelen_model::{Book, Situation};
+
+/// A position is known once this many different people have had to move in it.
+const PLAYERS: usize = 3;
+/// Later positions that recur are endgames, which nobody prepared.
+const LAST_MOVE: u32 = 25;
+
+/// The file behind [`Book`], from these games.
+pub fn index_openings(games: &[Game]) -> Vec<u8> {
+    let mut visitors = HashMap::<u32, Vec<&str>>::new();
+    for game in games {
+        for (ply, situation) in Situation::along(game).enumerate() {
+            let position = situation.position();
+            if shakmaty::Position::fullmoves(position).get() > LAST_MOVE {
+                break;
+            }
+            let name = game.players[game.mover(ply)].name.as_str();
+            let seen = visitors.entry(Book::key(position)).or_default();
+            if seen.len() < PLAYERS && !seen.contains(&name) {
+                seen.push(name);
+            }
+        }
+    }
+    let known = visitors.into_iter().filter(|(_, seen)| seen.len() == PLAYERS);
+    let mut keys: Vec<_> = known.map(|(key, _)| key).collect();
+    keys.sort_unstable();
+    keys.into_iter().flat_map(u32::to_le_bytes).collect()
+}

@@ -1,0 +1,81 @@
+//! Networks as safetensors files. The metadata key `format` names the kind and its version.
+
+use std::{collections::HashMap, io};
+
+use half::f16;
+use safetensors::{Dtype, SafeTensors, tensor::TensorView};
+
+use crate::net::{Network, flat_mut};
+
+/// A kind of file.
+#[derive(Clone, Copy)]
+pub struct Format {
+    pub name: &'static str,
+    /// Half precision halves the size and costs inference nothing that we can measure.
+    pub half: bool,
+}
+
+/// A change to the facts or to the layers needs a new version.
+pub const MODEL: Format = Format { name: "kempelen-human-model 1", half: true };
+
+/// Why a file of weights cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ModelError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is not a whole safetensors file ({0})")]
+    Unreadable(String),
+    #[error("its format is {found:?}, and this version of Kempelen reads {expected:?}")]
+    Format { found: String, expected: &'static str },
+    #[error("its tensor {0} is missing, has the wrong shape, or holds a value out of range")]
+    Tensor(String),
+}
+
+pub fn write(format: Format, network: &mut impl Network) -> Vec<u8> {
+    let dtype = if format.half { Dtype::F16 } else { Dtype::F32 };
+    let encode = |values: &[f32]| -> Vec<u8> {
+        if format.half {
+            values.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()).collect()
+        } else {
+            values.iter().flat_map(|value| value.to_le_bytes()).collect()
+        }
+    };
+    let tensors: Vec<_> = (network.tensors().into_iter())
+        .map(|(name, tensor)| (name, tensor.shape().to_vec(), encode(flat_mut(tensor))))
+        .collect();
+    let views = tensors.iter().map(|(name, shape, bytes)| {
+        (name, TensorView::new(dtype, shape.clone(), bytes).expect("the bytes fill the shape"))
+    });
+    let metadata = HashMap::from([("format".to_owned(), format.name.to_owned())]);
+    safetensors::serialize(views, Some(metadata)).expect("the tensors are well formed")
+}
+
+/// Fills `network` from a file's bytes.
+pub fn read(bytes: &[u8], format: Format, network: &mut impl Network) -> Result<(), ModelError> {
+    let unreadable =
+        |error: safetensors::SafeTensorError| ModelError::Unreadable(error.to_string());
+    let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
+    let found = header.metadata().as_ref().and_then(|metadata| metadata.get("format"));
+    let found = found.map_or("unnamed", String::as_str);
+    if found != format.name {
+        return Err(ModelError::Format { found: found.to_owned(), expected: format.name });
+    }
+    let stored = SafeTensors::deserialize(bytes).map_err(unreadable)?;
+    for (name, tensor) in network.tensors() {
+        let view = stored.tensor(&name).ok().filter(|view| view.shape() == tensor.shape());
+        let values = view.and_then(|view| decode(&view)).ok_or(ModelError::Tensor(name))?;
+        flat_mut(tensor).copy_from_slice(&values);
+    }
+    Ok(())
+}
+
+fn decode(view: &TensorView) -> Option<Vec<f32>> {
+    let bytes = view.data();
+    let values: Vec<f32> = match view.dtype() {
+        Dtype::F16 => bytes.as_chunks().0.iter().map(|&b| f16::from_le_bytes(b).into()).collect(),
+        Dtype::F32 => bytes.as_chunks().0.iter().map(|&b| f32::from_le_bytes(b)).collect(),
+        _ => return None,
+    };
+    values.iter().all(|value| value.is_finite()).then_some(values)
+}

@@ -1,0 +1,82 @@
+use std::fmt;
+
+use kempelen_games::{Date, Game, Pool};
+use serde::{Deserialize, Serialize};
+
+/// What a rating's number means: a pool, at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Scale {
+    /// Lichess before 2015, whose ratings spanned a narrower range than today's.
+    EarlyLichess,
+    Lichess,
+    ChessCom,
+    /// FIDE before March 2024.
+    EarlyFide,
+    /// FIDE since it moved each rating under 2000 two fifths of the way up to 2000.
+    Fide,
+}
+
+impl Scale {
+    /// The pool's scale on a date, or today's without one.
+    pub fn at(pool: Pool, date: Option<Date>) -> Scale {
+        let before = |when| date.is_some_and(|date| (date.year, date.month.unwrap_or(12)) < when);
+        match pool {
+            Pool::Lichess if before((2015, 1)) => Scale::EarlyLichess,
+            Pool::Lichess => Scale::Lichess,
+            Pool::ChessCom => Scale::ChessCom,
+            Pool::Fide if before((2024, 3)) => Scale::EarlyFide,
+            Pool::Fide => Scale::Fide,
+        }
+    }
+
+    /// The scale of a game's rating tags.
+    pub fn of(game: &Game) -> Scale {
+        Scale::at(game.pool.value, game.date)
+    }
+
+    /// The pool that uses or used this scale.
+    pub fn pool(self) -> Pool {
+        match self {
+            Scale::EarlyLichess | Scale::Lichess => Pool::Lichess,
+            Scale::ChessCom => Pool::ChessCom,
+            Scale::EarlyFide | Scale::Fide => Pool::Fide,
+        }
+    }
+
+    /// The scale that the model works on: FIDE's earlier one, and the others as they are.
+    pub fn as_learned(self) -> Scale {
+        if self == Scale::Fide { Scale::EarlyFide } else { self }
+    }
+
+    /// A rating on the [learned scale](Scale::as_learned).
+    ///
+    /// ```
+    /// assert_eq!(kempelen_model::Scale::Fide.strength(1400.0).round(), 1000.0);
+    /// ```
+    pub fn strength(self, rating: f32) -> f32 {
+        if self == Scale::Fide { rating.min(2000.0 - (2000.0 - rating) / 0.6) } else { rating }
+    }
+
+    /// The inverse of [`Scale::strength`].
+    pub fn rating(self, strength: f32) -> f32 {
+        if self == Scale::Fide {
+            strength.max(2000.0 - (2000.0 - strength) * 0.6)
+        } else {
+            strength
+        }
+    }
+}
+
+impl fmt::Display for Scale {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Scale::EarlyLichess => "Lichess before 2015",
+            Scale::Lichess => "Lichess",
+            Scale::ChessCom => "Chess.com",
+            Scale::EarlyFide => "FIDE before March 2024",
+            Scale::Fide => "FIDE since March 2024",
+        })
+    }
+}

@@ -1,0 +1,78 @@
+use kempelen_games::{Game, Speed, TimeControl};
+use shakmaty::{Chess, Move, Position};
+
+use crate::Scale;
+
+/// The kind of game being played.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Conditions {
+    pub scale: Scale,
+    pub speed: Speed,
+    pub time_control: Option<TimeControl>,
+}
+
+impl Conditions {
+    /// A game with no known time control.
+    pub fn new(scale: Scale, speed: Speed) -> Conditions {
+        Conditions { scale, speed, time_control: None }
+    }
+
+    /// The conditions that a game's tags give.
+    pub fn of(game: &Game) -> Conditions {
+        let time_control = game.time_control;
+        Conditions { scale: Scale::of(game), speed: game.speed.value, time_control }
+    }
+}
+
+/// What a player knows before a move: the position, how it arose, and the clocks.
+#[derive(Clone, Debug)]
+pub struct Situation {
+    pub(crate) position: Chess,
+    /// The positions one and two plies ago.
+    pub(crate) earlier: [Option<Chess>; 2],
+    /// The last moves, latest first: the opponent's, the player's own, and so on.
+    pub(crate) recent: [Option<Move>; 4],
+    pub(crate) conditions: Conditions,
+    /// Seconds left for the player, and for the opponent.
+    pub(crate) clocks: [Option<f32>; 2],
+}
+
+impl Situation {
+    /// A position without a past and without clocks.
+    pub fn new(position: Chess, conditions: Conditions) -> Situation {
+        let (earlier, recent, clocks) = Default::default();
+        Situation { position, earlier, recent, conditions, clocks }
+    }
+
+    /// The situation before each move of a game.
+    pub fn along(game: &Game) -> impl Iterator<Item = Situation> {
+        let mut running = Situation::new(game.start.clone(), Conditions::of(game));
+        game.moves.iter().enumerate().map(move |(ply, &played)| {
+            let opponents = ply.checked_sub(1).and_then(|last| *game.clocks.get(last)?);
+            running.clocks = [game.clock_before(ply), opponents];
+            let before = running.clone();
+            running.play(played);
+            before
+        })
+    }
+
+    /// Moves on by a legal move.
+    pub fn play(&mut self, m: Move) {
+        self.earlier = [Some(self.position.clone()), self.earlier[0].take()];
+        self.recent.rotate_right(1);
+        self.recent[0] = Some(m);
+        self.clocks.reverse();
+        self.position.play_unchecked(m);
+    }
+
+    /// The position on the board.
+    pub fn position(&self) -> &Chess {
+        &self.position
+    }
+
+    /// The player's material less the opponent's, in pawns.
+    pub fn material_lead(&self) -> i32 {
+        crate::input::material_lead(self.position.board(), self.position.turn())
+    }
+}

@@ -1,0 +1,126 @@
+use std::fs;
+
+use kempelen_engine::{Engine, find_stockfish};
+use kempelen_games::{Date, Pool, Reader, Speed};
+use kempelen_model::{Book, Conditions, DEPTHS, Forecast, Model, Scale, Situation};
+use rand::{SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use shakmaty::{CastlingMode, Chess, Position};
+
+const WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/weights/human.safetensors");
+
+/// The situation before the last move.
+fn before_last(pgn: &str) -> Situation {
+    let game = Reader::from_text(pgn).pool(Pool::Lichess).games().next().unwrap().unwrap();
+    Situation::along(&game).last().unwrap()
+}
+
+fn forecast(situation: &Situation) -> Forecast {
+    Model::built_in().forecast(&[(situation, None)]).remove(0)
+}
+
+fn favourite(forecast: &Forecast, rating: f32) -> String {
+    forecast.favourite(rating).to_uci(CastlingMode::Standard).to_string()
+}
+
+fn random_situations(games: usize) -> Vec<Situation> {
+    let mut rng = StdRng::seed_from_u64(3);
+    let mut all = Vec::new();
+    for _ in 0..games {
+        let mut now = Situation::new(Chess::new(), Conditions::new(Scale::Fide, Speed::Classical));
+        while let Some(&m) = now.position().legal_moves().choose(&mut rng)
+            && now.position().fullmoves().get() < 120
+        {
+            all.push(now.clone());
+            now.play(m);
+        }
+    }
+    all
+}
+
+#[test]
+fn probabilities_are_positive_and_sum_to_one_in_any_position() {
+    for situation in random_situations(10) {
+        let forecast = forecast(&situation);
+        assert_eq!(forecast.moves(), &situation.position().legal_moves()[..]);
+        for chances in [forecast.human(0.0), forecast.human(9999.0), forecast.engine().to_vec()] {
+            assert!(chances.iter().all(|&chance| chance > 0.0));
+            assert!((chances.iter().sum::<f32>() - 1.0).abs() < 1e-4);
+        }
+    }
+}
+
+#[test]
+fn a_forecast_does_not_depend_on_its_company() {
+    let situations = random_situations(1);
+    let turns: Vec<_> = situations.iter().map(|situation| (situation, None)).collect();
+    for (situation, together) in situations.iter().zip(Model::built_in().forecast(&turns)) {
+        assert_eq!(together.human(1500.0), forecast(situation).human(1500.0));
+    }
+}
+
+#[test]
+fn people_take_back_a_queen() {
+    let forecast = forecast(&before_last("1. d4 e5 2. dxe5 d6 3. exd6 Qxd6 4. Qxd6 Bxd6 *"));
+    assert!(forecast.favourite(1500.0).is_capture());
+}
+
+#[test]
+fn stronger_players_allow_scholars_mate_less_often() {
+    let situation = before_last("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 *");
+    let blunder = "g8f6".parse::<shakmaty::uci::UciMove>().unwrap();
+    let blunder = blunder.to_move(situation.position()).unwrap();
+    let chances = [800.0, 1500.0, 2200.0].map(|r| forecast(&situation).probability(blunder, r));
+    assert!(chances[0] > chances[1] && chances[1] > chances[2], "{chances:?}");
+}
+
+#[test]
+fn with_an_engine_the_model_sees_a_combination() {
+    // Légal's mate: the bishop checks, and the knight mates next move.
+    let situation = before_last("1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ *");
+    let engine = Engine::start(&find_stockfish().expect("this test needs Stockfish")).unwrap();
+    let analysis = engine.analyse(situation.position(), DEPTHS).unwrap();
+    let informed = &Model::built_in().forecast(&[(&situation, Some(&analysis))])[0];
+    assert_eq!(favourite(informed, 2200.0), "c4f7");
+    let check = informed.favourite(2200.0);
+    assert!(informed.probability(check, 2200.0) > forecast(&situation).probability(check, 2200.0));
+}
+
+#[test]
+fn the_book_knows_main_lines_and_not_nonsense() {
+    let known = |pgn| Book::built_in().contains(before_last(pgn).position());
+    assert!(known("1. e4 c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4 Nf6 5. Nc3 a6 6. Be3 e5 7. Nb3 *"));
+    assert!(!known("1. a4 h5 2. Ra3 Rh6 3. Rf3 Rb6 4. Rxf7 *"));
+}
+
+#[test]
+fn fide_ratings_convert_by_date() {
+    let on =
+        |year, month| Scale::at(Pool::Fide, Some(Date { year, month: Some(month), day: None }));
+    assert_eq!(on(2024, 2).strength(1700.0), 1700.0);
+    assert_eq!(on(2024, 3).strength(1700.0).round(), 1500.0);
+    assert_eq!(on(2024, 3).strength(2300.0), 2300.0);
+    for rating in [1400.0, 1999.0, 2500.0] {
+        assert_eq!(Scale::Fide.rating(Scale::Fide.strength(rating)).round(), rating);
+    }
+}
+
+#[test]
+fn a_wrong_file_is_refused_with_its_cause() {
+    let whole = fs::read(WEIGHTS).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let load = |bytes: &[u8]| {
+        fs::write(&file, bytes).unwrap();
+        Model::load(file.path()).map_err(|error| error.to_string())
+    };
+    assert_eq!(load(&whole).unwrap().fingerprint(), Model::built_in().fingerprint());
+    assert!(load(&whole[..whole.len() / 2]).err().unwrap().contains("not a whole"));
+    assert!(load(b"").err().unwrap().contains("not a whole"));
+
+    let mut newer = whole.clone();
+    newer[whole.windows(7).position(|bytes| bytes == b"model 1").unwrap() + 6] = b'9';
+    assert!(load(&newer).err().unwrap().contains("kempelen-human-model 9"));
+
+    let mut spoilt = whole.clone();
+    spoilt[whole.len() - 2..].fill(0xff);
+    assert!(load(&spoilt).err().unwrap().contains("out of range"));
+}

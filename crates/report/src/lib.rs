@@ -1,0 +1,18 @@
+//! Kempelen's results as tables for people, and as JSON and CSV for programs.
+//!
+//! This crate serves the `kempelen` command, whose output is the stable interface.
+
+mod games;
+mod predictions;
+mod ratings;
+mod report;
+mod row;
+mod screening;
+mod spool;
+
+pub use games::GameList;
+pub use predictions::write_predictions;
+pub use ratings::write_ratings;
+pub use report::{Basis, Format};
+pub use row::printable;
+pub use screening::write_screening;

@@ -1,0 +1,149 @@
+//! A document of rows in any format, written as the rows come.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::{
+    row::{self, Row, printable},
+    spool::Spool,
+};
+
+/// A long table is laid out this many rows at a time, so that it needs no more memory than that.
+const PAGE: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Table,
+    Json,
+    Csv,
+}
+
+/// What a result rests on.
+#[derive(Clone, Debug, Serialize)]
+pub struct Basis {
+    /// The model's fingerprint.
+    pub model: String,
+    pub engine: Option<String>,
+    /// What was assumed, and where figures are rougher than they look.
+    pub notes: Vec<String>,
+}
+
+pub(crate) struct Report<W> {
+    out: W,
+    format: Format,
+    /// Whether a JSON field has been written.
+    begun: bool,
+    rows: usize,
+    headings: &'static [&'static str],
+    page: Vec<Vec<String>>,
+}
+
+impl<W: Write> Report<W> {
+    pub fn new(out: W, format: Format) -> Report<W> {
+        Report { out, format, begun: false, rows: 0, headings: &[], page: Vec::new() }
+    }
+
+    pub fn list<R: Row>(&mut self, name: &str, rows: &[R]) -> io::Result<()> {
+        self.open_list::<R>(name)?;
+        rows.iter().try_for_each(|row| self.push(row))?;
+        self.close_list()
+    }
+
+    pub fn open_list<R: Row>(&mut self, name: &str) -> io::Result<()> {
+        (self.rows, self.headings) = (0, R::HEADINGS);
+        match self.format {
+            Format::Table => Ok(()),
+            Format::Json => self.key(name).and_then(|()| self.out.write_all(b"[")),
+            Format::Csv => self.record(&row::csv_header::<R>()),
+        }
+    }
+
+    pub fn push<R: Row>(&mut self, row: &R) -> io::Result<()> {
+        self.rows += 1;
+        match self.format {
+            Format::Table => {
+                self.page.push(row.cells());
+                if self.page.len() == PAGE { self.turn_page() } else { Ok(()) }
+            }
+            Format::Json => json_item(&mut self.out, self.rows == 1, row),
+            Format::Csv => self.record(&row::csv_record(row)?),
+        }
+    }
+
+    pub fn close_list(&mut self) -> io::Result<()> {
+        match self.format {
+            Format::Table => self.turn_page(),
+            Format::Json => self.out.write_all(b"\n]"),
+            Format::Csv => Ok(()),
+        }
+    }
+
+    /// A list that only JSON has room for.
+    pub fn json_list(&mut self, name: &str, items: Spool) -> io::Result<()> {
+        if self.format == Format::Json {
+            self.key(name)?;
+            items.copy_to(&mut self.out)?;
+        }
+        Ok(())
+    }
+
+    /// A line for people, which only tables have.
+    pub fn say(&mut self, text: &str) -> io::Result<()> {
+        if self.format == Format::Table {
+            writeln!(self.out, "{}", printable(text))?;
+        }
+        Ok(())
+    }
+
+    /// Ends the document with what it rests on.
+    pub fn finish_with(mut self, basis: &Basis) -> io::Result<()> {
+        let engine =
+            basis.engine.as_deref().unwrap_or("none, so these results are the weaker kind");
+        self.say(&format!("Engine: {engine}. Model: {}.", basis.model))?;
+        basis.notes.iter().try_for_each(|note| self.say(note))?;
+        if self.format == Format::Json {
+            self.key("basis")?;
+            serde_json::to_writer(&mut self.out, basis)?;
+        }
+        self.finish()
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        if self.format == Format::Json {
+            self.out.write_all(b"}\n")?;
+        }
+        self.out.flush()
+    }
+
+    fn key(&mut self, name: &str) -> io::Result<()> {
+        let before = if std::mem::replace(&mut self.begun, true) { ",\n" } else { "{" };
+        write!(self.out, "{before}\"{name}\":")
+    }
+
+    fn record(&mut self, cells: &[String]) -> io::Result<()> {
+        // Into memory first: the CSV writer flushes when dropped, and hides the kind of an error.
+        let mut line = csv::Writer::from_writer(Vec::new());
+        line.write_record(cells)?;
+        self.out.write_all(&line.into_inner().map_err(csv::IntoInnerError::into_error)?)
+    }
+
+    fn turn_page(&mut self) -> io::Result<()> {
+        let page = std::mem::take(&mut self.page);
+        if page.is_empty() {
+            Ok(())
+        } else {
+            writeln!(self.out, "{}\n", row::table(self.headings, &page))
+        }
+    }
+}
+
+/// One item of a JSON list, on a line of its own.
+pub(crate) fn json_item(
+    out: &mut impl Write,
+    first: bool,
+    item: &impl Serialize,
+) -> io::Result<()> {
+    out.write_all(if first { b"\n" } else { b",\n" })?;
+    Ok(serde_json::to_writer(out, item)?)
+}
