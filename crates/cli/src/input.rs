@@ -59,14 +59,20 @@ impl Input {
     }
 
     pub fn games(&self, console: &Console) -> Result<Vec<Game>> {
-        let mut games = Vec::new();
+        Ok(self.games_and_skipped(console)?.0)
+    }
+
+    pub fn games_and_skipped(&self, console: &Console) -> Result<(Vec<Game>, usize)> {
+        let (mut games, mut skipped) = (Vec::new(), 0);
         for entry in self.entries(console)? {
-            if let Entry::Game(game) = entry? {
-                games.push(game);
+            match entry? {
+                Entry::Game(game) => games.push(game),
+                Entry::Skipped(_) => skipped += 1,
+                Entry::Warning(_) => {}
             }
         }
         ensure!(!games.is_empty(), NO_GAMES);
-        Ok(games)
+        Ok((games, skipped))
     }
 }
 
@@ -88,17 +94,19 @@ impl Players {
         Ok(selection)
     }
 
-    pub fn field<'a>(&self, games: &'a [Game], console: &Console) -> Result<Field<'a>> {
+    /// The selected players, and a note on the games that a field has no place for.
+    pub fn field<'a>(
+        &self,
+        games: &'a [Game],
+        console: &Console,
+    ) -> Result<(Field<'a>, Vec<String>)> {
         let selection = self.among(games, console)?;
-        for game in games.iter().filter(|game| game.is_chess960() && selection.played_in(game)) {
-            let place = format!("{}:{}: game {}", game.file, game.line, game.index);
-            console.warn(format_args!(
-                "{place} is left out: the model is not calibrated for Chess960"
-            ));
-        }
         let field = Field::new(games, &selection);
-        ensure!(!field.is_empty(), "no game of standard chess is left to analyse");
-        Ok(field)
+        let reason = "the model is not calibrated for Chess960";
+        ensure!(!field.is_empty(), "no game is left to analyse: {reason}");
+        let left_out = games.iter().filter(|game| game.is_chess960() && selection.played_in(game));
+        let note = |game: &Game| format!("Left out game {}: {reason}.", game.index);
+        Ok((field, left_out.map(note).collect()))
     }
 }
 
@@ -114,10 +122,12 @@ pub fn assumptions(games: &[Game], selection: &Selection) -> Vec<String> {
         pool.into_iter().chain(speed).for_each(|guess| *counts.entry(guess).or_default() += 1);
     }
     let sentence = |((what, value), count)| {
-        let games = if count == 1 { "game" } else { "games" };
-        format!(
-            "Assumed the {what} {value} for {count} {games} whose tags do not say; --{what} sets it."
-        )
+        let games = count_of_games(count);
+        format!("Assumed the {what} {value} for {games} whose tags do not say; --{what} sets it.")
     };
     counts.into_iter().map(sentence).collect()
+}
+
+pub fn count_of_games(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "game" } else { "games" })
 }

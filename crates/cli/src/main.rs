@@ -8,6 +8,7 @@ mod tools;
 use std::{io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
+use kempelen_engine::{CacheError, EngineError};
 
 use crate::{
     commands::{games, lab, predict, rate, screen},
@@ -55,6 +56,11 @@ fn main() -> ExitCode {
     match outcome {
         Err(error) if !reader_left(&error) => {
             console.tell(format_args!("error: {error:#}"));
+            if error.is::<CacheError>()
+                || matches!(error.downcast_ref(), Some(EngineError::Cache(_)))
+            {
+                console.tell("A cache is safe to delete, and --no-cache runs without one.");
+            }
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

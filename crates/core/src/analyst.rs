@@ -62,7 +62,7 @@ impl<'a> Analyst<'a> {
         (field.entrants.par_iter().with_max_len(1))
             .map(|entrant| {
                 let sides = entrant.sides.par_iter().with_max_len(1);
-                let observed = sides.map(|&(game, color)| self.observe(game, color));
+                let observed = sides.map(|&(game, color)| self.observe(game, color, entrant.scale));
                 Ok(conclude(entrant, observed.collect::<Result<_, _>>()?))
             })
             .collect()

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use kempelen_games::{Game, Roster, fold_name};
+use kempelen_games::{Game, Player, Roster, fold_name};
 use kempelen_model::Scale;
 use shakmaty::Color;
 use wildmatch::WildMatchPattern;
@@ -87,5 +87,37 @@ impl<'a> Field<'a> {
     /// Whether nobody was selected.
     pub fn is_empty(&self) -> bool {
         self.entrants.is_empty()
+    }
+
+    /// In plain sentences, whose tags deserve a second look before their screening is believed.
+    pub fn doubts(&self) -> Vec<String> {
+        let about = |doubt: &str, applies: fn(&Entrant) -> bool| {
+            let all = self.entrants.iter().filter(|entrant| applies(entrant));
+            let names: Vec<_> = all.map(|entrant| entrant.name.as_str()).collect();
+            let (shown, rest) = names.split_at(names.len().min(5));
+            let more =
+                if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+            (!names.is_empty()).then(|| format!("{doubt}: {}{more}.", shown.join("; ")))
+        };
+        let doubts = [
+            about("Games without a FIDE ID were joined by name to those with one", |entrant| {
+                entrant.fide_id.is_some() && entrant.tags().any(|player| player.fide_id.is_none())
+            }),
+            about("Rating tags lie over 400 apart, and their median stands for all", |entrant| {
+                let ratings = || entrant.tags().filter_map(|player| player.rating);
+                ratings().max().zip(ratings().min()).is_some_and(|(high, low)| high - low > 400)
+            }),
+            about("Games of several speeds were taken as played at one strength", |entrant| {
+                entrant.sides.windows(2).any(|pair| pair[0].0.speed.value != pair[1].0.speed.value)
+            }),
+        ];
+        doubts.into_iter().flatten().collect()
+    }
+}
+
+impl Entrant<'_> {
+    /// The player as each game's tags have them.
+    fn tags(&self) -> impl Iterator<Item = &Player> {
+        self.sides.iter().map(|&(game, color)| &game.players[color])
     }
 }

@@ -20,6 +20,7 @@ const LAST_MIDDLEGAME_MOVE: u32 = 28;
 
 pub struct Observation {
     pub(crate) index: usize,
+    pub(crate) opponent: String,
     /// The player's rating tag, as a strength.
     pub stated: Option<f64>,
     pub likelihoods: Likelihoods,
@@ -37,7 +38,13 @@ pub(crate) struct Turn {
 }
 
 impl Analyst<'_> {
-    pub(crate) fn observe(&self, game: &Game, color: Color) -> Result<Observation, EngineError> {
+    /// `usual` is the scale of the player's other games, which stands in if this has no date.
+    pub(crate) fn observe(
+        &self,
+        game: &Game,
+        color: Color,
+        usual: Scale,
+    ) -> Result<Observation, EngineError> {
         let turns = self.turns(game, color)?;
         let inputs: Vec<_> = turns.iter().map(|t| (&t.situation, t.analysis.as_ref())).collect();
         let (mut likelihoods, mut counted) = (Likelihoods::default(), Vec::new());
@@ -50,8 +57,10 @@ impl Analyst<'_> {
             };
             likelihoods.add_move(turn.stage, probability);
         }
-        let stated = game.players[color].rating.map(|tag| Scale::of(game).strength(tag.into()));
-        Ok(Observation { index: game.index, stated: stated.map(f64::from), likelihoods, counted })
+        let scale = if game.date.is_some() { Scale::of(game) } else { usual };
+        let stated = game.players[color].rating.map(|tag| scale.strength(tag.into()).into());
+        let opponent = game.players[!color].name.clone();
+        Ok(Observation { index: game.index, opponent, stated, likelihoods, counted })
     }
 
     fn turns(&self, game: &Game, color: Color) -> Result<Vec<Turn>, EngineError> {

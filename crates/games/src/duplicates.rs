@@ -4,13 +4,13 @@ use std::{
     sync::Arc,
 };
 
-use shakmaty::Position;
+use shakmaty::{ByColor, Color, Position};
 
 use crate::{Game, fold_name};
 
 /// At least this many of the latest games are remembered, and at most twice as many.
 const REMEMBERED: usize = 100_000;
-/// The most games with the same players and moves that are told apart.
+/// The most games with the same moves that are told apart.
 const MAX_REPEATS: u64 = 32;
 /// Players repeat a game shorter than this by chance or by agreement.
 const SHORT_PLIES: usize = 40;
@@ -50,8 +50,9 @@ impl Duplicates {
                     | m.promotion().map_or(0, u16::from)
             })
             .collect();
-        let key = hash((names, game.start.board(), moves));
-        let occasion = Occasion::of(game, is_short);
+        // A long game is known by its moves, however its source spells the names.
+        let key = hash((is_short.then_some(&names), game.start.board(), moves));
+        let occasion = Occasion::of(game, &names, is_short);
         // Repeats of one game lie at consecutive keys.
         let keys = || (0..MAX_REPEATS).map(|repeat| key.wrapping_add(repeat));
         let is_copy =
@@ -74,31 +75,51 @@ impl Duplicates {
     }
 }
 
-/// Hashes of what tells two games with the same players and moves apart; 0 where unknown.
-struct Occasion([u32; 8]);
+/// Hashes of what tells two games with the same moves apart; 0 where unknown.
+struct Occasion {
+    names: ByColor<u32>,
+    fide_ids: ByColor<u32>,
+    date: u32,
+    round: u32,
+    others: [u32; 4],
+}
 
 impl Occasion {
-    fn of(game: &Game, is_short: bool) -> Self {
+    fn of(game: &Game, names: &ByColor<String>, is_short: bool) -> Self {
         let tag = |name| game.tags.known(name);
         let address = tag("Link").or(tag("Site").filter(|site| site.starts_with("http")));
-        Self([
-            detail(game.date.filter(|date| is_short || date.day.is_some())),
+        Self {
+            names: names.as_ref().map(|name| detail(Some(name))),
+            fide_ids: game.players.as_ref().map(|player| detail(player.fide_id)),
+            date: detail(game.date.filter(|date| is_short || date.day.is_some())),
             // Sources differ on whether the board follows the round, as in "3.12".
-            detail(
+            round: detail(
                 tag("Round")
                     .and_then(|round| if is_short { Some(round) } else { round.split('.').next() }),
             ),
-            detail(tag("UTCTime").or(tag("StartTime")).or(tag("Time"))),
-            detail(address),
-            detail(game.players.white.fide_id),
-            detail(game.players.black.fide_id),
-            detail(tag("Event").filter(|_| is_short).map(fold_name)),
-            detail(game.result.filter(|_| is_short).map(|result| result.winner())),
-        ])
+            others: [
+                detail(tag("UTCTime").or(tag("StartTime")).or(tag("Time"))),
+                detail(address),
+                detail(tag("Event").filter(|_| is_short).map(fold_name)),
+                detail(game.result.filter(|_| is_short).map(|result| result.winner())),
+            ],
+        }
     }
 
     fn may_be(&self, other: &Self) -> bool {
-        self.0.iter().zip(other.0).all(|(&a, b)| a == b || a == 0 || b == 0)
+        let same = |a: u32, b: u32| a == b && a != 0;
+        let [white, black] = Color::ALL.map(|side| {
+            same(self.names[side], other.names[side])
+                || same(self.fide_ids[side], other.fide_ids[side])
+        });
+        // Nobody plays the same game twice in one round, so then one player is proof enough.
+        let same_round = same(self.date, other.date) && same(self.round, other.round);
+        (white && black || (white || black) && same_round)
+            && self.details().zip(other.details()).all(|(a, b)| a == b || a == 0 || b == 0)
+    }
+
+    fn details(&self) -> impl Iterator<Item = u32> {
+        self.fide_ids.into_iter().chain([self.date, self.round]).chain(self.others)
     }
 }
 

@@ -23,24 +23,28 @@ pub fn write_ratings(
     if per_game {
         report.list("games", &ratings.games)?;
     }
-    report.say("Estimates come from each player's own moves; rating tags are not read.")?;
+    report.say(
+        "Rating tags are not read. From few moves, an estimate leans towards the pool's mean.",
+    )?;
     report.finish_with(basis)
 }
 
-fn interval(estimate: Estimate) -> String {
+pub(crate) fn interval(estimate: Estimate) -> String {
     format!("{} to {}", estimate.low, estimate.high)
 }
 
 impl Row for PlayerRating {
-    const FIELDS: &[&str] = &["name", "fide_id", "games", "rating", "low", "high", "pool", "scale"];
+    const FIELDS: &[&str] =
+        &["name", "fide_id", "games", "moves", "rating", "low", "high", "pool", "scale"];
     const HEADINGS: &[&str] =
-        &["Player", ">FIDE ID", ">Games", ">Rating", ">90% interval", "Scale"];
+        &["Player", ">FIDE ID", ">Games", ">Moves", ">Rating", ">90% interval", "Scale"];
 
     fn cells(&self) -> Vec<String> {
         vec![
             self.name.clone(),
             or_blank(self.fide_id),
             self.games.to_string(),
+            self.moves.to_string(),
             self.estimate.rating.to_string(),
             interval(self.estimate),
             self.scale.clone(),

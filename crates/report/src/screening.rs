@@ -7,6 +7,7 @@ use kempelen_core::{Familiar, Level, Screening};
 
 use crate::{
     Basis, Format,
+    ratings::interval,
     report::Report,
     row::{Row, or_blank},
 };
@@ -20,40 +21,45 @@ pub fn write_screening(
     let mut report = Report::new(out, format);
     report.list("players", players)?;
     let flagged = players.iter().filter(|p| matches!(p.level, Level::Watch | Level::Review));
-    for player in flagged {
-        report.say(&format!("Key moves of {}:", player.name))?;
-        for key in player.key_moves.iter().take(5) {
-            let share = key.human_probability * 100.0;
-            let place = format!("game {}, {}", key.index, key.notation);
-            report.say(&format!("  {place}, which {share:.1}% of people of that strength play"))?;
-        }
-        report.say("")?;
+    for player in flagged.filter(|player| !player.key_moves.is_empty()) {
+        key_moves(player).iter().try_for_each(|line| report.say(line))?;
     }
     legend(players).iter().try_for_each(|line| report.say(line))?;
     report.finish_with(basis)
 }
 
+fn key_moves(player: &Screening) -> Vec<String> {
+    let who = player.fide_id.map_or(player.pool.to_string(), |id| format!("FIDE ID {id}"));
+    let unchecked = if player.observed.is_none() { ", which no engine has checked" } else { "" };
+    let rating = player.stated_rating.unwrap_or(player.estimate.rating);
+    let heading = format!(
+        "Key moves of {} ({who}){unchecked}, with the model's chance of each at {rating}:",
+        player.name
+    );
+    let moves = player.key_moves.iter().take(5).map(|key| {
+        let chance = (key.human_probability * 100.0).max(0.1);
+        format!("  {chance:4.1}%  {} in game {} against {}", key.notation, key.index, key.opponent)
+    });
+    [heading].into_iter().chain(moves).chain([String::new()]).collect()
+}
+
 fn legend(players: &[Screening]) -> Vec<String> {
-    let screened = players.iter().filter(|player| player.score.is_some()).count();
     let scales: BTreeSet<_> = players.iter().map(|player| player.scale.as_str()).collect();
+    let scales = format!("Rating scale: {}.", Vec::from_iter(scales).join("; "));
     let mut lines = vec![
-        "This is evidence for a person to weigh, not a verdict.".to_owned(),
-        "Moves: those that count, so not book, forced, repeated or in a decided position.".into(),
-        "Honest: how many honest players with as many moves score as high.".into(),
-        format!(
-            "Levels: watch is under 1 in 100, review under 1 in 1,000. By chance alone, {:.1} of {screened} honest players reach one.",
-            screened as f32 / 100.0
-        ),
+        "This is evidence for a person to weigh, not a verdict.",
+        "Moves: those that count, so not book, forced, repeated or in a decided position.",
+        "Rarity: how many honest players score as high. It is not the chance that this player is honest.",
+        "Level: by chance alone, 1 in 100 honest players reaches watch, and 1 in 1,000 review.",
     ];
     if players.iter().any(|player| player.extrapolated) {
-        lines.push("~ marks a figure beyond what was measured on real players.".into());
+        lines.push("~ marks a figure beyond what was measured on real players.");
     }
     if players.iter().any(|player| player.observed.is_some()) {
-        lines.push("T1, T2, T3: % of moves among the engine's first one, two, three. CPL: mean centipawn loss.".into());
-        lines.push("In brackets: what is expected in the same positions at the stated rating, or else the estimate.".into());
+        lines.push("T1, T2, T3: % of moves among the engine's first one, two, three. CPL: mean centipawn loss.");
+        lines.push("In brackets: what is expected in the same positions at the stated rating, or else the estimate.");
     }
-    lines.push(format!("Rating scale: {}.", Vec::from_iter(scales).join("; ")));
-    lines
+    lines.into_iter().map(str::to_owned).chain([scales]).collect()
 }
 
 /// "1 in N", with no more than the two digits that the calibration supports.
@@ -76,8 +82,8 @@ impl Row for Screening {
     ];
     #[rustfmt::skip]
     const HEADINGS: &[&str] = &[
-        "Player", ">FIDE ID", ">Games", ">Moves", ">Stated", ">Estimate", ">Score", ">Honest",
-        "Level", ">T1", ">T2", ">T3", ">CPL",
+        "Player", ">FIDE ID", "Pool", ">Games", ">Moves", ">Stated", ">Estimate", ">90% interval",
+        ">Score", ">Rarity", "Level", ">T1", ">T2", ">T3", ">CPL",
     ];
 
     fn cells(&self) -> Vec<String> {
@@ -89,11 +95,14 @@ impl Row for Screening {
         vec![
             self.name.clone(),
             or_blank(self.fide_id),
+            self.pool.to_string(),
             self.games.to_string(),
             self.moves.to_string(),
             or_blank(self.stated_rating),
-            format!("{} ±{:3}", self.estimate.rating, (self.estimate.high - self.estimate.low) / 2),
-            or_blank(self.score.map(|score| format!("{score:.1}"))),
+            self.estimate.rating.to_string(),
+            interval(self.estimate),
+            // Adding zero turns -0.0 into 0.0.
+            or_blank(self.score.map(|score| format!("{:.1}", (score * 10.0).round() / 10.0 + 0.0))),
             or_blank(self.p_value.map(|p_value| format!("{about}{}", odds(p_value)))),
             self.level.to_string(),
             beside(|figures| figures.t1 * 100.0),

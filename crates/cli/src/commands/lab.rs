@@ -47,7 +47,7 @@ pub enum Lab {
         #[command(flatten)]
         target: Target,
         /// Positions for the engine to analyse
-        #[arg(long, default_value = "130000")]
+        #[arg(long, default_value = "120000")]
         positions: NonZeroUsize,
         /// Search one undecided position in this many deeply too
         #[arg(long, value_name = "N", default_value = "20")]
@@ -142,7 +142,8 @@ impl Lab {
                 tools.threads.start()?;
                 let (model, engine) = (tools.model()?, tools.engine(console)?);
                 let games = input.games(console)?;
-                let field = players.field(&games, console)?;
+                let (field, left_out) = players.field(&games, console)?;
+                left_out.iter().for_each(|note| console.warn(note));
                 let (players_a_scale, games_a_player) = (most_players.get(), most_games.get());
                 let plan = CalibrationPlan { players_a_scale, games_a_player };
                 Ok(calibrate(&model, engine.as_ref(), field, plan, console)?.into_bytes())

@@ -16,7 +16,7 @@ use kempelen_report::{Basis, Format};
 
 use crate::{
     console::Console,
-    input::{Input, Players, assumptions},
+    input::{Input, Players, assumptions, count_of_games},
     tools::Tools,
 };
 
@@ -73,7 +73,7 @@ impl Analysis {
                 .with_context(|| format!("cannot use the calibration {}", path.display()))
         });
         let calibration = calibration.transpose()?;
-        let games = self.input.games(console)?;
+        let (games, skipped) = self.input.games_and_skipped(console)?;
         let engine = self.tools.engine(console)?;
         let mut analyst = Analyst::new(engine.as_ref()).with_model(&model).with_progress(console);
         if let Some(calibration) = &calibration {
@@ -81,7 +81,10 @@ impl Analysis {
         }
 
         let (result, caveats) = work(analyst, &games)?;
-        let notes = [assumptions(&games, &self.players.selection()), caveats].concat();
+        let mut notes = [assumptions(&games, &self.players.selection()), caveats].concat();
+        if skipped > 0 {
+            notes.push(format!("Skipped {}; `kempelen games` tells why.", count_of_games(skipped)));
+        }
         // A table prints its notes itself.
         if self.output.format() != Format::Table {
             notes.iter().for_each(|note| console.tell(format_args!("note: {note}")));

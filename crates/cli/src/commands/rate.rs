@@ -19,8 +19,8 @@ impl Rate {
     pub fn run(self, console: &Console) -> Result<()> {
         let Rate { per_game, analysis } = self;
         let (ratings, basis) = analysis.run(console, |analyst, games| {
-            let field = analysis.players.field(games, console)?;
-            Ok((analyst.rate(&field)?, analyst.caveats(&field)))
+            let (field, left_out) = analysis.players.field(games, console)?;
+            Ok((analyst.rate(&field)?, [left_out, analyst.caveats(&field)].concat()))
         })?;
         Ok(write_ratings(console.results(), analysis.output.format(), &ratings, per_game, &basis)?)
     }

@@ -18,8 +18,11 @@ impl Screen {
     pub fn run(self, console: &Console) -> Result<()> {
         let Screen { analysis } = self;
         let (players, basis) = analysis.run(console, |analyst, games| {
-            let field = analysis.players.field(games, console)?;
-            Ok((analyst.screen(&field)?, analyst.caveats(&field)))
+            let (field, left_out) = analysis.players.field(games, console)?;
+            Ok((
+                analyst.screen(&field)?,
+                [left_out, field.doubts(), analyst.caveats(&field)].concat(),
+            ))
         })?;
         Ok(write_screening(console.results(), analysis.output.format(), &players, &basis)?)
     }

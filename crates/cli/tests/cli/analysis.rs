@@ -128,3 +128,33 @@ fn a_wrong_model_or_calibration_is_named() {
     assert_fails(&["rate", EVENT, "--model", EVENT], "", "cannot use the model");
     assert_fails(&["rate", EVENT, "--calibration", EVENT], "", "cannot use the calibration");
 }
+
+#[test]
+fn one_mistyped_rating_changes_nothing_but_the_notes() {
+    let screen = |pgn: &str| json(&["screen", "-", "--no-engine", "--player", HELPED], pgn);
+    let clean = games_of(HELPED).concat();
+    let (right, wrong) = (screen(&clean), screen(&clean.replacen("\"1840\"", "\"184\"", 1)));
+    assert_eq!(right["players"], wrong["players"]);
+    assert!(wrong["basis"]["notes"].to_string().contains("over 400 apart"));
+}
+
+#[test]
+fn a_game_from_two_sources_counts_once_however_the_name_is_spelled() {
+    let long = games_of(HELPED).into_iter().max_by_key(String::len).unwrap();
+    let dated = long.replace("????.??.??", "2025.01.01");
+    let document =
+        json(&["rate", "-", "--no-engine"], &(dated.clone() + &dated.replace(HELPED, "Turk,M")));
+    assert!(list(&document, "players").iter().all(|player| player["games"] == 1));
+    assert!(document["basis"]["notes"].to_string().contains("Skipped 1 game;"));
+
+    let with_id = long.replace("[Round", "[WhiteFideId \"1\"] [BlackFideId \"2\"]\n[Round");
+    let both = with_id.clone() + &with_id.replace(", ", ",X");
+    assert_eq!(list(&json(&["games", "-"], &both), "games").len(), 1);
+}
+
+#[test]
+fn an_undated_rating_is_on_the_scale_of_the_dated_ones() {
+    let pgn = r#"[White "A"] [WhiteElo "1600"] [Date "2019.05.01"] 1. e4 * [White "A"] [WhiteElo "1600"] 1. d4 *"#;
+    let document = json(&["screen", "-", "--no-engine", "--player", "A"], pgn);
+    assert_eq!(document["players"][0]["stated_rating"], 1600);
+}

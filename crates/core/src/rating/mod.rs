@@ -28,6 +28,8 @@ pub struct PlayerRating {
     pub name: String,
     pub fide_id: Option<u64>,
     pub games: usize,
+    /// Unforced moves. With few, the estimate is little more than the pool's mean.
+    pub moves: usize,
     #[serde(flatten)]
     pub estimate: Estimate,
     pub pool: Pool,
@@ -68,6 +70,7 @@ impl Analyst<'_> {
                 name: entrant.name.clone(),
                 fide_id: entrant.fide_id,
                 games: observations.len(),
+                moves: observations.iter().map(|game| game.likelihoods.moves()).sum(),
                 estimate: self.estimate(entrant.scale, &observations),
                 pool: entrant.scale.pool(),
                 scale: entrant.scale.to_string(),

@@ -24,6 +24,10 @@ const STAGES: usize = 4;
 pub struct Likelihoods([(f64, Curve); STAGES]);
 
 impl Likelihoods {
+    pub(crate) fn moves(&self) -> usize {
+        self.0.iter().map(|&(moves, _)| moves as usize).sum()
+    }
+
     pub(crate) fn add_move(&mut self, stage: Stage, probability: Curve) {
         let (moves, sum) = &mut self.0[stage as usize];
         *moves += 1.0;

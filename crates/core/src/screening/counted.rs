@@ -49,6 +49,11 @@ impl CountedMove {
             marks: marks.map(Box::new),
         }
     }
+
+    /// False if the analysis shows the move to lose more than half a pawn.
+    pub(super) fn may_be_an_engines(&self) -> bool {
+        self.marks.as_deref().is_none_or(|&Marks { observed: [.., loss], .. }| loss <= 50.0)
+    }
 }
 
 fn notation(position: &Chess, m: Move) -> String {

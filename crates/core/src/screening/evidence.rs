@@ -24,7 +24,8 @@ pub struct KeyMove {
     pub ply: usize,
     /// Such as `23... Nxe4`.
     pub notation: String,
-    /// How often people of the player's apparent strength play it.
+    pub opponent: String,
+    /// The model's probability for it at the stated rating, or else at the estimated one.
     pub human_probability: f32,
 }
 
@@ -77,8 +78,11 @@ pub struct Evidence {
 impl Evidence {
     /// Weighs one player's games. `pool` stands in for the stated rating if there is none.
     pub fn new(games: &[Observation], pool: Prior) -> Evidence {
-        let tags: Vec<f64> = games.iter().filter_map(|game| game.stated).collect();
-        let stated = (!tags.is_empty()).then(|| tags.iter().sum::<f64>() / tags.len() as f64);
+        // The median, so that one mistyped tag changes nothing.
+        let mut tags: Vec<f64> = games.iter().filter_map(|game| game.stated).collect();
+        tags.sort_by(f64::total_cmp);
+        let stated =
+            (!tags.is_empty()).then(|| tags[(tags.len() - 1) / 2].midpoint(tags[tags.len() / 2]));
         let counted = || games.iter().flat_map(|game| &game.counted);
         let unaided = strength_prior(stated, pool) + counted().map(|m| m.human.map(f64::ln)).sum();
 
@@ -99,22 +103,24 @@ impl Evidence {
     }
 
     /// Moves by what they add under the likeliest help, times the chance that their game had it.
-    pub(super) fn key_moves(&self, games: &[Observation]) -> Vec<KeyMove> {
+    pub(super) fn key_moves(&self, games: &[Observation], shown_at: f64) -> Vec<KeyMove> {
         let (help, strength) = (self.likeliest, self.strength);
         let mut weighed = Vec::new();
         for game in games {
             let if_helped = help.if_helped(game).at(strength);
             let chance = help.game_share * (if_helped - help.either_way(if_helped)).exp();
             let weight = |m| chance * help.move_ratio(m).at(strength).ln();
-            weighed.extend(game.counted.iter().map(|m| (weight(m), game.index, m)));
+            let sound = game.counted.iter().filter(|m| m.may_be_an_engines());
+            weighed.extend(sound.map(|m| (weight(m), game, m)));
         }
         weighed.retain(|&(weight, ..)| weight > 0.0);
         weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let key_moves = weighed.into_iter().take(KEY_MOVES).map(|(_, index, m)| KeyMove {
-            index,
+        let key_moves = weighed.into_iter().take(KEY_MOVES).map(|(_, game, m)| KeyMove {
+            index: game.index,
             ply: m.ply,
             notation: m.notation.clone(),
-            human_probability: m.human.at(strength) as f32,
+            opponent: game.opponent.clone(),
+            human_probability: m.human.at(shown_at) as f32,
         });
         key_moves.collect()
     }
@@ -123,6 +129,8 @@ impl Evidence {
 /// Near the stated rating, with a long upper tail so that the underrated can explain their play.
 fn strength_prior(stated: Option<f64>, pool: Prior) -> Curve {
     let Some(stated) = stated else { return Curve::log_normal(pool.mean, 1.5 * pool.spread) };
+    // The calibration cannot vouch for a rating far below all that it saw.
+    let stated = stated.max(pool.mean - 3.0 * pool.spread);
     let (usual, underrated) =
         (Curve::log_normal(stated, 200.0), Curve::log_normal(stated + 300.0, 300.0));
     usual.zip(underrated, |usual, underrated| {

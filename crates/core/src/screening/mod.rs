@@ -43,7 +43,7 @@ pub struct Screening {
     pub games: usize,
     /// The moves that count: not book, forced, repeated or in a decided position.
     pub moves: usize,
-    /// The mean of the player's rating tags.
+    /// The median of the player's rating tags, on `scale`.
     pub stated_rating: Option<u16>,
     #[serde(flatten)]
     pub estimate: Estimate,
@@ -100,7 +100,11 @@ impl Analyst<'_> {
             level: p_value.map_or(Level::TooFewMoves, Level::of),
             observed,
             expected,
-            key_moves: if score.is_some() { evidence.key_moves(games) } else { Vec::new() },
+            key_moves: if score.is_some() {
+                evidence.key_moves(games, strength)
+            } else {
+                Vec::new()
+            },
         }
     }
 }

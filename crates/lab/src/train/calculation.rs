@@ -71,8 +71,10 @@ impl Workshop<'_> {
         let deep: Vec<_> = all.iter().copied().filter(|studied| studied.searched_deeply).collect();
         ensure!(!deep.is_empty(), "too few positions are out of book and undecided to learn from");
 
-        let identity =
-            &format!("{} {} {} {plan:?}", model.fingerprint(), engine.name(), sample.len());
+        let identity = &format!(
+            "{:?}",
+            (model.fingerprint(), engine.name(), examples::fingerprint(games), plan, deep.len())
+        );
         let train = |stage, examples, blank, schedule| {
             self.train(&RankingLesson { stage, examples, identity }, blank, schedule)
         };

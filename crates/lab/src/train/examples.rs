@@ -1,12 +1,13 @@
 //! Which moves of the games to learn from.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, hash::Hash};
 
 use anyhow::{Result, ensure};
 use kempelen_games::{Game, Pool, Speed};
-use kempelen_model::{Scale, Situation};
+use kempelen_model::{Conditions, Scale, Situation};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use shakmaty::{Color, Move};
+use xxhash_rust::xxh3::Xxh3;
 
 /// A few people have thousands of games, and the model is not to be a model of them.
 const GAMES_A_PLAYER: f64 = 400.0;
@@ -78,4 +79,16 @@ impl Choice {
     pub fn place_among(&self, legal: &[Move]) -> usize {
         legal.iter().position(|&m| m == self.played).expect("games hold legal moves")
     }
+}
+
+/// Changes with anything in the games that the model reads.
+pub(super) fn fingerprint(games: &[Game]) -> u64 {
+    let mut hasher = Xxh3::new();
+    for game in games {
+        let players = game.players.as_ref().map(|player| (&player.name, player.rating));
+        (format!("{:?}", Conditions::of(game)), players, &game.start, &game.moves)
+            .hash(&mut hasher);
+        game.clocks.iter().for_each(|clock| clock.map(f32::to_bits).hash(&mut hasher));
+    }
+    hasher.digest()
 }

@@ -43,7 +43,7 @@ impl Lesson for SightLesson<'_> {
     }
 
     fn identity(&self) -> String {
-        format!("{} {}", self.games.len(), self.examples.len())
+        examples::fingerprint(self.games).to_string()
     }
 
     fn learn(&self, network: &Sight, examples: &[&Example], gradient: &mut Sight) -> f32 {
