@@ -133,7 +133,7 @@ fn a_wrong_model_or_calibration_is_named() {
 fn one_mistyped_rating_changes_nothing_but_the_notes() {
     let screen = |pgn: &str| json(&["screen", "-", "--no-engine", "--player", HELPED], pgn);
     let clean = games_of(HELPED).concat();
-    let (right, wrong) = (screen(&clean), screen(&clean.replacen("\"1840\"", "\"184\"", 1)));
+    let (right, wrong) = (screen(&clean), screen(&clean.replacen("\"1560\"", "\"156\"", 1)));
     assert_eq!(right["players"], wrong["players"]);
     assert!(wrong["basis"]["notes"].to_string().contains("over 400 apart"));
 }
