@@ -66,7 +66,8 @@ impl Calibration {
 
     /// Reads a file written by `kempelen lab calibrate`.
     pub fn load(path: &Path) -> Result<Calibration, CalibrationError> {
-        Calibration::parse(&fs::read_to_string(path)?)
+        // Windows editors add a byte order mark.
+        Calibration::parse(fs::read_to_string(path)?.trim_start_matches('\u{feff}'))
     }
 
     fn parse(text: &str) -> Result<Calibration, CalibrationError> {

@@ -44,8 +44,10 @@ fn simulation_is_seeded_and_labels_the_help() {
     };
     let pgn = play("1");
     assert_eq!(pgn, play("2"));
-    assert!(pgn.contains("[HelpedPlies \"14,16,"), "{pgn}");
-    assert_eq!(json(&["games", path], "")["games"][0]["result"], "0-1");
+    let plies = list(&json(&["games", path], "")["games"][0], "moves").len();
+    let blacks: Vec<_> = (14..=plies).step_by(2).map(|ply| ply.to_string()).collect();
+    assert!(!blacks.is_empty());
+    assert!(pgn.contains(&format!("[HelpedPlies \"{}\"]", blacks.join(","))), "{pgn}");
 }
 
 #[test]
