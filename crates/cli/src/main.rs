@@ -11,7 +11,7 @@ use clap::{Parser, Subcommand};
 use kempelen_engine::{CacheError, EngineError};
 
 use crate::{
-    commands::{games, lab, predict, rate, screen},
+    commands::{features, games, lab, predict, rate, screen},
     console::Console,
 };
 
@@ -36,6 +36,8 @@ enum Command {
     Rate(rate::Rate),
     /// Show what the human-move model expected of each move
     Predict(predict::Predict),
+    /// Write the rating paper's 30 features for each side of each game
+    Features(features::Features),
     /// List the games as they were read, and those that were skipped
     Games(games::Games),
     /// Train, calibrate and simulate
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
         Command::Screen(command) => command.run(&console),
         Command::Rate(command) => command.run(&console),
         Command::Predict(command) => command.run(&console),
+        Command::Features(command) => command.run(&console),
         Command::Games(command) => command.run(&console),
         Command::Lab(command) => command.run(&console),
     };

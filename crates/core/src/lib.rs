@@ -15,6 +15,7 @@
 mod analyst;
 mod calibration;
 mod curve;
+mod features;
 mod field;
 mod observation;
 mod predict;
@@ -24,6 +25,7 @@ mod screening;
 
 pub use analyst::Analyst;
 pub use calibration::{Calibration, CalibrationError};
+pub use features::Features;
 pub use field::{Field, Selection};
 pub use predict::Prediction;
 pub use progress::Progress;

@@ -2,6 +2,7 @@
 //!
 //! This crate serves the `kempelen` command, whose output is the stable interface.
 
+mod features;
 mod games;
 mod predictions;
 mod ratings;
@@ -10,6 +11,7 @@ mod row;
 mod screening;
 mod spool;
 
+pub use features::FeatureTable;
 pub use games::GameList;
 pub use predictions::write_predictions;
 pub use ratings::write_ratings;

@@ -29,17 +29,19 @@ pub(crate) fn csv_record<R: Row>(row: &R) -> serde_json::Result<Vec<String>> {
 fn csv_cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        // Spreadsheets would run this as a formula; after an apostrophe it is text.
-        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-            format!("'{text}")
-        }
-        Value::String(text) => text.clone(),
+        Value::String(text) => as_text(text),
         Value::Array(items) => {
             let item = |item: &Value| if item.is_null() { "?".to_owned() } else { csv_cell(item) };
             items.iter().map(item).collect::<Vec<_>>().join(" ")
         }
         other => other.to_string(),
     }
+}
+
+/// Spreadsheets would run some text as a formula; after an apostrophe it stays text.
+pub(crate) fn as_text(cell: &str) -> String {
+    let guard = if cell.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{cell}")
 }
 
 /// Lays rows out under their headings, leaving out columns with nothing in them.

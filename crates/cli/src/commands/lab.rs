@@ -11,6 +11,7 @@ use kempelen_lab::{
     round_robin, write_whole,
 };
 
+use super::folder_for;
 use crate::{
     console::Console,
     input::{Input, Players},
@@ -113,12 +114,8 @@ impl Lab {
         | Lab::Calculation { target, .. }
         | Lab::Calibrate { target, .. }
         | Lab::Simulate { target, .. }) = &self;
-        let path = std::path::absolute(&target.output)?;
-        // Checked now, and not after hours of work.
-        let folder = path.parent().filter(|folder| folder.is_dir() && !path.is_dir());
-        let folder =
-            folder.with_context(|| format!("{} is no place for a file", path.display()))?;
-        write_whole(&path, &self.make(folder, console)?)
+        let path = target.output.clone();
+        write_whole(&path, &self.make(&folder_for(&path)?, console)?)
     }
 
     fn make(self, folder: &Path, console: &Console) -> Result<Vec<u8>> {

@@ -1,12 +1,13 @@
 //! One module for each command, and what those that analyse games share.
 
+pub mod features;
 pub mod games;
 pub mod lab;
 pub mod predict;
 pub mod rate;
 pub mod screen;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
@@ -92,4 +93,11 @@ impl Analysis {
         let engine = engine.map(|engine| engine.name().to_owned());
         Ok((result, Basis { model: model.fingerprint().to_owned(), engine, notes }))
     }
+}
+
+/// The folder that an output file will go into; checked now, and not after hours of work.
+fn folder_for(output: &Path) -> Result<PathBuf> {
+    let path = std::path::absolute(output)?;
+    let folder = path.parent().filter(|folder| folder.is_dir() && !path.is_dir());
+    folder.map(Path::to_owned).with_context(|| format!("{} is no place for a file", path.display()))
 }

@@ -3,6 +3,7 @@
 mod analysis;
 #[cfg(target_os = "linux")]
 mod engine;
+mod features;
 mod games;
 mod lab;
 

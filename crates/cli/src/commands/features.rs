@@ -1,0 +1,75 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use kempelen_core::Analyst;
+use kempelen_games::shakmaty::Color;
+use kempelen_lab::write_whole;
+use kempelen_report::FeatureTable;
+
+use super::folder_for;
+use crate::{
+    console::Console,
+    input::{Input, Players, assumptions},
+    tools::Tools,
+};
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  kempelen features games.pgn.zst -o features.parquet")]
+pub struct Features {
+    #[command(flatten)]
+    input: Input,
+    /// The file to write, named .csv or .parquet
+    #[arg(short, long, value_name = "FILE", value_parser = table_file)]
+    output: TableFile,
+    #[command(flatten)]
+    players: Players,
+    #[command(flatten)]
+    tools: Tools,
+}
+
+#[derive(Clone)]
+struct TableFile {
+    path: PathBuf,
+    parquet: bool,
+}
+
+fn table_file(name: &str) -> Result<TableFile> {
+    let parquet = match name.to_lowercase().rsplit_once('.') {
+        Some((_, "csv")) => false,
+        Some((_, "parquet")) => true,
+        _ => bail!("the name must end in .csv or .parquet"),
+    };
+    Ok(TableFile { path: name.into(), parquet })
+}
+
+impl Features {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let Features { input, output, players, tools } = self;
+        folder_for(&output.path)?;
+        tools.threads.start()?;
+        let mut games = input.games(console)?;
+        let selection = players.among(&games, console)?;
+        games.retain(|game| selection.played_in(game));
+        assumptions(&games, &selection)
+            .iter()
+            .for_each(|note| console.tell(format_args!("note: {note}")));
+        let engine = tools.engine(console)?;
+        if engine.is_none() {
+            console.warn("without an engine, blunders, mistakes and mates are left empty");
+        }
+
+        let features = Analyst::new(engine.as_ref()).with_progress(console).features(&games)?;
+        let sides = games
+            .iter()
+            .zip(features)
+            .flat_map(|(game, both)| Color::ALL.map(|side| (game, side, both[side])));
+        let rows: Vec<_> =
+            sides.filter(|&(game, side, _)| selection.includes(&game.players[side].name)).collect();
+        let table = FeatureTable::new(&rows);
+        write_whole(
+            &output.path,
+            &if output.parquet { table.to_parquet()? } else { table.to_csv()? },
+        )
+    }
+}
