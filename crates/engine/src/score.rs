@@ -12,7 +12,7 @@ pub enum Score {
 impl Score {
     /// Beyond ten pawns, more material changes nothing.
     const CAP: i16 = 1000;
-    /// Fits the scale of Stockfish 15.1 and later to how people's games end.
+    /// On the scale of Stockfish 15.1 and later, this makes a pawn up worth 0.65 of a point.
     const CENTIPAWNS_PER_LOGIT: f32 = 160.0;
 
     /// The score within ±1000 centipawns, with mates at the ends.

@@ -11,7 +11,7 @@ use crate::net::{Network, flat_mut};
 #[derive(Clone, Copy)]
 pub struct Format {
     pub name: &'static str,
-    /// Half precision halves the size and costs inference nothing that we can measure.
+    /// Half precision serves inference at half the size; training needs every bit.
     pub half: bool,
 }
 
