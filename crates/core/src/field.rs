@@ -5,16 +5,11 @@ use kempelen_model::Scale;
 use shakmaty::Color;
 use wildmatch::WildMatchPattern;
 
-/// Which players to look at.
+/// Which players to look at; by default, everyone.
 #[derive(Clone, Debug, Default)]
 pub struct Selection(Vec<WildMatchPattern<'*', '\0'>>);
 
 impl Selection {
-    /// Everyone.
-    pub fn all() -> Selection {
-        Selection::default()
-    }
-
     /// Those whose name fits one of the patterns, or everyone without a pattern. `*` stands for
     /// any text; letter case, spacing, commas and full stops do not matter.
     ///

@@ -82,6 +82,11 @@ impl Game {
         self.start.turn() ^ (ply_index % 2 == 1)
     }
 
+    /// The indices into `moves` of one side's moves.
+    pub fn plies_of(&self, side: Color) -> impl Iterator<Item = usize> + Clone {
+        (0..self.moves.len()).filter(move |&ply| self.mover(ply) == side)
+    }
+
     /// Whether this side gave up half its time and its increment, as Lichess arenas allow.
     pub fn is_berserk(&self, side: Color) -> bool {
         self.allowances[side].berserk

@@ -97,5 +97,5 @@ fn positions(game: &Game) -> Vec<Chess> {
 
 /// The plies on which `side` moved, each with its move number from 1.
 fn turns_of(game: &Game, side: Color) -> impl Iterator<Item = (i32, usize)> + Clone {
-    (1..).zip((0..game.moves.len()).filter(move |&ply| game.mover(ply) == side))
+    (1..).zip(game.plies_of(side))
 }

@@ -61,7 +61,7 @@ pub(super) fn sample(games: &[Game], seed: u64) -> Result<Vec<Example>> {
             let own = &game.players[color];
             let cap =
                 if own.is_anonymous() { 1.0 } else { GAMES_A_PLAYER / games_played[&*own.name] };
-            for ply in (0..game.moves.len()).filter(|&ply| game.mover(ply) == color) {
+            for ply in game.plies_of(color) {
                 let stage = if ply < OPENING_PLIES { OPENING_SHARE } else { 1.0 };
                 if rng.random_bool(share * stage * cap.min(1.0)) {
                     examples.push(Example { game: number as u32, ply: ply as u32 });
