@@ -1,0 +1,97 @@
+//! A random forest (Breiman, 2001): bootstrapped trees that split by Gini impurity.
+
+mod grow;
+mod levels;
+mod tree;
+
+use std::fmt;
+
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use self::{
+    grow::{Row, grow},
+    levels::Levels,
+    tree::Tree,
+};
+use crate::{Example, MOST_CLASSES, Point, WIDTH};
+
+/// By default, those of scikit-learn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ForestSettings {
+    pub trees: usize,
+    pub greatest_depth: Option<usize>,
+    pub features_a_split: usize,
+    pub smallest_leaf: usize,
+    pub smallest_split: usize,
+    pub seed: u64,
+}
+
+impl Default for ForestSettings {
+    fn default() -> ForestSettings {
+        ForestSettings {
+            trees: 100,
+            greatest_depth: None,
+            features_a_split: WIDTH.isqrt(),
+            smallest_leaf: 1,
+            smallest_split: 2,
+            seed: 1,
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Forest {
+    levels: Levels,
+    trees: Vec<Tree>,
+}
+
+impl Forest {
+    pub fn fit(examples: &[Example], classes: usize, settings: ForestSettings) -> Forest {
+        let levels = Levels::fit(examples);
+        let rows: Vec<_> =
+            examples.iter().map(|e| Row::new(levels.of(&e.point), e.class)).collect();
+        // A tally of a fixed size stays in registers.
+        let grow = match classes {
+            ..=2 => grow::<2>,
+            3..=10 => grow::<10>,
+            _ => grow::<MOST_CLASSES>,
+        };
+        let mut seeds = Xoshiro256PlusPlus::seed_from_u64(settings.seed);
+        let seeds: Vec<_> =
+            (0..settings.trees).map(|_| Xoshiro256PlusPlus::from_rng(&mut seeds)).collect();
+        let trees = seeds.into_par_iter().map(|random| grow(&rows, settings, random));
+        Forest { trees: trees.collect(), levels }
+    }
+
+    /// The votes for each class, point after point.
+    pub fn votes(&self, points: &[Point], classes: usize) -> Vec<u32> {
+        let rows: Vec<_> = points.iter().map(|point| self.levels.of(point)).collect();
+        let mut votes = vec![0; rows.len() * classes];
+        // Many points pass through one tree while it is in the cache.
+        let batch = rows.len().div_ceil(rayon::current_num_threads()).max(1);
+        rows.par_chunks(batch).zip(votes.par_chunks_mut(batch * classes)).for_each(
+            |(rows, votes)| {
+                self.trees.iter().for_each(|tree| tree.vote(rows, votes.chunks_mut(classes)));
+            },
+        );
+        votes
+    }
+
+    pub fn is_sound(&self, classes: usize) -> bool {
+        self.trees.iter().all(|tree| tree.is_sound(classes))
+    }
+}
+
+impl fmt::Display for ForestSettings {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let ForestSettings { trees, features_a_split, smallest_leaf, .. } = self;
+        let depth = self.greatest_depth.map_or("any depth".into(), |most| format!("depth {most}"));
+        write!(
+            f,
+            "forest: {trees} trees, {depth}, {features_a_split} features a split, leaves of \
+             {smallest_leaf} or more"
+        )
+    }
+}
