@@ -52,6 +52,8 @@ pub struct Game {
     pub moves: Vec<Move>,
     /// Seconds left after each move: empty if the game has no clocks, else as long as `moves`.
     pub clocks: Vec<Option<f32>>,
+    /// Whether its comments carry an engine's evaluations, as `[%eval 0.3]`.
+    pub evaluated: bool,
     pub(crate) allowances: ByColor<Allowance>,
     pub(crate) tags: Tags,
 }

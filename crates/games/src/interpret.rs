@@ -27,7 +27,8 @@ pub(crate) struct Context {
 
 /// The game and the warnings about it, or the reason to skip it.
 pub(crate) fn interpret(record: Record, context: Context) -> Result<(Game, Vec<Remark>), Remark> {
-    let Record { tags, words, ending, fault, mut warnings, doubtful_comment, .. } = record;
+    let Record { evaluated, tags, words, ending, fault, mut warnings, doubtful_comment, .. } =
+        record;
     let start = start::position(&tags).map_err(|reason| Remark::new(0, reason))?;
     if let Some(fault) = fault {
         return Err(fault);
@@ -87,6 +88,7 @@ pub(crate) fn interpret(record: Record, context: Context) -> Result<(Game, Vec<R
         clocks,
         start,
         moves,
+        evaluated,
         allowances,
         tags,
     };

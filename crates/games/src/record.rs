@@ -39,6 +39,8 @@ pub(crate) struct Record<'a> {
     pub doubtful_comment: Option<usize>,
     /// A move number that still waits for its move.
     pub number: Option<u32>,
+    /// Whether a comment on the main line holds an `%eval` command.
+    pub evaluated: bool,
     /// Bytes of text.
     pub length: usize,
 }
@@ -150,7 +152,7 @@ impl<'a> Record<'a> {
                     if comment.contains('{') {
                         self.doubtful_comment.get_or_insert(at);
                     }
-                    self.add_clocks(comment);
+                    self.add_commands(comment);
                 }
                 Token::LineComment(comment)
                     if begins_with_move(comment, self.words.len() / 2 + 1) =>
@@ -160,7 +162,7 @@ impl<'a> Record<'a> {
                         "moves after a semicolon are a comment, and are not read",
                     ));
                 }
-                Token::LineComment(comment) => self.add_clocks(comment),
+                Token::LineComment(comment) => self.add_commands(comment),
                 Token::Result(outcome) => return self.ending = Some(outcome),
                 Token::Tag(..) => {}
             }
@@ -185,7 +187,8 @@ impl<'a> Record<'a> {
         }
     }
 
-    fn add_clocks(&mut self, comment: &str) {
+    fn add_commands(&mut self, comment: &str) {
+        self.evaluated = self.evaluated || comment.contains("%eval");
         if self.number.is_none()
             && let Some(word) = self.words.last_mut()
         {

@@ -61,6 +61,12 @@ fn clock_comments() {
 }
 
 #[test]
+fn evaluations_beside_the_clocks_are_noticed() {
+    assert!(only_game("1. e4 {[%eval 0.3] [%clk 0:03:00]} e5 *").evaluated);
+    assert!(!only_game("1. e4 {evaluated [%clk 0:03:00]} e5 *").evaluated);
+}
+
+#[test]
 fn a_game_without_clocks_has_none() {
     let game = with_tags("[TimeControl \"600\"]");
     assert_eq!((game.clocks.len(), game.clock_before(0), game.time_spent(0)), (0, None, None));
