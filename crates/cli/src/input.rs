@@ -1,11 +1,15 @@
 //! The options that say which games to read, and the reading itself.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use kempelen_core::{Field, Selection};
 use kempelen_games::{Encoding, Entry, Game, Inferred, Pool, ReadError, Reader, Speed};
+use kempelen_report::FeatureRow;
 
 use crate::console::Console;
 
@@ -33,6 +37,36 @@ pub struct Players {
 }
 
 impl Input {
+    /// Other files, read with the same options.
+    pub fn with_files(&self, files: Vec<PathBuf>) -> Input {
+        Input { files, ..*self }
+    }
+
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// Refuses an output that would replace one of the files.
+    pub fn guard(&self, output: &Path) -> Result<()> {
+        let Ok(target) = output.canonicalize() else { return Ok(()) };
+        let is_input =
+            self.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == target));
+        ensure!(!is_input, "{} is an input, and would be overwritten", output.display());
+        Ok(())
+    }
+
+    /// Gives a table's row the pool and speed that the options set.
+    pub fn relabel(&self, row: &mut FeatureRow) {
+        (row.pool, row.speed) = (self.pool.unwrap_or(row.pool), self.speed.unwrap_or(row.speed));
+    }
+
+    /// The first file with this extension, in any letter case.
+    pub fn named(&self, extension: &str) -> Option<&PathBuf> {
+        self.files
+            .iter()
+            .find(|path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)))
+    }
+
     /// All that the files hold. Skipped games and warnings are told to the user on the way.
     pub fn entries(
         &self,

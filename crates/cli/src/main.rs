@@ -11,7 +11,7 @@ use clap::{Parser, Subcommand};
 use kempelen_engine::{CacheError, EngineError};
 
 use crate::{
-    commands::{features, games, lab, predict, rate, screen},
+    commands::{coach, features, games, lab, predict, rate, screen},
     console::Console,
 };
 
@@ -34,13 +34,15 @@ enum Command {
     Screen(screen::Screen),
     /// Estimate players' ratings from their moves alone
     Rate(rate::Rate),
+    /// Tell a player which habits belong to another rating band, with positions to study
+    Coach(coach::Coach),
     /// Show what the human-move model expected of each move
     Predict(predict::Predict),
     /// Write the rating paper's 30 features for each side of each game
     Features(features::Features),
     /// List the games as they were read, and those that were skipped
     Games(games::Games),
-    /// Train, calibrate and simulate
+    /// Train, calibrate, simulate, and reproduce the rating paper
     #[command(subcommand)]
     Lab(lab::Lab),
 }
@@ -50,6 +52,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Screen(command) => command.run(&console),
         Command::Rate(command) => command.run(&console),
+        Command::Coach(command) => command.run(&console),
         Command::Predict(command) => command.run(&console),
         Command::Features(command) => command.run(&console),
         Command::Games(command) => command.run(&console),

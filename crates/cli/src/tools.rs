@@ -11,7 +11,7 @@ use crate::console::Console;
 
 pub const HEADING: &str = "Engine and model";
 
-const HOW_TO_INSTALL: &str = "Install it with `sudo apt install stockfish` or `brew install \
+pub const HOW_TO_INSTALL: &str = "Install it with `sudo apt install stockfish` or `brew install \
     stockfish`, or download it from stockfishchess.org and pass --engine PATH.";
 
 #[derive(Args)]

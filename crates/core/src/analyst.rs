@@ -53,9 +53,7 @@ impl<'a> Analyst<'a> {
         field: &Field,
         conclude: impl Fn(&Entrant, Vec<Observation>) -> T + Sync,
     ) -> Result<Vec<T>, EngineError> {
-        let sides = field.entrants.iter().flat_map(|entrant| &entrant.sides);
-        let own_moves = sides.map(|&(game, color)| game.plies_of(color).count() as u64);
-        self.progress.begin("Analysing", own_moves.sum());
+        self.progress.begin("Analysing", field.own_moves());
         // Tasks of one player and one game, so that no core idles while another has a backlog.
         (field.entrants.par_iter().with_max_len(1))
             .map(|entrant| {

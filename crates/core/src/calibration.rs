@@ -101,6 +101,11 @@ impl Calibration {
         own.or_else(sibling).unwrap_or(&self.pools[0])
     }
 
+    /// Whether it was measured with this model and an engine of this name.
+    pub(crate) fn is_for(&self, model: &Model, engine: Option<&Engine>) -> bool {
+        self.model == model.fingerprint() && self.engine.as_deref() == engine.map(Engine::name)
+    }
+
     pub(crate) fn caveats(
         &self,
         model: &Model,

@@ -13,6 +13,11 @@ impl Curve {
         array::from_fn(|point| LOWEST + STEP * point as f64)
     }
 
+    /// From a value for each of the [strengths](Curve::strengths).
+    pub fn new(values: [f64; POINTS]) -> Curve {
+        Curve(values)
+    }
+
     pub fn of(value_at: impl FnMut(f64) -> f64) -> Curve {
         Curve(Curve::strengths().map(value_at))
     }

@@ -84,6 +84,11 @@ impl<'a> Field<'a> {
         self.entrants.is_empty()
     }
 
+    pub(crate) fn own_moves(&self) -> u64 {
+        let sides = self.entrants.iter().flat_map(|entrant| &entrant.sides);
+        sides.map(|&(game, color)| game.plies_of(color).count() as u64).sum()
+    }
+
     /// In plain sentences, whose tags deserve a second look before their screening is believed.
     pub fn doubts(&self) -> Vec<String> {
         let about = |doubt: &str, applies: fn(&Entrant) -> bool| {
@@ -111,8 +116,25 @@ impl<'a> Field<'a> {
 }
 
 impl Entrant<'_> {
+    /// The median of the player's rating tags, as a strength.
+    pub(crate) fn stated(&self) -> Option<f64> {
+        median(self.sides.iter().filter_map(|&(game, color)| stated(game, color, self.scale)))
+    }
+
     /// The player as each game's tags have them.
     fn tags(&self) -> impl Iterator<Item = &Player> {
         self.sides.iter().map(|&(game, color)| &game.players[color])
     }
+}
+
+/// One side's rating tag as a strength. The `usual` scale stands in if the game has no date.
+pub(crate) fn stated(game: &Game, color: Color, usual: Scale) -> Option<f64> {
+    let scale = if game.date.is_some() { Scale::of(game) } else { usual };
+    game.players[color].rating.map(|tag| scale.strength(tag.into()).into())
+}
+
+pub(crate) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
 }

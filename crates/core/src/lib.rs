@@ -14,9 +14,11 @@
 
 mod analyst;
 mod calibration;
+mod coach;
 mod curve;
 mod features;
 mod field;
+mod notation;
 mod observation;
 mod predict;
 mod progress;
@@ -25,6 +27,9 @@ mod screening;
 
 pub use analyst::Analyst;
 pub use calibration::{Calibration, CalibrationError};
+pub use coach::{
+    CoachError, Coaching, CoachingPlan, Example, Facts, Finding, Habit, Priority, Standing,
+};
 pub use features::Features;
 pub use field::{Field, Selection};
 pub use predict::Prediction;

@@ -10,6 +10,7 @@ use shakmaty::{Color, EnPassantMode, Move, Position, zobrist::Zobrist64};
 use crate::{
     Analyst,
     curve::Curve,
+    field::stated,
     rating::{Likelihoods, Stage},
     screening::CountedMove,
 };
@@ -57,8 +58,7 @@ impl Analyst<'_> {
             };
             likelihoods.add_move(turn.stage, probability);
         }
-        let scale = if game.date.is_some() { Scale::of(game) } else { usual };
-        let stated = game.players[color].rating.map(|tag| scale.strength(tag.into()).into());
+        let stated = stated(game, color, usual);
         let opponent = game.players[!color].name.clone();
         Ok(Observation { index: game.index, opponent, stated, likelihoods, counted })
     }

@@ -51,7 +51,7 @@ pub use date::Date;
 pub use encoding::Encoding;
 pub use entry::{Entry, ParseNameError, ReadError, Skipped, Warning};
 pub use game::{Game, Inferred};
-pub use player::{Platform, Player, fold_name};
+pub use player::{Platform, Player, fold_name, is_placeholder};
 pub use pool::Pool;
 pub use reader::Reader;
 pub use roster::{PlayerId, Roster};

@@ -63,7 +63,8 @@ impl Player {
     }
 }
 
-pub(crate) fn is_placeholder(name: &str) -> bool {
+#[doc(hidden)]
+pub fn is_placeholder(name: &str) -> bool {
     let placeholders = ["", "nn", "n n", "n/a", "anonymous", "unknown", "white", "black", "bye"];
     placeholders.contains(&fold_name(name).trim_matches(['?', '-', '*', ' ']))
 }

@@ -1,11 +1,13 @@
-//! Training, calibration and simulation: all that makes the files which Kempelen ships.
+//! All that makes the files which Kempelen ships, and the rating paper's experiments.
 //!
 //! This crate serves the `kempelen lab` command, and is no stable interface.
 
 mod calibrate;
 mod openings;
 mod output;
+pub mod paper;
 mod simulate;
+mod stored;
 mod train;
 
 use kempelen_engine::Depths;

@@ -2,8 +2,10 @@
 //!
 //! This crate serves the `kempelen` command, whose output is the stable interface.
 
+mod coaching;
 mod features;
 mod games;
+mod placements;
 mod predictions;
 mod ratings;
 mod report;
@@ -11,8 +13,10 @@ mod row;
 mod screening;
 mod spool;
 
-pub use features::FeatureTable;
+pub use coaching::write_coaching;
+pub use features::{FeatureRow, FeatureTable, TableError};
 pub use games::GameList;
+pub use placements::{Placement, write_placements};
 pub use predictions::write_predictions;
 pub use ratings::write_ratings;
 pub use report::{Basis, Format};

@@ -88,12 +88,23 @@ impl<W: Write> Report<W> {
         Ok(())
     }
 
+    /// A list for JSON, of items too deep to be rows.
+    pub fn json_items(&mut self, name: &str, items: &[impl Serialize]) -> io::Result<()> {
+        self.key(name)?;
+        Ok(serde_json::to_writer(&mut self.out, items)?)
+    }
+
     /// A line for people, which only tables have.
     pub fn say(&mut self, text: &str) -> io::Result<()> {
         if self.format == Format::Table {
             writeln!(self.out, "{}", printable(text))?;
         }
         Ok(())
+    }
+
+    /// A table for people, of rows that the other formats hold in another shape.
+    pub fn say_table(&mut self, headings: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
+        row::table(headings, rows).lines().try_for_each(|line| self.say(line))
     }
 
     /// Ends the document with what it rests on.

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 use kempelen_core::Analyst;
+use kempelen_engine::Engine;
 use kempelen_games::shakmaty::Color;
 use kempelen_lab::write_whole;
-use kempelen_report::FeatureTable;
+use kempelen_report::{FeatureRow, FeatureTable};
 
 use super::folder_for;
 use crate::{
@@ -48,28 +49,37 @@ impl Features {
         let Features { input, output, players, tools } = self;
         folder_for(&output.path)?;
         tools.threads.start()?;
-        let mut games = input.games(console)?;
-        let selection = players.among(&games, console)?;
-        games.retain(|game| selection.played_in(game));
-        assumptions(&games, &selection)
-            .iter()
-            .for_each(|note| console.tell(format_args!("note: {note}")));
         let engine = tools.engine(console)?;
         if engine.is_none() {
             console.warn("without an engine, blunders, mistakes and mates are left empty");
         }
-
-        let features = Analyst::new(engine.as_ref()).with_progress(console).features(&games)?;
-        let sides = games
-            .iter()
-            .zip(features)
-            .flat_map(|(game, both)| Color::ALL.map(|side| (game, side, both[side])));
-        let rows: Vec<_> =
-            sides.filter(|&(game, side, _)| selection.includes(&game.players[side].name)).collect();
-        let table = FeatureTable::new(&rows);
+        let table = table(&input, &players, engine.as_ref(), console)?;
         write_whole(
             &output.path,
             &if output.parquet { table.to_parquet()? } else { table.to_csv()? },
         )
     }
+}
+
+/// The selected players' sides of the input's games.
+pub fn table(
+    input: &Input,
+    players: &Players,
+    engine: Option<&Engine>,
+    console: &Console,
+) -> Result<FeatureTable> {
+    let mut games = input.games(console)?;
+    let selection = players.among(&games, console)?;
+    games.retain(|game| selection.played_in(game));
+    assumptions(&games, &selection)
+        .iter()
+        .for_each(|note| console.tell(format_args!("note: {note}")));
+
+    let features = Analyst::new(engine).with_progress(console).features(&games)?;
+    let sides = games
+        .iter()
+        .zip(features)
+        .flat_map(|(game, both)| Color::ALL.map(|side| FeatureRow::new(game, side, both[side])));
+    let rows = sides.filter(|row| selection.includes(&row.name)).collect();
+    Ok(FeatureTable::new(&games, rows, engine.map(Engine::name)))
 }

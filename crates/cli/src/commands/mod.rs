@@ -1,5 +1,6 @@
 //! One module for each command, and what those that analyse games share.
 
+pub mod coach;
 pub mod features;
 pub mod games;
 pub mod lab;
@@ -41,6 +42,13 @@ impl Output {
             FormatName::Table => Format::Table,
             FormatName::Json => Format::Json,
             FormatName::Csv => Format::Csv,
+        }
+    }
+
+    fn tell_notes(&self, notes: &[String], console: &Console) {
+        // A table prints its notes itself.
+        if self.format() != Format::Table {
+            notes.iter().for_each(|note| console.tell(format_args!("note: {note}")));
         }
     }
 }
@@ -86,10 +94,7 @@ impl Analysis {
         if skipped > 0 {
             notes.push(format!("Skipped {}; `kempelen games` tells why.", count_of_games(skipped)));
         }
-        // A table prints its notes itself.
-        if self.output.format() != Format::Table {
-            notes.iter().for_each(|note| console.tell(format_args!("note: {note}")));
-        }
+        self.output.tell_notes(&notes, console);
         let engine = engine.map(|engine| engine.name().to_owned());
         Ok((result, Basis { model: model.fingerprint().to_owned(), engine, notes }))
     }

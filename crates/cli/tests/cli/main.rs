@@ -1,11 +1,13 @@
 //! The `kempelen` command as users and scripts meet it.
 
 mod analysis;
+mod coach;
 #[cfg(target_os = "linux")]
 mod engine;
 mod features;
 mod games;
 mod lab;
+mod paper;
 
 use std::{
     fs,

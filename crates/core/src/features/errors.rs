@@ -6,7 +6,7 @@ use shakmaty::{Chess, Color, EnPassantMode, Position, PositionError};
 
 use super::turns_of;
 
-const PAPERS_DEPTH: Depths = Depths::new(0, 8);
+pub(crate) const PAPERS_DEPTH: Depths = Depths::new(0, 8);
 
 /// Each position's score for the side to move.
 pub(super) fn scores(engine: &Engine, positions: &[Chess]) -> Result<Vec<Score>, EngineError> {

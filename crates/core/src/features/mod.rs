@@ -11,6 +11,7 @@ use kempelen_games::Game;
 use rayon::prelude::*;
 use shakmaty::{ByColor, Chess, Color, Position};
 
+pub(crate) use self::{errors::PAPERS_DEPTH, structure::weak_pawns};
 use crate::Analyst;
 
 /// One side's features in one game, in the order of [`Features::NAMES`].
@@ -37,6 +38,15 @@ impl Features {
     /// All the values.
     pub fn values(&self) -> [Option<i32>; 30] {
         self.0
+    }
+
+    /// The value of the feature with this name, if there is such a feature.
+    pub(crate) fn get(&self, name: &str) -> Option<i32> {
+        self.0[Features::NAMES.iter().position(|&known| known == name)?]
+    }
+
+    pub(crate) fn without_engine(game: &Game, side: Color) -> Features {
+        Features::of(game, &positions(game), None, side)
     }
 
     /// `positions` has the one before each move and the last, and `scores` one for each of them.

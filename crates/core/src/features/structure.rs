@@ -17,6 +17,12 @@ pub(super) fn files_with<const PAWNS: i32>(position: &Chess, side: Color) -> i32
     pawns_by_file(position, side).into_iter().filter(|&pawns| pawns == PAWNS).count() as i32
 }
 
+/// Isolated pawns, and those that share a file beyond the first.
+pub(crate) fn weak_pawns(position: &Chess, side: Color) -> i32 {
+    let stacked = pawns_by_file(position, side).map(|pawns| (pawns - 1).max(0));
+    isolated_pawns(position, side) + stacked.iter().sum::<i32>()
+}
+
 pub(super) fn mobility(position: &Chess, side: Color) -> i32 {
     let lead = position.legal_moves().len() as i32 - moves_if_to_play(position) as i32;
     if position.turn() == side { lead } else { -lead }

@@ -2,10 +2,10 @@
 
 use kempelen_engine::Analysis;
 use kempelen_model::Forecast;
-use shakmaty::{CastlingMode, Chess, Move, Position, san::SanPlus};
+use shakmaty::{CastlingMode, Move};
 
 use super::familiar::{self, Marks};
-use crate::{curve::Curve, observation::Turn};
+use crate::{curve::Curve, notation::notation, observation::Turn};
 
 /// The engine's choice; a near-best move that looks human; one's own move unless it blunders.
 pub(super) const STYLES: usize = 3;
@@ -54,11 +54,6 @@ impl CountedMove {
     pub(super) fn may_be_an_engines(&self) -> bool {
         self.marks.as_deref().is_none_or(|&Marks { observed: [.., loss], .. }| loss <= 50.0)
     }
-}
-
-fn notation(position: &Chess, m: Move) -> String {
-    let dots = position.turn().fold_wb(".", "...");
-    format!("{}{dots} {}", position.fullmoves(), SanPlus::from_move(position.clone(), m))
 }
 
 fn is_blunder(analysis: &Analysis, m: Move) -> bool {

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::counted::{CountedMove, STYLES};
 use crate::{
     curve::{Curve, log_sum},
+    field::median,
     observation::Observation,
     rating::Prior,
 };
@@ -79,10 +80,7 @@ impl Evidence {
     /// Weighs one player's games. `pool` stands in for the stated rating if there is none.
     pub fn new(games: &[Observation], pool: Prior) -> Evidence {
         // The median, so that one mistyped tag changes nothing.
-        let mut tags: Vec<f64> = games.iter().filter_map(|game| game.stated).collect();
-        tags.sort_by(f64::total_cmp);
-        let stated =
-            (!tags.is_empty()).then(|| tags[(tags.len() - 1) / 2].midpoint(tags[tags.len() / 2]));
+        let stated = median(games.iter().filter_map(|game| game.stated));
         let counted = || games.iter().flat_map(|game| &game.counted);
         let unaided = strength_prior(stated, pool) + counted().map(|m| m.human.map(f64::ln)).sum();
 

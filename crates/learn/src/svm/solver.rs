@@ -38,14 +38,18 @@ impl Dual {
         let targets = Targets::new(points.iter().copied());
         let among = |set: &[usize]| set.iter().map(|&i| points[i]).collect::<Vec<_>>();
         let mut set = Vec::new();
-        while self.violation() > tolerance {
-            let unsettled = self.unsettled();
+        loop {
+            let (low, high) = self.extremes();
+            if high - low <= tolerance {
+                return;
+            }
+            let unsettled = self.unsettled(low, high);
             let mut part;
             if unsettled.len() > *WORKING_SET.end() && unsettled.len() < points.len() / 2 {
                 // The settled points then hear once of each weight's change, and not at every step.
                 set = unsettled;
                 part = self.part(&set);
-                part.optimise(&among(&set), tolerance.max(self.violation() / 50.0));
+                part.optimise(&among(&set), tolerance.max((high - low) / 50.0));
             } else {
                 set = self.next_working_set(&unsettled, &set);
                 part = self.part(&set);
@@ -64,8 +68,7 @@ impl Dual {
     }
 
     /// The points whose weight could move now. The rest sit at a bound for good reason.
-    fn unsettled(&self) -> Vec<usize> {
-        let (low, high) = self.extremes();
+    fn unsettled(&self, low: f64, high: f64) -> Vec<usize> {
         let could_move = |&i: &usize| {
             self.may_rise(i) & (self.errors[i] <= high) | self.may_fall(i) & (self.errors[i] >= low)
         };
@@ -89,11 +92,6 @@ impl Dual {
                 if self.may_fall(i) & (error > high) { error } else { high },
             )
         })
-    }
-
-    fn violation(&self) -> f64 {
-        let (low, high) = self.extremes();
-        high - low
     }
 
     fn threshold(&self) -> f32 {
@@ -138,7 +136,8 @@ impl Dual {
     /// Moves weight within pairs, chosen as by Fan, Chen and Lin (2005), while much is to gain.
     fn improve(&mut self, kernel: &[Vec<f32>]) {
         let size = self.errors.len();
-        let enough = (self.violation() / 10.0).max(TOLERANCE / 2.0);
+        let (low, high) = self.extremes();
+        let enough = ((high - low) / 10.0).max(TOLERANCE / 2.0);
         for _ in 0..10 * size {
             let (low, high) = self.extremes();
             if high - low < enough {

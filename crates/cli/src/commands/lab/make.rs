@@ -11,15 +11,16 @@ use kempelen_lab::{
     round_robin, write_whole,
 };
 
-use super::folder_for;
 use crate::{
+    commands::folder_for,
     console::Console,
     input::{Input, Players},
     tools::{Threads, Tools},
 };
 
+/// The commands that make the files which Kempelen ships.
 #[derive(Subcommand)]
-pub enum Lab {
+pub enum Make {
     /// Index the opening positions that several people reached
     Openings {
         #[command(flatten)]
@@ -107,14 +108,21 @@ pub struct Pace {
     seed: u64,
 }
 
-impl Lab {
+impl Make {
     pub fn run(self, console: &Console) -> Result<()> {
-        let (Lab::Openings { target, .. }
-        | Lab::Sight { target, .. }
-        | Lab::Calculation { target, .. }
-        | Lab::Calibrate { target, .. }
-        | Lab::Simulate { target, .. }) = &self;
+        let (Make::Openings { target, .. }
+        | Make::Sight { target, .. }
+        | Make::Calculation { target, .. }
+        | Make::Calibrate { target, .. }
+        | Make::Simulate { target, .. }) = &self;
         let path = target.output.clone();
+        if let Make::Openings { input, .. }
+        | Make::Sight { input, .. }
+        | Make::Calculation { input, .. }
+        | Make::Calibrate { input, .. } = &self
+        {
+            input.guard(&path)?;
+        }
         write_whole(&path, &self.make(&folder_for(&path)?, console)?)
     }
 
@@ -122,12 +130,12 @@ impl Lab {
         let checkpoint_every = Duration::from_secs(60);
         let workshop = Workshop { checkpoints: folder, checkpoint_every, progress: console };
         match self {
-            Lab::Openings { input, .. } => Ok(index_openings(&input.games(console)?)),
-            Lab::Sight { input, examples, pace, threads, .. } => {
+            Make::Openings { input, .. } => Ok(index_openings(&input.games(console)?)),
+            Make::Sight { input, examples, pace, threads, .. } => {
                 threads.start()?;
                 workshop.train_sight(&input.games(console)?, pace.over(examples.get()))
             }
-            Lab::Calculation { input, positions, deep_every, passes, pace, tools, .. } => {
+            Make::Calculation { input, positions, deep_every, passes, pace, tools, .. } => {
                 tools.threads.start()?;
                 let (model, engine) = (tools.model()?, tools.required_engine(console)?);
                 let (positions, deep_every) = (positions.get(), deep_every.get());
@@ -135,7 +143,7 @@ impl Lab {
                 let schedule = pace.over(positions.saturating_mul(passes.get()));
                 workshop.train_calculation(&model, &engine, &input.games(console)?, plan, schedule)
             }
-            Lab::Calibrate { input, players, most_players, most_games, tools, .. } => {
+            Make::Calibrate { input, players, most_players, most_games, tools, .. } => {
                 tools.threads.start()?;
                 let (model, engine) = (tools.model()?, tools.engine(console)?);
                 let games = input.games(console)?;
@@ -145,7 +153,7 @@ impl Lab {
                 let plan = CalibrationPlan { players_a_scale, games_a_player };
                 Ok(calibrate(&model, engine.as_ref(), field, plan, console)?.into_bytes())
             }
-            Lab::Simulate { personas, seed, tools, .. } => {
+            Make::Simulate { personas, seed, tools, .. } => {
                 tools.threads.start()?;
                 let (model, engine) = (tools.model()?, tools.required_engine(console)?);
                 round_robin(&model, &engine, &personas, seed, console)

@@ -1,0 +1,122 @@
+//! The coach's sentences.
+
+use kempelen_core::{Coaching, Facts, Finding, Habit, Standing};
+
+/// A habit's title, what a lapse in it is, and what to do about it.
+pub(super) fn of(habit: Habit) -> (&'static str, &'static str, &'static str) {
+    match habit {
+        Habit::Castling => (
+            "Castling",
+            "putting it off when it is best, or losing the right",
+            "Once you can castle, ask what another move gains that cannot wait.",
+        ),
+        Habit::Development => (
+            "Development",
+            "another move when a knight or bishop should come out",
+            "Bring out a new knight or bishop before you move the queen, or any piece twice.",
+        ),
+        Habit::FirstMistakes => (
+            "First mistakes",
+            "the first of a game (the longer you hold out, the more are usual)",
+            "Slow down at the first position that you do not know.",
+        ),
+        Habit::Blunders => (
+            "Blunders",
+            "a move that loses over three pawns",
+            "Before each move, look for checks and captures: first your own, then the replies.",
+        ),
+        Habit::PawnStructure => (
+            "Pawn structure",
+            "doubling or isolating your pawns without need",
+            "Before a pawn captures, see whether a piece can, and which pawns it leaves alone.",
+        ),
+        Habit::Opening => (
+            "Opening",
+            "a mistake of a pawn or more, up to move 12",
+            "Replay these openings up to the mistake, and learn the idea of the better move.",
+        ),
+        Habit::Middlegame => (
+            "Middlegame",
+            "a mistake of a pawn or more, after move 12",
+            "Ask what the last move threatens, and compare two moves before you choose.",
+        ),
+        Habit::Endgame => (
+            "Endgame",
+            "a mistake of a pawn or more, with few pieces left",
+            "Play your endings out again against an engine, from before the mistake.",
+        ),
+        _ => ("Other", "", ""),
+    }
+}
+
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub(super) fn summary(player: &Coaching) -> Vec<String> {
+    let sentence = |(standing, band)| {
+        let habits = player.habits.iter().filter(|finding| finding.standing == standing);
+        let titles: Vec<_> = habits.map(|finding| of(finding.habit).0.to_lowercase()).collect();
+        (!titles.is_empty())
+            .then(|| format!("Typical of a {band} band than yours: {}.", titles.join(", ")))
+    };
+    let claims = [(Standing::Lower, "lower"), (Standing::Higher, "higher")];
+    let mut sentences: Vec<_> = claims.into_iter().filter_map(sentence).collect();
+    if sentences.is_empty() {
+        sentences
+            .push("No habit is shown to belong to another band. More games may tell more.".into());
+    }
+    sentences
+}
+
+pub(super) fn fact(habit: Habit, player: &Coaching) -> Option<String> {
+    let Facts { games_castled, castling_move, first_mistake, .. } = player.facts;
+    let in_games = |some: usize| format!("in {some} of {}", count(player.games, "game"));
+    let when = |number: Option<f32>| {
+        number.map_or(String::new(), |n| format!(", on average at move {n:.0}"))
+    };
+    Some(match habit {
+        Habit::Castling => {
+            format!("You castled {}{}.", in_games(games_castled), when(castling_move))
+        }
+        Habit::Development => format!(
+            "Your queen and rooks waited for all the knights and bishops {}.",
+            in_games(player.facts.games_minor_pieces_first)
+        ),
+        Habit::FirstMistakes => format!(
+            "One came {}{}.",
+            in_games(player.facts.games_with_a_mistake),
+            when(first_mistake)
+        ),
+        Habit::PawnStructure => format!(
+            "At half way you had isolated or doubled pawns {}.",
+            in_games(player.facts.games_with_weak_pawns)
+        ),
+        _ => return None,
+    })
+}
+
+pub(super) fn evidence(finding: &Finding, player: &Coaching) -> [String; 2] {
+    let &Finding { habit, lapses, expected, cost, .. } = finding;
+    let tally = match habit {
+        Habit::FirstMistakes => {
+            format!("In the moves up to those {lapses}, your band would have made {expected:.0}")
+        }
+        _ => format!("You had {lapses} such lapses where {expected:.0} are usual"),
+    };
+    let weight = match finding.beyond {
+        Some(rating) => format!("That is more than chance, and typical of players under {rating}."),
+        None if lapses as f32 <= expected => {
+            "You do no worse than your band, so this is here only for its cost.".into()
+        }
+        None => "These games do not show it to belong to a lower band, so it is here for its cost."
+            .into(),
+    };
+    [
+        format!(
+            "{tally}. By the engine, they cost {cost:.1} points in {}.",
+            count(player.games, "game")
+        ),
+        weight,
+    ]
+}
