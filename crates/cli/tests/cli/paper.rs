@@ -1,4 +1,7 @@
-use std::path::Path;
+use std::{
+    io::{BufRead, BufReader},
+    path::Path,
+};
 
 use kempelen_games::{Pool, Speed, shakmaty::Color};
 use kempelen_report::{FeatureRow, FeatureTable};
@@ -273,6 +276,38 @@ fn experiments_start_from_games_and_keep_their_tables() {
         "",
     );
     assert_eq!(folder.read("again/README.md"), page);
+}
+
+#[test]
+fn the_shipped_page_follows_from_the_shipped_tables_and_outcomes() {
+    let (folder, shipped) =
+        (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/rating-paper"));
+    let [table, recent, page, outcomes] =
+        ["features.parquet", "recent.parquet", "README.md", "outcomes.json"]
+            .map(|name| folder.write(name, fs::read(shipped.join(name)).unwrap()));
+    // Without an outcome for this very table, the command would start an hour's work.
+    let mut child = kempelen(&[
+        "lab",
+        "experiments",
+        &table,
+        "--recent",
+        &recent,
+        "--trees",
+        "200",
+        "-o",
+        &folder.path(""),
+    ])
+    .spawn()
+    .unwrap();
+    let first_line = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(first_line.starts_with("The results are in"), "{first_line}");
+    for (path, name) in [(page, "README.md"), (outcomes, "outcomes.json")] {
+        assert_eq!(
+            fs::read_to_string(path).unwrap(),
+            fs::read_to_string(shipped.join(name)).unwrap()
+        );
+    }
 }
 
 /// They learned two bins from every third row of `table`.
