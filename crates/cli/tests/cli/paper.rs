@@ -81,6 +81,11 @@ fn lab(args: &[&str], input: &str) -> Run {
     done
 }
 
+fn classify(table: &str, classifier: &str, players: [&str; 2]) -> Value {
+    let players = players.map(|name| ["--player", name]).concat();
+    json(&[&["lab", "classify", table, "--classifier", classifier], &players[..]].concat(), "")
+}
+
 #[test]
 fn a_table_survives_parquet() {
     let (folder, mut table) = (Folder::new(), table());
@@ -101,20 +106,7 @@ fn both_classifiers_are_saved_and_place_players() {
         &["--kind", "SVM", "--search"],
     ] {
         lab(&[&["classifier", &table, "--bins", "2", "-o", &file], options].concat(), "");
-        let document = json(
-            &[
-                "lab",
-                "classify",
-                &table,
-                "--classifier",
-                &file,
-                "--player",
-                "p2",
-                "--player",
-                "P37",
-            ],
-            "",
-        );
+        let document = classify(&table, &file, ["p2", "P37"]);
         let placed = list(&document, "players")
             .iter()
             .map(|p| format!("{} {} {} {}", p["name"], p["games"], p["bin"], p["low"]));
@@ -317,20 +309,7 @@ fn classifiers_stored_in_format_1_still_open() {
     let table = folder.table(|_| {});
     for kind in ["forest", "svm"] {
         let file = format!("{}/tests/stored/{kind}-1.bins", env!("CARGO_MANIFEST_DIR"));
-        let document = json(
-            &[
-                "lab",
-                "classify",
-                &table,
-                "--classifier",
-                &file,
-                "--player",
-                "P0",
-                "--player",
-                "P39",
-            ],
-            "",
-        );
+        let document = classify(&table, &file, ["P0", "P39"]);
         let placed =
             list(&document, "players").iter().map(|p| format!("{} {}", p["name"], p["bin"]));
         assert_eq!(placed.collect::<Vec<_>>(), [r#""P39" 2"#, r#""P0" 1"#]);
