@@ -278,19 +278,8 @@ fn the_shipped_page_follows_from_the_shipped_tables_and_outcomes() {
         ["features.parquet", "recent.parquet", "README.md", "outcomes.json"]
             .map(|name| folder.write(name, fs::read(shipped.join(name)).unwrap()));
     // Without an outcome for this very table, the command would start an hour's work.
-    let mut child = kempelen(&[
-        "lab",
-        "experiments",
-        &table,
-        "--recent",
-        &recent,
-        "--trees",
-        "200",
-        "-o",
-        &folder.path(""),
-    ])
-    .spawn()
-    .unwrap();
+    let args = ["lab", "experiments", &table, "--recent", &recent, "-o", &folder.path("")];
+    let mut child = kempelen(&args).spawn().unwrap();
     let first_line = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(first_line.starts_with("The results are in"), "{first_line}");
