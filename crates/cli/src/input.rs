@@ -92,6 +92,15 @@ impl Input {
         }))
     }
 
+    /// The games one at a time, for work that need not hold them all.
+    pub fn stream(&self, console: &Console) -> Result<impl Iterator<Item = Result<Game>>> {
+        Ok(self.entries(console)?.filter_map(|entry| match entry {
+            Ok(Entry::Game(game)) => Some(Ok(game)),
+            Ok(_) => None,
+            Err(error) => Some(Err(error.into())),
+        }))
+    }
+
     pub fn games(&self, console: &Console) -> Result<Vec<Game>> {
         Ok(self.games_and_skipped(console)?.0)
     }

@@ -11,7 +11,7 @@ use clap::{Parser, Subcommand};
 use kempelen_engine::{CacheError, EngineError};
 
 use crate::{
-    commands::{coach, features, games, lab, predict, rate, screen},
+    commands::{calibrate, coach, features, games, lab, predict, rate, screen},
     console::Console,
 };
 
@@ -36,13 +36,15 @@ enum Command {
     Rate(rate::Rate),
     /// Tell a player which habits belong to another rating band, with positions to study
     Coach(coach::Coach),
+    /// Fit the rating scale to your own pool of rated players
+    Calibrate(calibrate::Calibrate),
     /// Show what the human-move model expected of each move
     Predict(predict::Predict),
     /// Write the rating paper's 30 features for each side of each game
     Features(features::Features),
     /// List the games as they were read, and those that were skipped
     Games(games::Games),
-    /// Train, calibrate, simulate, and reproduce the rating paper
+    /// Train and measure models, simulate, and reproduce the rating paper
     #[command(subcommand)]
     Lab(lab::Lab),
 }
@@ -53,6 +55,7 @@ fn main() -> ExitCode {
         Command::Screen(command) => command.run(&console),
         Command::Rate(command) => command.run(&console),
         Command::Coach(command) => command.run(&console),
+        Command::Calibrate(command) => command.run(&console),
         Command::Predict(command) => command.run(&console),
         Command::Features(command) => command.run(&console),
         Command::Games(command) => command.run(&console),

@@ -43,7 +43,7 @@ pub struct Tools {
     /// Neither read nor keep the engine's answers
     #[arg(long)]
     no_cache: bool,
-    /// Other weights for the human-move model, from `kempelen lab`
+    /// Other weights for the human-move model, from `kempelen lab train`
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
     #[command(flatten)]
@@ -51,6 +51,10 @@ pub struct Tools {
 }
 
 impl Tools {
+    pub fn has_model(&self) -> bool {
+        self.model.is_some()
+    }
+
     pub fn model(&self) -> Result<Model> {
         let Some(path) = &self.model else { return Ok(Model::built_in().clone()) };
         Model::load(path).with_context(|| format!("cannot use the model {}", path.display()))

@@ -1,9 +1,12 @@
-use kempelen_engine::{Analysis, Engine, EngineError};
-use kempelen_model::{DEPTHS, Model, Situation};
+use kempelen_engine::{Engine, EngineError};
+use kempelen_model::Model;
 use rayon::prelude::*;
-use shakmaty::Position;
 
-use crate::{Calibration, Field, Progress, field::Entrant, observation::Observation};
+use crate::{
+    Calibration, Field, Progress,
+    field::Entrant,
+    observation::{Observation, Purpose},
+};
 
 /// Reads games with a model and, if there is one, an engine.
 ///
@@ -51,6 +54,7 @@ impl<'a> Analyst<'a> {
     pub fn survey<T: Send>(
         &self,
         field: &Field,
+        purpose: Purpose,
         conclude: impl Fn(&Entrant, Vec<Observation>) -> T + Sync,
     ) -> Result<Vec<T>, EngineError> {
         self.progress.begin("Analysing", field.own_moves());
@@ -58,16 +62,10 @@ impl<'a> Analyst<'a> {
         (field.entrants.par_iter().with_max_len(1))
             .map(|entrant| {
                 let sides = entrant.sides.par_iter().with_max_len(1);
-                let observed = sides.map(|&(game, color)| self.observe(game, color, entrant.scale));
+                let gauge = self.calibration.rater(entrant.scale).gauge;
+                let observed = sides.map(|&side| self.observe(side, gauge, purpose));
                 Ok(conclude(entrant, observed.collect::<Result<_, _>>()?))
             })
             .collect()
-    }
-
-    /// The engine's analysis, if there is an engine and a choice of moves.
-    pub(crate) fn consult(&self, situation: &Situation) -> Result<Option<Analysis>, EngineError> {
-        let position = situation.position();
-        let engine = self.engine.filter(|_| position.legal_moves().len() > 1);
-        engine.map(|engine| engine.analyse(position, DEPTHS)).transpose()
     }
 }

@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Field,
-    rating::{Prior, RatingFit},
+    gauge::{Gauge, OwnScale},
+    rating::{Prior, Rater, RatingFit},
     screening::HonestScores,
 };
 
-const FORMAT: &str = "kempelen-calibration 1";
+const FORMAT: &str = "kempelen-calibration 2";
 
 /// What real players whom the model never saw look like through one model and one engine.
 ///
@@ -19,21 +20,31 @@ const FORMAT: &str = "kempelen-calibration 1";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Calibration {
     format: String,
+    #[serde(flatten)]
+    made_with: Tools,
+    /// Never empty. The first stands in for scales that have none of their own.
+    pools: Vec<PoolCalibration>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tools {
     /// The model's fingerprint.
     model: String,
     engine: Option<String>,
-    /// Never empty. The first stands in for scales that have none of their own.
-    pools: Vec<PoolCalibration>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PoolCalibration {
     pub scale: Scale,
-    /// The scale whose `rating` and `honest` these are, if this one had too few players.
+    /// A user's scale, which takes the place of all of the pool's.
+    pub own_scale: Option<OwnScale>,
+    /// The scale whose `honest` these are, if this one had too few players.
     pub borrowed_from: Option<Scale>,
     /// The speeds that make up a fair share of the games.
     pub speeds: Vec<Speed>,
     pub prior: Prior,
+    /// The strengths beyond which there were few players.
+    pub range: [f64; 2],
     pub rating: RatingFit,
     /// From short runs of games to long ones; never empty.
     pub honest: Vec<HonestScores>,
@@ -64,7 +75,7 @@ impl Calibration {
         &BOTH[usize::from(with_engine)]
     }
 
-    /// Reads a file written by `kempelen lab calibrate`.
+    /// Reads a file written by `kempelen calibrate` or `kempelen lab calibrate`.
     pub fn load(path: &Path) -> Result<Calibration, CalibrationError> {
         // Windows editors add a byte order mark.
         Calibration::parse(fs::read_to_string(path)?.trim_start_matches('\u{feff}'))
@@ -89,13 +100,36 @@ impl Calibration {
         Ok(calibration)
     }
 
-    #[doc(hidden)]
-    pub fn new(model: &Model, engine: Option<&Engine>, pools: Vec<PoolCalibration>) -> Calibration {
-        let engine = engine.map(|engine| engine.name().to_owned());
-        Calibration { format: FORMAT.into(), model: model.fingerprint().into(), engine, pools }
+    /// Whether it weighs an engine's findings. Without an engine, its ratings would be too high.
+    pub fn needs_engine(&self) -> bool {
+        self.made_with.engine.is_some()
     }
 
-    pub(crate) fn of(&self, scale: Scale) -> &PoolCalibration {
+    /// The text of a file for [`Calibration::load`].
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a calibration is plain data") + "\n"
+    }
+
+    #[doc(hidden)]
+    pub fn new(model: &Model, engine: Option<&Engine>, pools: Vec<PoolCalibration>) -> Calibration {
+        Calibration { format: FORMAT.into(), made_with: Tools::of(model, engine), pools }
+    }
+
+    /// With `new` for every scale of its pool.
+    pub(crate) fn with_pool(&self, new: PoolCalibration) -> Calibration {
+        let others = self.pools.iter().filter(|pool| pool.scale.pool() != new.scale.pool());
+        let mut pools: Vec<_> = others.cloned().collect();
+        pools.push(new);
+        Calibration { pools, ..self.clone() }
+    }
+
+    pub(crate) fn rater(&self, scale: Scale) -> Rater<'_> {
+        let pool = self.of(scale);
+        let own = pool.own_scale.as_ref().filter(|_| pool.scale.pool() == scale.pool());
+        Rater { gauge: Gauge { scale, own }, pool }
+    }
+
+    fn of(&self, scale: Scale) -> &PoolCalibration {
         let own = self.pools.iter().find(|pool| pool.scale == scale.as_learned());
         let sibling = || self.pools.iter().find(|pool| pool.scale.pool() == scale.pool());
         own.or_else(sibling).unwrap_or(&self.pools[0])
@@ -103,7 +137,7 @@ impl Calibration {
 
     /// Whether it was measured with this model and an engine of this name.
     pub(crate) fn is_for(&self, model: &Model, engine: Option<&Engine>) -> bool {
-        self.model == model.fingerprint() && self.engine.as_deref() == engine.map(Engine::name)
+        self.made_with == Tools::of(model, engine)
     }
 
     pub(crate) fn caveats(
@@ -112,30 +146,66 @@ impl Calibration {
         engine: Option<&Engine>,
         field: &Field,
     ) -> Vec<String> {
-        let mut differences = BTreeSet::new();
-        if self.model != model.fingerprint() {
-            differences.insert("with other model weights than these".to_owned());
-        }
-        let (then, now) = (self.engine.as_deref(), engine.map(Engine::name));
-        if then != now {
-            let [then, now] = [then, now].map(|name| name.unwrap_or("no engine"));
-            differences.insert(format!("with {then}, and this run has {now}"));
-        }
+        let tools = Tools::of(model, engine);
+        let mut differences = self.made_with.differences(&tools);
+        let mut notes = BTreeSet::new();
         for entrant in &field.entrants {
-            let (scale, pool) = (entrant.scale, self.of(entrant.scale));
+            let Rater { gauge, pool } = self.rater(entrant.scale);
             let source = pool.borrowed_from.unwrap_or(pool.scale);
-            if source != scale.as_learned() {
-                differences.insert(format!("on players of {source}, not of {scale}"));
+            if let Some(own) = gauge.own {
+                let changes = own.made_with.differences(&tools).into_iter();
+                notes.extend(
+                    changes
+                        .map(|how| format!("The scale {gauge} may be off: it was fitted {how}.")),
+                );
+                notes.insert(format!(
+                    "Ratings are fitted to the scale {gauge}, but p-values were measured on players of {source}."
+                ));
+            } else if source != entrant.scale.as_learned() {
+                differences.insert(format!("on players of {source}, not of {gauge}"));
             }
             let speeds = entrant.sides.iter().map(|(game, _)| game.speed.value);
             for speed in speeds.filter(|speed| !pool.speeds.contains(speed)) {
-                differences.insert(format!("on few or no {speed} games of {scale}"));
+                differences.insert(format!("on few or no {speed} games of {gauge}"));
+            }
+            for other in &self.pools {
+                if let Some(own) = other.own_scale.as_ref().filter(|_| gauge.own.is_none()) {
+                    let (name, pool) = (&own.name, other.scale.pool());
+                    notes.insert(format!(
+                        "The scale {name} is for games of the pool {pool}, so others keep their own; --pool sets it."
+                    ));
+                }
             }
         }
         let caveat = |how| {
             format!("Intervals and p-values are rougher than stated: they were measured {how}.")
         };
-        differences.into_iter().map(caveat).collect()
+        differences.into_iter().map(caveat).chain(notes).collect()
+    }
+}
+
+/// The strengths that leave ten players outside at each end, or a tenth of a small pool.
+pub fn well_covered(strengths: impl Iterator<Item = f64>) -> [f64; 2] {
+    let mut strengths: Vec<_> = strengths.collect();
+    strengths.sort_by(f64::total_cmp);
+    let outside = (strengths.len() / 10).min(10);
+    [strengths[outside], strengths[strengths.len() - 1 - outside]]
+}
+
+impl Tools {
+    pub(crate) fn of(model: &Model, engine: Option<&Engine>) -> Tools {
+        Tools {
+            model: model.fingerprint().into(),
+            engine: engine.map(|engine| engine.name().into()),
+        }
+    }
+
+    /// Ends of sentences on how these differ from the tools of this run.
+    fn differences(&self, run: &Tools) -> BTreeSet<String> {
+        let [then, now] = [self, run].map(|tools| tools.engine.as_deref().unwrap_or("no engine"));
+        let model = (self.model != run.model).then(|| "with other model weights than these".into());
+        let engine = (then != now).then(|| format!("with {then}, and this run has {now}"));
+        model.into_iter().chain(engine).collect()
     }
 }
 
@@ -144,7 +214,8 @@ impl PoolCalibration {
         let sound =
             |table: &HonestScores| table.moves > 0 && table.tail > 0.0 && table.scores.is_sorted();
         self.prior.spread > 0.0
-            && self.rating.stages.iter().all(|trust| trust.half_life > 0.0)
+            && self.own_scale.as_ref().is_none_or(|own| own.slope > 0.0)
+            && self.rating.is_sound()
             && !self.honest.is_empty()
             && self.honest.iter().all(sound)
             && self.honest.is_sorted_by_key(|table| table.moves)

@@ -1,12 +1,19 @@
 use std::{array, ops};
 
-const POINTS: usize = 29;
+pub const POINTS: usize = 29;
 const LOWEST: f64 = 400.0;
 const STEP: f64 = 100.0;
 
 /// A quantity at each strength from 400 to 3200.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Curve([f64; POINTS]);
+
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub slope: f64,
+    /// How fast the slope falls. For a log-likelihood, how much it tells.
+    pub bend: f64,
+}
 
 impl Curve {
     pub fn strengths() -> [f64; POINTS] {
@@ -33,6 +40,10 @@ impl Curve {
         Curve::of(|strength| -((strength - mean) / spread).powi(2) / 2.0 - spread.ln())
     }
 
+    pub fn values(&self) -> [f64; POINTS] {
+        self.0
+    }
+
     pub fn map(self, change: impl FnMut(f64) -> f64) -> Curve {
         Curve(self.0.map(change))
     }
@@ -53,18 +64,44 @@ impl Curve {
         log_sum(&self.0)
     }
 
-    /// For a curve of log densities, the strength with this share of the mass below it.
-    pub fn quantile(&self, share: f64) -> f64 {
-        let total = self.log_total();
-        let mut left = share;
-        for (strength, log_mass) in Curve::strengths().into_iter().zip(self.0) {
-            let mass = (log_mass - total).exp();
-            if mass >= left {
-                return strength + STEP * (left / mass - 0.5);
-            }
-            left -= mass;
+    /// The parabola that the curve follows within a few hundred points.
+    pub fn shape_at(&self, strength: f64) -> Shape {
+        const REACH: f64 = 2.0 * STEP;
+
+        let middle = strength.clamp(LOWEST + REACH, LOWEST + STEP * (POINTS - 1) as f64 - REACH);
+        let [below, at, above] = [-REACH, 0.0, REACH].map(|step| self.at(middle + step));
+        Shape {
+            slope: (above - below) / (2.0 * REACH),
+            bend: (2.0 * at - below - above).max(0.0) / REACH.powi(2),
         }
-        LOWEST + STEP * (POINTS as f64 - 0.5)
+    }
+
+    /// The value at any strength, by a parabola through the three nearest points. That is exact for
+    /// a normal log density, whose peak straight lines would cut off.
+    pub fn smoothly_at(&self, strength: f64) -> f64 {
+        let place = ((strength - LOWEST) / STEP).clamp(0.0, (POINTS - 1) as f64);
+        let nearest = (place.round() as usize).clamp(1, POINTS - 2);
+        let ([below, at, above], off) = (
+            [nearest - 1, nearest, nearest + 1].map(|point| self.0[point]),
+            place - nearest as f64,
+        );
+        at + off * (above - below) / 2.0 + off * off * (above - 2.0 * at + below) / 2.0
+    }
+
+    /// For a curve of log densities, the strengths with these shares of the mass below them.
+    pub fn quantiles<const N: usize>(&self, shares: [f64; N]) -> [f64; N] {
+        const SLICE: f64 = STEP / 4.0;
+
+        let (peak, mut total) = (self.0.into_iter().fold(f64::MIN, f64::max), 0.0);
+        let below: [_; 4 * (POINTS - 1)] = array::from_fn(|slice| {
+            total += (self.smoothly_at(LOWEST + SLICE * (slice as f64 + 0.5)) - peak).exp();
+            total
+        });
+        shares.map(|share| {
+            let slice = below.partition_point(|&mass| mass < share * total).min(below.len() - 1);
+            let before = slice.checked_sub(1).map_or(0.0, |slice| below[slice]);
+            LOWEST + SLICE * (slice as f64 + (share * total - before) / (below[slice] - before))
+        })
     }
 }
 
@@ -102,8 +139,14 @@ mod tests {
     fn quantiles_of_a_normal_curve() {
         let curve = Curve::log_normal(1730.0, 200.0);
         for (share, deviations) in [(0.05, -1.645), (0.5, 0.0), (0.95, 1.645)] {
-            assert!((curve.quantile(share) - (1730.0 + 200.0 * deviations)).abs() < 12.0);
+            assert!((curve.quantiles([share])[0] - (1730.0 + 200.0 * deviations)).abs() < 2.0);
         }
+    }
+
+    #[test]
+    fn the_shape_of_a_normal_curve_gives_its_mean_and_spread() {
+        let Shape { slope, bend } = Curve::log_normal(1800.0, 250.0).shape_at(1500.0);
+        assert_eq!([1500.0 + slope / bend, bend.powf(-0.5)].map(f64::round), [1800.0, 250.0]);
     }
 
     #[test]

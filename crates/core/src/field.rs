@@ -1,9 +1,11 @@
 use std::collections::BTreeMap;
 
-use kempelen_games::{Game, Player, Roster, fold_name};
+use kempelen_games::{Game, Player, Roster, Speed, fold_name};
 use kempelen_model::Scale;
 use shakmaty::Color;
 use wildmatch::WildMatchPattern;
+
+use crate::gauge::Gauge;
 
 /// Which players to look at; by default, everyone.
 #[derive(Clone, Debug, Default)]
@@ -84,6 +86,27 @@ impl<'a> Field<'a> {
         self.entrants.is_empty()
     }
 
+    /// Only the games in which a player has a rating tag, and only players who have some.
+    #[doc(hidden)]
+    pub fn rated(&self) -> Field<'a> {
+        let mut entrants = self.entrants.clone();
+        entrants.retain_mut(|entrant| {
+            entrant.sides.retain(|&(game, color)| game.players[color].rating.is_some());
+            !entrant.sides.is_empty()
+        });
+        Field { entrants }
+    }
+
+    /// The speeds that make up a tenth of the games or more.
+    #[doc(hidden)]
+    pub fn usual_speeds(&self) -> Vec<Speed> {
+        let sides = self.entrants.iter().flat_map(|entrant| &entrant.sides);
+        let all: Vec<_> = sides.map(|(game, _)| game.speed.value).collect();
+        let is_usual =
+            |speed: &Speed| all.iter().filter(|&own| own == speed).count() * 10 >= all.len();
+        Speed::ALL.into_iter().filter(is_usual).collect()
+    }
+
     pub(crate) fn own_moves(&self) -> u64 {
         let sides = self.entrants.iter().flat_map(|entrant| &entrant.sides);
         sides.map(|&(game, color)| game.plies_of(color).count() as u64).sum()
@@ -92,12 +115,8 @@ impl<'a> Field<'a> {
     /// In plain sentences, whose tags deserve a second look before their screening is believed.
     pub fn doubts(&self) -> Vec<String> {
         let about = |doubt: &str, applies: fn(&Entrant) -> bool| {
-            let all = self.entrants.iter().filter(|entrant| applies(entrant));
-            let names: Vec<_> = all.map(|entrant| entrant.name.as_str()).collect();
-            let (shown, rest) = names.split_at(names.len().min(5));
-            let more =
-                if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-            (!names.is_empty()).then(|| format!("{doubt}: {}{more}.", shown.join("; ")))
+            let names = some_of(self.entrants.iter().filter(|entrant| applies(entrant)))?;
+            Some(format!("{doubt}: {names}."))
         };
         let doubts = [
             about("Games without a FIDE ID were joined by name to those with one", |entrant| {
@@ -117,20 +136,22 @@ impl<'a> Field<'a> {
 
 impl Entrant<'_> {
     /// The median of the player's rating tags, as a strength.
-    pub(crate) fn stated(&self) -> Option<f64> {
-        median(self.sides.iter().filter_map(|&(game, color)| stated(game, color, self.scale)))
+    pub(crate) fn stated(&self, gauge: Gauge) -> Option<f64> {
+        median(self.sides.iter().filter_map(|&(game, color)| gauge.stated(game, color)))
     }
 
     /// The player as each game's tags have them.
-    fn tags(&self) -> impl Iterator<Item = &Player> {
+    pub(crate) fn tags(&self) -> impl Iterator<Item = &Player> {
         self.sides.iter().map(|&(game, color)| &game.players[color])
     }
 }
 
-/// One side's rating tag as a strength. The `usual` scale stands in if the game has no date.
-pub(crate) fn stated(game: &Game, color: Color, usual: Scale) -> Option<f64> {
-    let scale = if game.date.is_some() { Scale::of(game) } else { usual };
-    game.players[color].rating.map(|tag| scale.strength(tag.into()).into())
+/// The first few names for a note, if there are any.
+pub(crate) fn some_of<'a>(entrants: impl Iterator<Item = &'a Entrant<'a>>) -> Option<String> {
+    let names: Vec<_> = entrants.map(|entrant| entrant.name.as_str()).collect();
+    let (shown, rest) = names.split_at(names.len().min(5));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    (!names.is_empty()).then(|| format!("{}{more}", shown.join("; ")))
 }
 
 pub(crate) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {

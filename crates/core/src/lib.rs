@@ -18,12 +18,16 @@ mod coach;
 mod curve;
 mod features;
 mod field;
+mod gauge;
+mod minimise;
 mod notation;
 mod observation;
+
 mod predict;
 mod progress;
 mod rating;
 mod screening;
+mod turn;
 
 pub use analyst::Analyst;
 pub use calibration::{Calibration, CalibrationError};
@@ -34,17 +38,23 @@ pub use features::Features;
 pub use field::{Field, Selection};
 pub use predict::Prediction;
 pub use progress::Progress;
-pub use rating::{Estimate, GameRating, PlayerRating, Ratings};
+pub use rating::{
+    Accuracy, Estimate, GameRating, Period, PhaseRating, Phases, PlayerRating, PoolFit,
+    PoolFitError, Ratings, Trend,
+};
 pub use screening::{Familiar, KeyMove, Level, Screening};
 
-/// What fitting a [`Calibration`] needs. No part of the stable interface.
+/// What fitting a [`Calibration`] and measuring a model need. No part of the stable interface.
 #[doc(hidden)]
 pub mod fitting {
     pub use crate::{
-        calibration::PoolCalibration,
+        calibration::{PoolCalibration, well_covered},
+        curve::{Curve, POINTS},
         field::Entrant,
-        observation::Observation,
-        rating::{Likelihoods, Prior, RatingFit, Trust},
+        minimise::minimise,
+        observation::{Observation, Purpose},
+        predict::Expectation,
+        rating::{Likelihoods, Prior, RatingFit, TERMS},
         screening::{Evidence, FEWEST_MOVES, HonestScores},
     };
 }

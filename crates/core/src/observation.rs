@@ -3,90 +3,85 @@
 use std::collections::HashSet;
 
 use kempelen_engine::{Analysis, EngineError};
-use kempelen_games::Game;
-use kempelen_model::{Book, Scale, Situation};
-use shakmaty::{Color, EnPassantMode, Move, Position, zobrist::Zobrist64};
+use kempelen_games::{Date, Game};
+use kempelen_model::Phase;
+use shakmaty::{Color, EnPassantMode, Position, zobrist::Zobrist64};
 
 use crate::{
     Analyst,
-    curve::Curve,
-    field::stated,
+    gauge::Gauge,
     rating::{Likelihoods, Stage},
     screening::CountedMove,
+    turn::{Openings, Turn, for_model},
 };
 
 /// Without an engine, a lead of this many pawns stands for a decided game.
 const DECISIVE_MATERIAL: i32 = 6;
-const LAST_MIDDLEGAME_MOVE: u32 = 28;
+
+/// Rating needs only a part of what screening does, and is far quicker.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Rating,
+    Screening,
+}
 
 pub struct Observation {
     pub(crate) index: usize,
+    pub(crate) date: Option<Date>,
     pub(crate) opponent: String,
     /// The player's rating tag, as a strength.
     pub stated: Option<f64>,
     pub likelihoods: Likelihoods,
-    /// The moves that count as evidence.
+    /// The moves that count as evidence, if the purpose is screening.
     pub(crate) counted: Vec<CountedMove>,
 }
 
-/// A move that the player had to choose.
-pub(crate) struct Turn {
-    pub ply: usize,
-    pub situation: Situation,
-    pub played: Move,
-    pub analysis: Option<Analysis>,
-    stage: Stage,
-}
-
 impl Analyst<'_> {
-    /// `usual` is the scale of the player's other games, which stands in if this has no date.
     pub(crate) fn observe(
         &self,
-        game: &Game,
-        color: Color,
-        usual: Scale,
+        (game, side): (&Game, Color),
+        gauge: Gauge,
+        purpose: Purpose,
     ) -> Result<Observation, EngineError> {
-        let turns = self.turns(game, color)?;
-        let inputs: Vec<_> = turns.iter().map(|t| (&t.situation, t.analysis.as_ref())).collect();
+        let turns = self.turns((game, side), Openings::Passed)?;
+        let played: Vec<_> = turns.iter().map(|turn| turn.played).collect();
+        let (forecasts, impression) =
+            self.model.review(&for_model(&turns), &played, purpose == Purpose::Screening);
         let (mut likelihoods, mut counted) = (Likelihoods::default(), Vec::new());
-        for (turn, forecast) in turns.iter().zip(self.model.forecast(&inputs)) {
-            let probability = if matches!(turn.stage, Stage::Middlegame | Stage::Late) {
-                counted.push(CountedMove::new(turn, &forecast));
-                counted[counted.len() - 1].human
-            } else {
-                Curve::of(|strength| forecast.probability(turn.played, strength as f32).into())
-            };
-            likelihoods.add_move(turn.stage, probability);
-        }
-        let stated = stated(game, color, usual);
-        let opponent = game.players[!color].name.clone();
-        Ok(Observation { index: game.index, opponent, stated, likelihoods, counted })
-    }
-
-    fn turns(&self, game: &Game, color: Color) -> Result<Vec<Turn>, EngineError> {
-        let (mut turns, mut seen) = (Vec::new(), HashSet::new());
-        let own = Situation::along(game).enumerate().filter(|&(ply, _)| game.mover(ply) == color);
-        for (ply, situation) in own {
-            self.progress.advance(1);
-            let position = situation.position();
-            if position.legal_moves().len() == 1 {
-                continue;
+        let mut seen = HashSet::with_capacity(turns.len());
+        for ((number, turn), forecast) in
+            turns.iter().enumerate().zip(&forecasts).filter(|((_, turn), _)| !turn.forced)
+        {
+            let key: Zobrist64 = turn.situation.position().zobrist_hash(EnPassantMode::Legal);
+            let stage = stage(turn, !seen.insert(key));
+            likelihoods.add_move(stage, turn, turns.get(number + 1), forecast);
+            if purpose == Purpose::Screening && matches!(stage, Stage::Open(_)) {
+                counted.push(CountedMove::new(turn, forecast));
             }
-            let in_book = Book::built_in().contains(position);
-            let repeated = !seen.insert(position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal));
-            let analysis = if in_book { None } else { self.consult(&situation)? };
-            let decided = match analysis.as_ref().and_then(Analysis::best) {
-                Some(best) => best.score.is_decided(),
-                None => situation.material_lead().abs() >= DECISIVE_MATERIAL,
-            };
-            let stage = match position.fullmoves().get() {
-                _ if in_book => Stage::Book,
-                _ if decided || repeated => Stage::Settled,
-                ..=LAST_MIDDLEGAME_MOVE => Stage::Middlegame,
-                _ => Stage::Late,
-            };
-            turns.push(Turn { ply, situation, played: game.moves[ply], analysis, stage });
         }
-        Ok(turns)
+        likelihoods.finish(impression);
+        let (stated, opponent) = (gauge.stated(game, side), game.players[!side].name.clone());
+        Ok(Observation {
+            index: game.index,
+            date: game.date,
+            opponent,
+            stated,
+            likelihoods,
+            counted,
+        })
+    }
+}
+
+fn stage(turn: &Turn, repeated: bool) -> Stage {
+    let decided = match turn.analysis.as_ref().and_then(Analysis::best) {
+        Some(best) => best.score.is_decided(),
+        None => turn.situation.material_lead().abs() >= DECISIVE_MATERIAL,
+    };
+    if turn.in_book {
+        Stage::Book
+    } else if decided || repeated {
+        Stage::Settled
+    } else {
+        Stage::Open(Phase::of(turn.situation.position()))
     }
 }

@@ -1,11 +1,14 @@
 use kempelen_engine::EngineError;
 use kempelen_games::Game;
-use kempelen_model::{Scale, Situation};
+use kempelen_model::Scale;
 use rayon::prelude::*;
 use serde::Serialize;
-use shakmaty::Position;
+use shakmaty::{Color, Move, Position};
 
-use crate::{Analyst, Selection};
+use crate::{
+    Analyst, Selection,
+    turn::{Openings, for_model},
+};
 
 /// What the model expected of one move.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -23,6 +26,16 @@ pub struct Prediction {
     pub probability: f32,
 }
 
+/// Every legal move's probability at one turn, at the player's rating tag.
+pub struct Expectation {
+    pub ply: usize,
+    pub moves: Vec<Move>,
+    pub chances: Vec<f32>,
+    /// Places among `moves`.
+    pub played: usize,
+    pub top: usize,
+}
+
 impl Analyst<'_> {
     /// Predicts each move of the selected players from their rating tag and from what was known
     /// before it. A player without a tag is taken to be typical of the pool.
@@ -31,42 +44,49 @@ impl Analyst<'_> {
         games: &[Game],
         selection: &Selection,
     ) -> Result<Vec<Prediction>, EngineError> {
-        self.progress.begin("Analysing", games.iter().map(|game| game.moves.len() as u64).sum());
-        let by_game =
-            games.par_iter().with_max_len(1).map(|game| self.predict_game(game, selection));
-        Ok(by_game.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        let sides = games.iter().flat_map(|game| Color::ALL.map(|side| (game, side)));
+        let sides: Vec<_> =
+            sides.filter(|&(game, side)| selection.includes(&game.players[side].name)).collect();
+        let moves = sides.iter().map(|&(game, side)| game.plies_of(side).count() as u64);
+        self.progress.begin("Analysing", moves.sum());
+        let by_game: Vec<_> = sides.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).collect();
+        let by_game = by_game.into_par_iter().with_max_len(1).map(|sides| {
+            let both = sides.iter().map(|&side| self.predict_side(side));
+            let mut predictions = both.collect::<Result<Vec<_>, _>>()?.concat();
+            predictions.sort_by_key(|prediction| prediction.ply);
+            Ok(predictions)
+        });
+        Ok(by_game.collect::<Result<Vec<_>, EngineError>>()?.concat())
     }
 
-    fn predict_game(
-        &self,
-        game: &Game,
-        selection: &Selection,
-    ) -> Result<Vec<Prediction>, EngineError> {
-        let selected = game.players.as_ref().map(|player| selection.includes(&player.name));
-        let mut turns = Vec::new();
-        for (ply, situation) in Situation::along(game).enumerate() {
-            self.progress.advance(1);
-            if selected[game.mover(ply)] {
-                turns.push((ply, self.consult(&situation)?, situation));
-            }
-        }
-        let inputs: Vec<_> =
-            turns.iter().map(|(_, analysis, situation)| (situation, analysis.as_ref())).collect();
-        let (scale, mode) = (Scale::of(game), game.start.castles().mode());
-        let typical = self.calibration.of(scale).prior.mean as f32;
-        let predictions =
-            turns.iter().zip(self.model.forecast(&inputs)).map(|(&(ply, ..), forecast)| {
-                let (player, played) = (&game.players[game.mover(ply)], game.moves[ply]);
-                let strength = player.rating.map_or(typical, |tag| scale.strength(tag.into()));
-                Prediction {
-                    index: game.index,
-                    ply: ply + 1,
-                    name: player.name.clone(),
-                    played: played.to_uci(mode).to_string(),
-                    top: forecast.favourite(strength).to_uci(mode).to_string(),
-                    probability: forecast.probability(played, strength),
-                }
-            });
+    fn predict_side(&self, (game, side): (&Game, Color)) -> Result<Vec<Prediction>, EngineError> {
+        let name = |m: Move| m.to_uci(game.start.castles().mode()).to_string();
+        let predictions = self.expectations((game, side))?.into_iter().map(|expected| Prediction {
+            index: game.index,
+            ply: expected.ply + 1,
+            name: game.players[side].name.clone(),
+            played: name(expected.moves[expected.played]),
+            top: name(expected.moves[expected.top]),
+            probability: expected.chances[expected.played],
+        });
         Ok(predictions.collect())
+    }
+
+    #[doc(hidden)]
+    pub fn expectations(
+        &self,
+        (game, side): (&Game, Color),
+    ) -> Result<Vec<Expectation>, EngineError> {
+        let rater = self.calibration.rater(Scale::of(game));
+        let strength = rater.gauge.stated(game, side).unwrap_or(rater.pool.prior.mean) as f32;
+        let turns = self.turns((game, side), Openings::Analysed)?;
+        let forecasts = self.model.forecast(&for_model(&turns));
+        let expectations = turns.iter().zip(forecasts).map(|(turn, forecast)| {
+            let (moves, chances) = (forecast.moves().to_vec(), forecast.human(strength));
+            let top =
+                (0..moves.len()).max_by(|&a, &b| chances[a].total_cmp(&chances[b])).unwrap_or(0);
+            Expectation { ply: turn.ply, played: turn.place_in(&forecast), top, moves, chances }
+        });
+        Ok(expectations.collect())
     }
 }

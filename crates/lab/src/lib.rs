@@ -3,9 +3,13 @@
 //! This crate serves the `kempelen lab` command, and is no stable interface.
 
 mod calibrate;
+pub mod evaluate;
+mod linear;
+mod markdown;
 mod openings;
 mod output;
 pub mod paper;
+mod plot;
 mod simulate;
 mod stored;
 mod train;
@@ -16,7 +20,7 @@ pub use calibrate::{CalibrationPlan, calibrate};
 pub use openings::index_openings;
 pub use output::write_whole;
 pub use simulate::{Persona, round_robin};
-pub use train::{CalculationPlan, Schedule, Workshop};
+pub use train::{TrainingPlan, Workshop};
 
 /// Stands in for the engine of someone who takes help, which looks further than a screen can.
 const HELPER: Depths = Depths::new(0, 12);

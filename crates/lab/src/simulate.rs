@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use kempelen_core::Progress;
-use kempelen_engine::Engine;
+use kempelen_engine::{Analysis, Engine};
 use kempelen_games::{Speed, write_pgn};
-use kempelen_model::{Conditions, DEPTHS, Model, Scale, Situation};
+use kempelen_model::{Book, Conditions, Counsel, DEPTHS, Model, Scale, Situation};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use rayon::prelude::*;
 use shakmaty::{ByColor, Chess, Color, KnownOutcome, Move, Position};
@@ -42,7 +42,7 @@ pub fn round_robin(
     let games = pairings.par_iter().enumerate().map(|(number, &(round, seats))| {
         let players = seats.map(|seat| &personas[seat]);
         let rng = StdRng::seed_from_u64(seed.rotate_left(32) ^ number as u64);
-        let game = Table { model, engine, players, rng }.play()?;
+        let game = Table { model, engine, players, rng, latest: ByColor::default() }.play()?;
         progress.advance(1);
         game.to_pgn(round, players)
     });
@@ -70,6 +70,8 @@ struct Table<'a> {
     engine: &'a Engine,
     players: ByColor<&'a Persona>,
     rng: StdRng,
+    /// The analysis of each side's last turn, if that was out of book.
+    latest: ByColor<Option<Analysis>>,
 }
 
 struct Played {
@@ -107,6 +109,8 @@ impl Table<'_> {
         let position = situation.position();
         let player = self.players[position.turn()];
         let analysis = self.engine.analyse(position, DEPTHS)?;
+        let kept = (!Book::built_in().contains(position)).then(|| analysis.clone());
+        let before = std::mem::replace(&mut self.latest[position.turn()], kept);
         if analysis.best().is_some_and(|best| best.score.centipawns() <= HOPELESS) {
             return Ok(None);
         }
@@ -114,7 +118,8 @@ impl Table<'_> {
             let best = self.engine.analyse(position, HELPER)?.best().context("no legal move")?;
             return Ok(Some((best.first.to_move(position)?, true)));
         }
-        let forecast = &self.model.forecast(&[(situation, Some(&analysis))])[0];
+        let forecast =
+            &self.model.forecast(&[(situation, Some(Counsel::new(&analysis, before.as_ref())))])[0];
         let chances = forecast.human(Scale::Fide.strength(player.rating.into()));
         let options: Vec<_> = forecast.moves().iter().zip(chances).collect();
         let &(&m, _) = options.choose_weighted(&mut self.rng, |&(_, chance)| chance)?;

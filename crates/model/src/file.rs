@@ -16,7 +16,7 @@ pub struct Format {
 }
 
 /// A change to the facts or to the layers needs a new version.
-pub const MODEL: Format = Format { name: "kempelen-human-model 1", half: true };
+pub const MODEL: Format = Format { name: "kempelen-human-model 2", half: true };
 
 /// Why a file of weights cannot be used.
 #[derive(Debug, thiserror::Error)]

@@ -14,6 +14,7 @@
 mod book;
 mod forecast;
 mod model;
+mod phase;
 mod scale;
 mod situation;
 
@@ -23,11 +24,17 @@ pub mod file;
 #[doc(hidden)]
 pub mod input;
 #[doc(hidden)]
+pub mod look;
+#[doc(hidden)]
 pub mod net;
+#[doc(hidden)]
+pub mod portrait;
 
 pub use book::Book;
 pub use file::ModelError;
 pub use forecast::Forecast;
-pub use model::{DEPTHS, Model};
+pub use model::{Counsel, DEPTHS, Model};
+#[doc(hidden)]
+pub use phase::Phase;
 pub use scale::Scale;
 pub use situation::{Conditions, Situation};

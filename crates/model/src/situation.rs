@@ -33,6 +33,8 @@ pub struct Situation {
     pub(crate) earlier: [Option<Chess>; 2],
     /// The last moves, latest first: the opponent's, the player's own, and so on.
     pub(crate) recent: [Option<Move>; 4],
+    /// For each square, the plies since a piece last came to it or left it, up to 255.
+    pub(crate) stillness: [u8; 64],
     pub(crate) conditions: Conditions,
     /// Seconds left for the player, and for the opponent.
     pub(crate) clocks: [Option<f32>; 2],
@@ -42,28 +44,36 @@ impl Situation {
     /// A position without a past and without clocks.
     pub fn new(position: Chess, conditions: Conditions) -> Situation {
         let (earlier, recent, clocks) = Default::default();
-        Situation { position, earlier, recent, conditions, clocks }
+        Situation { position, earlier, recent, stillness: [u8::MAX; 64], conditions, clocks }
     }
 
     /// The situation before each move of a game.
     pub fn along(game: &Game) -> impl Iterator<Item = Situation> {
         let mut running = Situation::new(game.start.clone(), Conditions::of(game));
         game.moves.iter().enumerate().map(move |(ply, &played)| {
-            let opponents = ply.checked_sub(1).and_then(|last| *game.clocks.get(last)?);
-            running.clocks = [game.clock_before(ply), opponents];
+            running.set_clocks(game.clock_before(ply), game.clock_before(ply + 1));
             let before = running.clone();
             running.play(played);
             before
         })
     }
 
+    /// Sets the seconds left for the player to move, and for the opponent.
+    pub fn set_clocks(&mut self, own: Option<f32>, opponents: Option<f32>) {
+        self.clocks = [own, opponents];
+    }
+
     /// Moves on by a legal move.
     pub fn play(&mut self, m: Move) {
+        let occupied = self.position.board().occupied();
         self.earlier = [Some(self.position.clone()), self.earlier[0].take()];
         self.recent.rotate_right(1);
         self.recent[0] = Some(m);
         self.clocks.reverse();
         self.position.play_unchecked(m);
+        self.stillness.iter_mut().for_each(|plies| *plies = plies.saturating_add(1));
+        let changed = (occupied ^ self.position.board().occupied()).with(m.to());
+        changed.into_iter().for_each(|square| self.stillness[square as usize] = 0);
     }
 
     /// The position on the board.

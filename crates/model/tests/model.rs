@@ -2,7 +2,7 @@ use std::fs;
 
 use kempelen_engine::{Engine, find_stockfish};
 use kempelen_games::{Date, Pool, Reader, Speed};
-use kempelen_model::{Book, Conditions, DEPTHS, Forecast, Model, Scale, Situation};
+use kempelen_model::{Book, Conditions, Counsel, DEPTHS, Forecast, Model, Scale, Situation};
 use rand::{SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use shakmaty::{CastlingMode, Chess, Position};
 
@@ -79,10 +79,30 @@ fn with_an_engine_the_model_sees_a_combination() {
     let situation = before_last("1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ *");
     let engine = Engine::start(&find_stockfish().expect("this test needs Stockfish")).unwrap();
     let analysis = engine.analyse(situation.position(), DEPTHS).unwrap();
-    let informed = &Model::built_in().forecast(&[(&situation, Some(&analysis))])[0];
+    let informed =
+        &Model::built_in().forecast(&[(&situation, Some(Counsel::new(&analysis, None)))])[0];
     assert_eq!(favourite(informed, 2200.0), "c4f7");
     let check = informed.favourite(2200.0);
     assert!(informed.probability(check, 2200.0) > forecast(&situation).probability(check, 2200.0));
+}
+
+#[test]
+fn a_win_that_was_missed_once_is_expected_to_be_missed_again() {
+    // Qa5+ has won the bishop since move 3.
+    let pgn = "1. d4 Nf6 2. Bg5 c6 3. e3 a6 4. a3 Qa5+ *";
+    let game = Reader::from_text(pgn).pool(Pool::Lichess).games().next().unwrap().unwrap();
+    let situations: Vec<_> = Situation::along(&game).collect();
+    let engine = Engine::start(&find_stockfish().expect("this test needs Stockfish")).unwrap();
+    let [before, now] =
+        [5, 7].map(|ply| engine.analyse(situations[ply].position(), DEPTHS).unwrap());
+    let best = now.best().unwrap().first;
+    assert_eq!(before.best().unwrap().first, best);
+    let [fresh, missed] = [None, Some(&before)].map(|before| {
+        let forecast =
+            &Model::built_in().forecast(&[(&situations[7], Some(Counsel::new(&now, before)))])[0];
+        forecast.probability(best.to_move(situations[7].position()).unwrap(), 1500.0)
+    });
+    assert!(missed < fresh, "{missed} {fresh}");
 }
 
 #[test]
@@ -117,7 +137,7 @@ fn a_wrong_file_is_refused_with_its_cause() {
     assert!(load(b"").err().unwrap().contains("not a whole"));
 
     let mut newer = whole.clone();
-    newer[whole.windows(7).position(|bytes| bytes == b"model 1").unwrap() + 6] = b'9';
+    newer[whole.windows(7).position(|bytes| bytes == b"model 2").unwrap() + 6] = b'9';
     assert!(load(&newer).err().unwrap().contains("kempelen-human-model 9"));
 
     let mut spoilt = whole.clone();

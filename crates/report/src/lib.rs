@@ -18,7 +18,7 @@ pub use features::{FeatureRow, FeatureTable, TableError};
 pub use games::GameList;
 pub use placements::{Placement, write_placements};
 pub use predictions::write_predictions;
-pub use ratings::write_ratings;
+pub use ratings::{write_pool_fit, write_ratings};
 pub use report::{Basis, Format};
 pub use row::printable;
 pub use screening::write_screening;

@@ -28,7 +28,7 @@ impl Coach {
         let mut plan = CoachingPlan::default();
         (plan.rating, plan.positions) = (rating, positions.into());
         let (players, basis) = analysis.run(console, |analyst, games| {
-            let (field, left_out) = analysis.players.field(games, console)?;
+            let (field, left_out) = analysis.reading.players.field(games, console)?;
             match analyst.coach(&field, plan) {
                 Err(error @ CoachError::NoEngine) => {
                     Err(anyhow!("{error}. Stockfish will do. {HOW_TO_INSTALL}"))

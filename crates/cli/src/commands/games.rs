@@ -3,7 +3,7 @@ use clap::{Arg, Args};
 use kempelen_games::Entry;
 use kempelen_report::GameList;
 
-use super::Analysis;
+use super::{Analysis, Reading};
 use crate::{
     console::Console,
     input::{NO_GAMES, NO_PLAYER},
@@ -27,7 +27,7 @@ fn hide_unused(option: Arg) -> Arg {
 impl Games {
     /// A damaged file fails the run, but only after the list of all that could be read is whole.
     pub fn run(self, console: &Console) -> Result<()> {
-        let Analysis { input, players, output, .. } = self.options;
+        let Analysis { reading: Reading { input, players, .. }, output } = self.options;
         let (entries, selection) = (input.entries(console)?, players.selection());
         let mut list = GameList::new(console.results(), output.format())?;
         let (mut any_game, mut any_listed, mut any_damage) = (false, false, false);

@@ -1,5 +1,6 @@
 //! One module for each command, and what those that analyse games share.
 
+pub mod calibrate;
 pub mod coach;
 pub mod features;
 pub mod games;
@@ -10,7 +11,7 @@ pub mod screen;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use kempelen_core::{Analyst, Calibration};
 use kempelen_games::Game;
@@ -53,22 +54,42 @@ impl Output {
     }
 }
 
+/// Which games to read, and what with.
 #[derive(Args)]
-struct Analysis {
+pub struct Reading {
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
     players: Players,
     #[command(flatten)]
-    output: Output,
-    #[command(flatten)]
     tools: Tools,
-    /// Another calibration, from `kempelen lab calibrate`
+    /// Another calibration, such as your own pool's from `kempelen calibrate`
     #[arg(long, value_name = "FILE")]
     calibration: Option<PathBuf>,
 }
 
+/// The same, and how to print the results.
+#[derive(Args)]
+struct Analysis {
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    reading: Reading,
+}
+
 impl Analysis {
+    fn run<T>(
+        &self,
+        console: &Console,
+        work: impl FnOnce(Analyst, &[Game]) -> Result<(T, Vec<String>)>,
+    ) -> Result<(T, Basis)> {
+        let (result, basis) = self.reading.run(console, work)?;
+        self.output.tell_notes(&basis.notes, console);
+        Ok((result, basis))
+    }
+}
+
+impl Reading {
     /// Reads the games and hands them to `work`, which returns its result and any caveats.
     fn run<T>(
         &self,
@@ -86,6 +107,10 @@ impl Analysis {
         let engine = self.tools.engine(console)?;
         let mut analyst = Analyst::new(engine.as_ref()).with_model(&model).with_progress(console);
         if let Some(calibration) = &calibration {
+            ensure!(
+                engine.is_some() || !calibration.needs_engine(),
+                "this calibration was made with an engine, and would give wrong ratings without one; make another with --no-engine"
+            );
             analyst = analyst.with_calibration(calibration);
         }
 
@@ -94,7 +119,7 @@ impl Analysis {
         if skipped > 0 {
             notes.push(format!("Skipped {}; `kempelen games` tells why.", count_of_games(skipped)));
         }
-        self.output.tell_notes(&notes, console);
+
         let engine = engine.map(|engine| engine.name().to_owned());
         Ok((result, Basis { model: model.fingerprint().to_owned(), engine, notes }))
     }

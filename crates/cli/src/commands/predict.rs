@@ -16,7 +16,7 @@ impl Predict {
     pub fn run(self, console: &Console) -> Result<()> {
         let Predict { analysis } = self;
         let (moves, basis) = analysis.run(console, |analyst, games| {
-            let selection = analysis.players.among(games, console)?;
+            let selection = analysis.reading.players.among(games, console)?;
             let players = games.iter().flat_map(|game| &game.players);
             let unrated =
                 players.filter(|p| p.rating.is_none()).any(|p| selection.includes(&p.name));

@@ -19,8 +19,10 @@ impl Rate {
     pub fn run(self, console: &Console) -> Result<()> {
         let Rate { per_game, analysis } = self;
         let (ratings, basis) = analysis.run(console, |analyst, games| {
-            let (field, left_out) = analysis.players.field(games, console)?;
-            Ok((analyst.rate(&field)?, [left_out, analyst.caveats(&field)].concat()))
+            let (field, left_out) = analysis.reading.players.field(games, console)?;
+            let ratings = analyst.rate(&field)?;
+            let notes = [left_out, ratings.notes.clone(), analyst.caveats(&field)].concat();
+            Ok((ratings, notes))
         })?;
         Ok(write_ratings(console.results(), analysis.output.format(), &ratings, per_game, &basis)?)
     }

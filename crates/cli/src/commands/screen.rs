@@ -18,7 +18,7 @@ impl Screen {
     pub fn run(self, console: &Console) -> Result<()> {
         let Screen { analysis } = self;
         let (players, basis) = analysis.run(console, |analyst, games| {
-            let (field, left_out) = analysis.players.field(games, console)?;
+            let (field, left_out) = analysis.reading.players.field(games, console)?;
             Ok((
                 analyst.screen(&field)?,
                 [left_out, field.doubts(), analyst.caveats(&field)].concat(),

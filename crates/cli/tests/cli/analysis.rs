@@ -1,18 +1,10 @@
 use crate::*;
 
-fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap()
-}
-
-fn games_of(name: &str) -> Vec<String> {
-    event_games().into_iter().filter(|game| game.contains(name)).collect()
-}
-
 #[test]
 fn the_helped_player_of_the_example_stands_out_alone() {
     let document = json(&["screen", EVENT], "");
     let (first, others) = list(&document, "players").split_first().unwrap();
-    assert_eq!([&first["name"], &first["level"]], [HELPED, "review"]);
+    assert_eq!([&first["name"], &first["level"]], [HELPED, "watch"]);
     assert!(others.iter().all(|player| player["level"] == "ordinary"), "{others:?}");
     assert!(others.is_sorted_by_key(|player| -number(&player["score"])));
     assert!(number(&first["observed"]["t1"]) > number(&first["expected"]["t1"]));

@@ -4,13 +4,12 @@ use crate::*;
 fn a_model_trained_and_calibrated_from_pgn_can_screen() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name).to_str().unwrap().to_owned();
-    let [sight, model, calibration] = ["sight", "model", "calibration"].map(path);
+    let [model, calibration] = ["model", "calibration"].map(path);
     let lab = |args: &[&str], input: &str| {
         let done = run(&[&["lab"], args].concat(), input);
         assert_eq!(done.status, 0, "{}", done.err);
     };
-    lab(&["sight", EVENT, "--examples", "5000", "-o", &sight], "");
-    lab(&["calculation", EVENT, "--model", &sight, "--positions", "100", "-o", &model], "");
+    lab(&["train", EVENT, "--examples", "5000", "--analysed-games", "3", "-o", &model], "");
 
     let fit = ["calibrate", "-", "--model", &model, "--no-engine", "-o", &calibration];
     assert_fails(
@@ -52,6 +51,42 @@ fn simulation_is_seeded_and_labels_the_help() {
 
 #[test]
 fn training_refuses_at_once_what_cannot_work() {
-    assert_fails(&["lab", "sight", EVENT, "-o", "no/such/folder/model"], "", "no place for a file");
-    assert_fails(&["lab", "sight", "-", "-o", "model"], "1. e4 e5 *", "WhiteElo");
+    assert_fails(&["lab", "train", EVENT, "-o", "no/such/folder/model"], "", "no place for a file");
+    assert_fails(&["lab", "train", "-", "-o", "model"], "1. e4 e5 *", "WhiteElo");
+    assert_fails(&["lab", "train", EVENT, "-o", "model", "--model", EVENT], "", "takes no --model");
+}
+
+#[test]
+fn the_model_is_reliable_on_its_own_games() {
+    let plot = tempfile::NamedTempFile::new().unwrap();
+    let honest: String = event_games().into_iter().filter(|game| !game.contains(HELPED)).collect();
+    let done =
+        run(&["lab", "evaluate", "moves", "-", "--plot", plot.path().to_str().unwrap()], &honest);
+    let rows: Vec<Vec<_>> =
+        done.out.lines().skip(2).map(|row| row.split(" | ").collect()).collect();
+    assert_eq!(
+        rows.iter().map(|row| row[1]).collect::<Vec<_>>(),
+        ["1200 to 1599", "1600 to 1999", "2000 to 2399"]
+    );
+    for row in rows {
+        let [found, expected] =
+            [3, 4].map(|cell| row[cell].trim_end_matches('%').parse::<f64>().unwrap());
+        assert!((found - expected).abs() < 7.0, "{row:?}");
+    }
+    assert!(fs::read_to_string(plot).unwrap().contains("1600 to 1999"));
+}
+
+#[test]
+fn the_evaluation_of_ratings_has_the_errors_that_rate_makes() {
+    let rated = json(&["rate", EVENT, "--no-engine", "--per-game"], "");
+    let stated = json(&["screen", EVENT, "--no-engine"], "");
+    let tag = |name| {
+        &list(&stated, "players").iter().find(|player| player["name"] == name).unwrap()["stated_rating"]
+    };
+    let misses = list(&rated, "games")
+        .iter()
+        .map(|game| number(&game["rating"]) - number(tag(game["name"].clone())));
+    let error = misses.map(f64::abs).sum::<f64>() / 90.0;
+    let tables = run(&["lab", "evaluate", "ratings", EVENT, "--no-engine"], "").out;
+    assert!(tables.contains(&format!("| 1 | any rating | 10 | {error:.0} |")), "{error} {tables}");
 }

@@ -8,6 +8,7 @@ mod features;
 mod games;
 mod lab;
 mod paper;
+mod rating;
 
 use std::{
     fs,
@@ -59,6 +60,14 @@ fn json(args: &[&str], input: &str) -> Value {
 
 fn list<'a>(document: &'a Value, name: &str) -> &'a [Value] {
     document[name].as_array().unwrap()
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+fn games_of(name: &str) -> Vec<String> {
+    event_games().into_iter().filter(|game| game.contains(name)).collect()
 }
 
 fn assert_fails(args: &[&str], input: &str, cause: &str) {

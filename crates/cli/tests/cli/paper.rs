@@ -139,8 +139,8 @@ fn a_classifier_of_another_kind_or_version_is_refused_by_name() {
     let shipped = |path| fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
     for (bytes, cause) in [
         (changed(24), "\"kempelen-bin-classifier 2\""),
-        (shipped("../model/weights/human.safetensors"), "\"kempelen-human-model 1\""),
-        (shipped("../core/calibration/no-engine.json"), "\"kempelen-calibration 1\""),
+        (shipped("../model/weights/human.safetensors"), "\"kempelen-human-model 2\""),
+        (shipped("../core/calibration/no-engine.json"), "\"kempelen-calibration 2\""),
         (Vec::new(), "no file of the format"),
         (changed(whole.len() / 2), "damaged"),
         (whole[..whole.len() - 1].to_vec(), "cut short"),
@@ -289,6 +289,40 @@ fn the_shipped_page_follows_from_the_shipped_tables_and_outcomes() {
             fs::read_to_string(shipped.join(name)).unwrap()
         );
     }
+}
+
+#[test]
+fn the_contest_judges_both_models_on_the_same_sides() {
+    let renamed = |copy| {
+        event_games()
+            .concat()
+            .replace("[White \"", &format!("[White \"{copy}"))
+            .replace("[Black \"", &format!("[Black \"{copy}"))
+    };
+    let (folder, pgn) = (Folder::new(), ["a", "b", "t"].map(renamed).concat());
+    let games: Vec<_> =
+        kempelen_games::Reader::from_text(&pgn).games().map(Result::unwrap).collect();
+    let table = folder.table(|table| {
+        // Features that tell nothing.
+        let blank = table.rows[0].clone();
+        let sides = games.iter().flat_map(|game| Color::ALL.map(|side| (game, side)));
+        let row = |(game, side): (&kempelen_games::Game, Color)| {
+            let (player, opponent) = (game.players[side].clone(), game.players[!side].name.clone());
+            FeatureRow { side, name: player.name, opponent, rating: player.rating, ..blank.clone() }
+        };
+        table.rows = sides.map(row).collect();
+    });
+    let out =
+        lab(&["evaluate", "paper", "-", "--no-engine", "--table", &table, "--player", "t*"], &pgn)
+            .out;
+    assert!(
+        out.contains("| 1 v 10 | 18 | 50.0 ±") && out.contains("| ten bins | 90 | 10.0 ±"),
+        "{out}"
+    );
+    let ours = out.lines().nth(2).unwrap().split(" | ").nth(3).unwrap();
+    assert!(ours.split(' ').next().unwrap().parse::<f64>().unwrap() > 60.0, "{out}");
+    let args = ["lab", "evaluate", "paper", "-", "--no-engine", "--table", &table];
+    assert_fails(&args, &pgn, "games of others to learn from");
 }
 
 /// They learned two bins from every third row of `table`.

@@ -18,6 +18,7 @@ impl Analyst<'_> {
             Scale::of(game) == Scale::Lichess && is_known_as(game, Pool::Lichess, Speed::Rapid)
         };
         Calibration::built_in(true).is_for(self.model, self.engine)
+            && self.calibration.rater(entrant.scale).gauge.own.is_none()
             && entrant.sides.iter().all(|(game, _)| {
                 is_lichess_rapid(game) || is_known_as(game, Pool::Fide, Speed::Classical)
             })

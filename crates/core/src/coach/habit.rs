@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use kempelen_model::Phase;
 use serde::Serialize;
 use shakmaty::{Chess, File, Move, Position, Role};
 
@@ -12,8 +13,6 @@ pub(super) const MISTAKE: i16 = 100;
 const BLUNDER: i16 = 301;
 /// A loss of this size can come from neglect. A greater one is an oversight in tactics.
 const SLIP: RangeInclusive<i16> = 25..=200;
-const LAST_OPENING_MOVE: u32 = 12;
-const MOST_ENDGAME_PIECES: usize = 6;
 
 /// A part of a player's game in which lapses are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -111,13 +110,10 @@ impl Habit {
 }
 
 fn phase(position: &Chess) -> Habit {
-    let board = position.board();
-    if (board.occupied() & !board.pawns() & !board.kings()).count() <= MOST_ENDGAME_PIECES {
-        Habit::Endgame
-    } else if position.fullmoves().get() <= LAST_OPENING_MOVE {
-        Habit::Opening
-    } else {
-        Habit::Middlegame
+    match Phase::of(position) {
+        Phase::Opening => Habit::Opening,
+        Phase::Middlegame => Habit::Middlegame,
+        Phase::Endgame => Habit::Endgame,
     }
 }
 

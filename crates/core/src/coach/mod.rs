@@ -20,7 +20,7 @@ use self::{
     tally::Tallies,
 };
 pub use self::{example::Example, facts::Facts, habit::Habit, standing::Standing};
-use crate::{Analyst, Field, field::Entrant, rating::on_scale};
+use crate::{Analyst, Field, field::Entrant, observation::Purpose};
 
 /// From less, nothing is called a habit.
 const FEWEST_GAMES: usize = 5;
@@ -143,9 +143,9 @@ impl Analyst<'_> {
         entrant: &Entrant,
         plan: CoachingPlan,
     ) -> Result<Coaching, EngineError> {
-        let scale = entrant.scale;
+        let gauge = self.calibration.rater(entrant.scale).gauge;
         let stated =
-            plan.rating.map(|rating| scale.strength(rating.into()).into()).or(entrant.stated());
+            plan.rating.map(|rating| gauge.strength(rating.into())).or(entrant.stated(gauge));
         let strength = stated.map_or_else(|| self.estimated_strength(entrant), Ok)?;
 
         let sides = entrant.sides.par_iter().with_max_len(1);
@@ -163,12 +163,11 @@ impl Analyst<'_> {
             };
             Finding {
                 habit,
-
                 lapses: tally.lapses.len(),
                 expected: tally.expected.at(strength) as f32,
                 cost: tally.cost() as f32,
                 standing,
-                beyond: beyond.map(|strength| on_scale(scale, strength)),
+                beyond: beyond.map(|strength| gauge.rating(strength)),
             }
         };
         let habits = Habit::ALL.map(finding).to_vec();
@@ -186,10 +185,10 @@ impl Analyst<'_> {
             games: entrant.sides.len(),
             moves: tallies.moves,
             enough,
-            rating: on_scale(scale, strength),
+            rating: gauge.rating(strength),
             rating_estimated: stated.is_none(),
-            band: [-HALF_BAND, HALF_BAND].map(|step| on_scale(scale, strength + step)),
-            scale: scale.to_string(),
+            band: [-HALF_BAND, HALF_BAND].map(|step| gauge.rating(strength + step)),
+            scale: gauge.to_string(),
             facts: Facts::of(&entrant.sides, tallies.of(Habit::FirstMistakes)),
             habits,
             priorities,
@@ -198,11 +197,11 @@ impl Analyst<'_> {
     }
 
     fn estimated_strength(&self, entrant: &Entrant) -> Result<f64, EngineError> {
-        let quiet = self.with_progress(&());
+        let (quiet, rater) = (self.with_progress(&()), self.calibration.rater(entrant.scale));
         let games =
-            entrant.sides.par_iter().map(|&(game, side)| quiet.observe(game, side, entrant.scale));
-        let estimate = self.estimate(entrant.scale, &games.collect::<Result<Vec<_>, _>>()?);
-        Ok(entrant.scale.strength(estimate.rating.into()).into())
+            entrant.sides.par_iter().map(|&side| quiet.observe(side, rater.gauge, Purpose::Rating));
+        let estimate = rater.estimate(&games.collect::<Result<Vec<_>, _>>()?);
+        Ok(rater.gauge.strength(estimate.rating.into()))
     }
 }
 

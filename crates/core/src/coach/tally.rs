@@ -2,7 +2,7 @@
 
 use kempelen_engine::{Engine, EngineError};
 use kempelen_games::Game;
-use kempelen_model::Situation;
+
 use shakmaty::{Chess, Color};
 
 use super::{
@@ -10,7 +10,11 @@ use super::{
     habit::{Habit, MISTAKE},
     turn::Turn,
 };
-use crate::{Analyst, curve::Curve};
+use crate::{
+    Analyst,
+    curve::Curve,
+    turn::{Openings, for_model},
+};
 
 /// One habit over any number of games.
 #[derive(Default)]
@@ -46,30 +50,17 @@ impl Analyst<'_> {
         (game, side): (&'a Game, Color),
         strength: f64,
     ) -> Result<Tallies<'a>, EngineError> {
-        let mut turns = Vec::new();
-        for (ply, situation) in Situation::along(game).enumerate() {
-            if game.mover(ply) == side {
-                turns.extend(self.consult(&situation)?.map(|analysis| (ply, situation, analysis)));
-                self.progress.advance(1);
-            }
-        }
-        let inputs: Vec<_> =
-            turns.iter().map(|(_, situation, analysis)| (situation, Some(analysis))).collect();
-        let mut tallies = Tallies { moves: turns.len(), ..Tallies::default() };
-        let mut faultless = true;
-        for ((ply, situation, analysis), forecast) in turns.iter().zip(self.model.forecast(&inputs))
-        {
-            let turn = Turn::new(
-                engine,
-                (game, *ply),
-                (situation.position(), analysis),
-                &forecast,
-                strength,
-            )?;
+        let turns = self.turns((game, side), Openings::Analysed)?;
+        let moves = turns.iter().filter(|turn| !turn.forced).count();
+        let (mut tallies, mut faultless) = (Tallies { moves, ..Tallies::default() }, true);
+        for (turn, forecast) in turns.iter().zip(self.model.forecast(&for_model(&turns))) {
+            let (Some(analysis), ply) = (&turn.analysis, turn.ply) else { continue };
+            let position = turn.situation.position();
+            let turn = Turn::new(engine, (game, ply), (position, analysis), &forecast, strength)?;
             let Some(turn) = turn else { continue };
             for (habit, tally) in Habit::ALL.into_iter().zip(&mut tallies.by_habit) {
                 if faultless || habit != Habit::FirstMistakes {
-                    tally.add(habit, game, *ply, &turn);
+                    tally.add(habit, game, ply, &turn);
                 }
             }
             faultless &= turn.played.loss < MISTAKE;

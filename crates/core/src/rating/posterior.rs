@@ -1,52 +1,17 @@
-//! From the likelihood of moves to a distribution over strength.
+//! From what the moves say to a distribution over strength.
 //!
 //! Taken at face value the likelihood is too sure, because a player's moves are not independent
-//! and their style is not their rating. So it is weighted down, the more the more moves there are.
+//! and their style is not their rating. So its parts, and some other signs, get fitted weights, and
+//! their total levels off as games pile up.
 
 use serde::{Deserialize, Serialize};
 
+use super::Likelihoods;
 use crate::curve::Curve;
 
-/// Parts of a game, which say different amounts about a rating.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Stage {
-    Book,
-    Middlegame,
-    Late,
-    /// Decided or repeated positions.
-    Settled,
-}
-
-const STAGES: usize = 4;
-
-/// For each stage, the number of moves and their log-likelihood at each strength.
-#[derive(Clone, Debug, Default)]
-pub struct Likelihoods([(f64, Curve); STAGES]);
-
-impl Likelihoods {
-    pub(crate) fn moves(&self) -> usize {
-        self.0.iter().map(|&(moves, _)| moves as usize).sum()
-    }
-
-    pub(crate) fn add_move(&mut self, stage: Stage, probability: Curve) {
-        let (moves, sum) = &mut self.0[stage as usize];
-        *moves += 1.0;
-        *sum += probability.map(f64::ln);
-    }
-}
-
-impl<'a> std::iter::Sum<&'a Likelihoods> for Likelihoods {
-    fn sum<I: Iterator<Item = &'a Likelihoods>>(parts: I) -> Likelihoods {
-        let mut total = Likelihoods::default();
-        for part in parts {
-            for ((moves, sum), &(more, curve)) in total.0.iter_mut().zip(&part.0) {
-                *moves += more;
-                *sum += curve;
-            }
-        }
-        total
-    }
-}
+pub const TERMS: usize = 13;
+/// The term that is the same for every game.
+const TILT_A_GAME: usize = 4;
 
 /// How strength is spread among a pool's players.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -55,36 +20,71 @@ pub struct Prior {
     pub spread: f64,
 }
 
-/// How far one stage's likelihood is believed.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Trust {
-    /// The weight of the first move.
-    pub weight: f64,
-    /// After this many moves the weight has halved, so that the total levels off.
-    pub half_life: f64,
-    /// Added to each move's log-likelihood for each 1000 points, to undo a bias.
-    pub tilt: f64,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RatingFit {
-    pub stages: [Trust; STAGES],
+    /// One for each of the [terms](Likelihoods::terms).
+    pub weights: [f64; TERMS],
+    /// After this many more games than one, each counts half as much.
+    pub half_life: f64,
+}
+
+impl Prior {
+    pub fn of(strengths: impl Iterator<Item = f64> + Clone) -> Prior {
+        let count = strengths.clone().count() as f64;
+        let mean = strengths.clone().sum::<f64>() / count;
+        let variance = strengths.map(|strength| (strength - mean).powi(2)).sum::<f64>() / count;
+        Prior { mean, spread: variance.sqrt() }
+    }
+
+    pub fn curve(self) -> Curve {
+        Curve::log_normal(self.mean, self.spread)
+    }
+}
+
+impl Likelihoods {
+    /// The curves whose weighted sum is the evidence, each of about unit size for a game.
+    pub fn terms(&self, half_life: f64) -> [Curve; TERMS] {
+        let share = 1.0 / (1.0 + (self.games - 1.0).max(0.0) / half_life);
+        let rise = Curve::of(|strength| (strength - 1900.0) / 1000.0);
+        // A sign tilts the evidence, and a bend keeps the tilts from running away with it.
+        let tilt = |sign: f64| rise.map(|rise| sign * rise);
+        let bend = |size: f64| rise.map(|rise| -size * rise * rise / 2.0);
+        let (open, [agreement, losses, falls]) = (self.open(), self.engine);
+        // The number of book moves is no term, since it says more of the opponent than of the player.
+        let terms = [
+            self.book.log_likelihood,
+            open.log_likelihood,
+            self.settled.log_likelihood,
+            tilt(10.0 * (self.impression - 1900.0 * self.games) / 1000.0) + bend(10.0 * self.games),
+            tilt(5.0 * self.games),
+            tilt(self.length),
+            tilt(open.count / 5.0),
+            tilt(self.settled.count / 5.0),
+            tilt(agreement),
+            tilt(3.0 * losses),
+            tilt(3.0 * falls),
+            bend(5.0 * self.games),
+            bend(open.count / 5.0),
+        ];
+        terms.map(|term| term.map(|value| share * value))
+    }
 }
 
 impl RatingFit {
-    /// The log density of strength, up to a constant.
-    pub fn posterior(&self, prior: Prior, likelihoods: &Likelihoods) -> Curve {
-        let stages = self.stages.iter().zip(&likelihoods.0).map(|(trust, &(moves, sum))| {
-            let weight = trust.weight / (1.0 + moves / trust.half_life);
-            let tilt = Curve::of(|strength| moves * trust.tilt * strength / 1000.0);
-            (sum + tilt).map(|log_likelihood| weight * log_likelihood)
-        });
-        Curve::log_normal(prior.mean, prior.spread) + stages.sum()
+    /// What to add to the prior's log density.
+    pub fn evidence(&self, likelihoods: &Likelihoods) -> Curve {
+        let terms = likelihoods.terms(self.half_life).into_iter().zip(self.weights);
+        terms.map(|(term, weight)| term.map(|value| weight * value)).sum()
     }
 
-    /// How surprising the true strength is under the posterior; what fitting minimises.
-    pub fn loss(&self, prior: Prior, likelihoods: &Likelihoods, strength: f64) -> f64 {
-        let posterior = self.posterior(prior, likelihoods);
-        posterior.log_total() - posterior.at(strength)
+    /// With all evidence counting `trust` times as much, and each game tilted upwards.
+    pub(crate) fn adjusted(&self, trust: f64, tilt: f64) -> RatingFit {
+        let mut weights = self.weights.map(|weight| trust * weight);
+        weights[TILT_A_GAME] += tilt;
+        RatingFit { weights, ..*self }
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.half_life > 0.0 && self.weights.iter().all(|weight| weight.abs() < 1e6)
     }
 }

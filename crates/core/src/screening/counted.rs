@@ -5,7 +5,7 @@ use kempelen_model::Forecast;
 use shakmaty::{CastlingMode, Move};
 
 use super::familiar::{self, Marks};
-use crate::{curve::Curve, notation::notation, observation::Turn};
+use crate::{curve::Curve, notation::notation, turn::Turn};
 
 /// The engine's choice; a near-best move that looks human; one's own move unless it blunders.
 pub(super) const STYLES: usize = 3;
@@ -16,7 +16,7 @@ const BLUNDER: f32 = 0.15;
 pub(crate) struct CountedMove {
     pub(super) ply: usize,
     pub(super) notation: String,
-    pub human: Curve,
+    pub(super) human: Curve,
     pub(super) helped: [Curve; STYLES],
     pub(super) marks: Option<Box<Marks>>,
 }
@@ -24,7 +24,7 @@ pub(crate) struct CountedMove {
 impl CountedMove {
     pub fn new(turn: &Turn, forecast: &Forecast) -> CountedMove {
         let (moves, engine) = (forecast.moves(), forecast.engine());
-        let played = moves.iter().position(|&m| m == turn.played).expect("games hold legal moves");
+        let played = turn.place_in(forecast);
         let analysis = turn.analysis.as_ref();
         let blunders: Vec<_> =
             moves.iter().map(|&m| analysis.is_some_and(|a| is_blunder(a, m)).into()).collect();

@@ -39,11 +39,9 @@ struct Help {
 }
 
 impl Help {
+    /// In every game.
     fn all() -> impl Iterator<Item = Help> {
-        let styles_and_rates = (0..STYLES).flat_map(|style| RATES.map(|rate| (style, rate)));
-        styles_and_rates.flat_map(|(style, rate)| {
-            GAME_SHARES.map(|game_share| Help { style, rate, game_share })
-        })
+        (0..STYLES).flat_map(|style| RATES.map(|rate| Help { style, rate, game_share: 1.0 }))
     }
 
     fn move_ratio(self, m: &CountedMove) -> Curve {
@@ -84,9 +82,13 @@ impl Evidence {
         let counted = || games.iter().flat_map(|game| &game.counted);
         let unaided = strength_prior(stated, pool) + counted().map(|m| m.human.map(f64::ln)).sum();
 
-        let aided = Help::all().map(|help| {
-            let ratios = games.iter().map(|game| help.if_helped(game).map(|r| help.either_way(r)));
-            (help, unaided + ratios.sum())
+        let aided = Help::all().flat_map(|help| {
+            let by_game: Vec<_> = games.iter().map(|game| help.if_helped(game)).collect();
+            GAME_SHARES.map(|game_share| {
+                let help = Help { game_share, ..help };
+                let ratios = by_game.iter().map(|ratio| ratio.map(|ratio| help.either_way(ratio)));
+                (help, unaided + ratios.sum())
+            })
         });
         let aided: Vec<_> = aided.collect();
         let totals: Vec<_> = aided.iter().map(|(_, curve)| curve.log_total()).collect();
@@ -96,7 +98,7 @@ impl Evidence {
             score: log_sum(&totals) - (totals.len() as f64).ln() - unaided.log_total(),
             stated,
             likeliest: aided[best].0,
-            strength: aided[best].1.quantile(0.5),
+            strength: aided[best].1.quantiles([0.5])[0],
         }
     }
 

@@ -16,7 +16,12 @@ pub use evidence::{Evidence, KeyMove};
 pub use familiar::Familiar;
 pub use honest::HonestScores;
 
-use crate::{Analyst, Estimate, Field, field::Entrant, observation::Observation, rating::on_scale};
+use crate::{
+    Analyst, Estimate, Field,
+    field::Entrant,
+    observation::{Observation, Purpose},
+    rating::Rater,
+};
 
 /// Under this many counted moves, a player gets no score.
 pub const FEWEST_MOVES: usize = 20;
@@ -70,30 +75,31 @@ impl Analyst<'_> {
     /// Screens each player on their own games alone. The highest score comes first, and players
     /// with too few moves last.
     pub fn screen(&self, field: &Field) -> Result<Vec<Screening>, EngineError> {
-        let mut players = self.survey(field, |entrant, games| self.conclude(entrant, &games))?;
+        let mut players = self
+            .survey(field, Purpose::Screening, |entrant, games| self.conclude(entrant, &games))?;
         let score = |player: &Screening| player.score.unwrap_or(f32::MIN);
         players.sort_by(|a, b| score(b).total_cmp(&score(a)));
         Ok(players)
     }
 
     fn conclude(&self, entrant: &Entrant, games: &[Observation]) -> Screening {
-        let (scale, pool) = (entrant.scale, self.calibration.of(entrant.scale));
+        let rater @ Rater { gauge, pool } = self.calibration.rater(entrant.scale);
         let evidence = Evidence::new(games, pool.prior);
-        let estimate = self.estimate(scale, games);
+        let estimate = rater.estimate(games);
         let score = (evidence.moves >= FEWEST_MOVES).then_some(evidence.score);
         let rarity = score.map(|score| honest::rarity(&pool.honest, score, evidence.moves));
         let p_value = rarity.as_ref().map(|rarity| rarity.p_value as f32);
-        let strength = evidence.stated.unwrap_or(scale.strength(estimate.rating.into()).into());
+        let strength = evidence.stated.unwrap_or(gauge.strength(estimate.rating.into()));
         let (observed, expected) = familiar::compare(games, strength).unzip();
         Screening {
             name: entrant.name.clone(),
             fide_id: entrant.fide_id,
             games: games.len(),
             moves: evidence.moves,
-            stated_rating: evidence.stated.map(|strength| on_scale(scale, strength)),
+            stated_rating: evidence.stated.map(|strength| gauge.rating(strength)),
             estimate,
-            pool: scale.pool(),
-            scale: scale.to_string(),
+            pool: entrant.scale.pool(),
+            scale: gauge.to_string(),
             score: score.map(|score| score as f32),
             p_value,
             extrapolated: rarity.is_some_and(|rarity| rarity.extrapolated),

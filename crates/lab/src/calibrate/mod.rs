@@ -7,10 +7,13 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use kempelen_core::{
     Analyst, Calibration, Field, Progress,
-    fitting::{Entrant, Evidence, FEWEST_MOVES, HonestScores, Observation, PoolCalibration, Prior},
+    fitting::{
+        Entrant, Evidence, FEWEST_MOVES, HonestScores, Observation, PoolCalibration, Prior,
+        Purpose, well_covered,
+    },
 };
 use kempelen_engine::Engine;
-use kempelen_games::Speed;
+
 use kempelen_model::{Model, Scale};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -18,6 +21,8 @@ use xxhash_rust::xxh3::xxh3_64;
 /// Games in a run. Each length gets a table of honest scores, if enough players have such a run.
 const RUN_LENGTHS: [usize; 6] = [1, 2, 5, 10, 20, 40];
 const FEWEST_PLAYERS: usize = 100;
+/// So that a handful of like players cannot make the prior a certainty.
+const NARROWEST_PRIOR: f64 = 100.0;
 
 /// How much of the field to use. Players with more games are preferred.
 #[derive(Clone, Copy, Debug)]
@@ -29,31 +34,35 @@ pub struct CalibrationPlan {
 /// One player's observed games.
 type Season = Vec<Observation>;
 
-/// Fits a calibration to the field's rated players, and returns it as the text of a file.
+/// Fits a calibration to the field's rated players.
 pub fn calibrate(
     model: &Model,
     engine: Option<&Engine>,
     field: Field,
     plan: CalibrationPlan,
     progress: &dyn Progress,
-) -> Result<String> {
+) -> Result<Calibration> {
     let analyst = Analyst::new(engine).with_model(model).with_progress(progress);
     let (mut pools, mut scarce) = (Vec::new(), Vec::new());
     for (scale, field) in by_scale(field, plan) {
-        let seasons = analyst.survey(&field, |_, season| season)?;
+        let seasons = analyst.survey(&field, Purpose::Screening, |_, season| season)?;
         progress.note(&format!("{scale}: {} players", seasons.len()));
-        let prior = rating::prior(&seasons);
+        let strengths = || seasons.iter().map(|season| rating::stated(season));
+        let (Prior { mean, spread }, range) = (Prior::of(strengths()), well_covered(strengths()));
+        let prior = Prior { mean, spread: spread.max(NARROWEST_PRIOR) };
         let honest: Vec<_> =
             RUN_LENGTHS.iter().filter_map(|&games| honest_scores(&seasons, games, prior)).collect();
         if honest.is_empty() {
-            scarce.push((scale, prior));
+            scarce.push((scale, prior, range));
         } else {
-            let (speeds, rating) = (usual_speeds(&field), rating::fit(&seasons, prior));
+            let (speeds, rating) = (field.usual_speeds(), rating::fit(&seasons, prior));
             pools.push(PoolCalibration {
                 scale,
+                own_scale: None,
                 borrowed_from: None,
                 speeds,
                 prior,
+                range,
                 rating,
                 honest,
             });
@@ -64,24 +73,22 @@ pub fn calibrate(
     let lender = pools.first().cloned().with_context(|| {
         format!("calibration needs {FEWEST_PLAYERS} rated players of one pool who have {FEWEST_MOVES} counted moves")
     })?;
-    pools.extend(scarce.into_iter().map(|(scale, prior)| PoolCalibration {
+    pools.extend(scarce.into_iter().map(|(scale, prior, range)| PoolCalibration {
         scale,
         prior,
+        range,
         borrowed_from: Some(lender.scale),
         ..lender.clone()
     }));
-    Ok(serde_json::to_string_pretty(&Calibration::new(model, engine, pools))? + "\n")
+    Ok(Calibration::new(model, engine, pools))
 }
 
 fn by_scale(field: Field, plan: CalibrationPlan) -> BTreeMap<Scale, Field> {
     let mut fields = BTreeMap::new();
-    for mut entrant in field.entrants {
-        entrant.sides.retain(|&(game, color)| game.players[color].rating.is_some());
+    for mut entrant in field.rated().entrants {
         entrant.sides.truncate(plan.games_a_player);
-        if !entrant.sides.is_empty() {
-            let field = fields.entry(entrant.scale.as_learned());
-            field.or_insert(Field { entrants: Vec::new() }).entrants.push(entrant);
-        }
+        let field = fields.entry(entrant.scale.as_learned());
+        field.or_insert(Field { entrants: Vec::new() }).entrants.push(entrant);
     }
     // Ties fall by a hash, since the order of names says something about players.
     let preference = |e: &Entrant| (std::cmp::Reverse(e.sides.len()), xxh3_64(e.name.as_bytes()));
@@ -105,12 +112,4 @@ fn honest_scores(seasons: &[Season], games: usize, prior: Prior) -> Option<Hones
         players.iter().flatten().map(|run| (run.moves, run.score)).unzip();
     moves.sort_unstable();
     Some(HonestScores::fit(moves[moves.len() / 2], players.len(), scores))
-}
-
-/// The speeds that make up a tenth of the games or more.
-fn usual_speeds(field: &Field) -> Vec<Speed> {
-    let sides = field.entrants.iter().flat_map(|entrant| &entrant.sides);
-    let all: Vec<_> = sides.map(|(game, _)| game.speed.value).collect();
-    let is_usual = |speed: &Speed| all.iter().filter(|&own| own == speed).count() * 10 >= all.len();
-    Speed::ALL.into_iter().filter(is_usual).collect()
 }

@@ -1,79 +1,100 @@
-//! Fitting how far to trust the likelihood, so that rating intervals hold.
+//! Fitting how far to trust each part of the evidence, so that rating intervals hold.
 
-use kempelen_core::fitting::{Likelihoods, Observation, Prior, RatingFit, Trust};
+use std::array;
+
+use kempelen_core::fitting::{
+    Curve, Likelihoods, Observation, POINTS, Prior, RatingFit, TERMS, minimise,
+};
+use ndarray::{Array1, Array2, Axis, aview1, aview2};
 use rayon::prelude::*;
 
-use super::{RUN_LENGTHS, Season};
+use super::Season;
+use crate::linear::solve;
 
-fn stated(run: &[Observation]) -> f64 {
-    run.iter().filter_map(|game| game.stated).sum::<f64>() / run.len() as f64
+const RUN_LENGTHS: [usize; 7] = [1, 2, 5, 10, 20, 40, 100];
+const RUNS_A_LENGTH: usize = 10;
+/// On the squares of the weights, as a number of players.
+const PENALTY: f64 = 5.0;
+
+struct Run {
+    likelihoods: Likelihoods,
+    strength: f64,
+    weight: f64,
 }
 
-pub(super) fn prior(seasons: &[Season]) -> Prior {
-    /// So that a handful of like players cannot make the prior a certainty.
-    const NARROWEST: f64 = 100.0;
-
-    let (count, ratings) = (seasons.len() as f64, seasons.iter().map(|season| stated(season)));
-    let mean = ratings.clone().sum::<f64>() / count;
-    let variance = ratings.map(|rating| (rating - mean).powi(2)).sum::<f64>() / count;
-    Prior { mean, spread: variance.sqrt().max(NARROWEST) }
+pub(super) fn stated(run: &[Observation]) -> f64 {
+    run.iter().filter_map(|game| game.stated).sum::<f64>() / run.len() as f64
 }
 
 /// Makes the stated ratings as likely as can be, each player counting once at each run length.
 pub(super) fn fit(seasons: &[Season], prior: Prior) -> RatingFit {
-    let mut runs: Vec<(Likelihoods, f64, f64)> = Vec::new();
+    let mut runs = Vec::new();
     for season in seasons {
         for games in RUN_LENGTHS {
-            let own = season.chunks_exact(games).take(10);
+            let own = season.chunks_exact(games).take(RUNS_A_LENGTH);
             let weight = 1.0 / own.len() as f64;
-            runs.extend(
-                own.map(|run| (run.iter().map(|g| &g.likelihoods).sum(), stated(run), weight)),
-            );
+            runs.extend(own.map(|run| Run {
+                likelihoods: run.iter().map(|game| &game.likelihoods).sum(),
+                strength: stated(run),
+                weight,
+            }));
         }
     }
-    let loss = |point: &Point| {
-        let fit = as_fit(point);
-        let losses =
-            runs.par_iter().map(|(run, truth, weight)| weight * fit.loss(prior, run, *truth));
-        // Summed in order, so that the fit does not depend on the threads.
-        let misfit: f64 = losses.collect::<Vec<_>>().iter().sum();
-        misfit + point.as_flattened().iter().map(|x| x * x).sum::<f64>()
+    let mut fit = RatingFit { weights: [0.0; TERMS], half_life: 1.0 };
+    let mut settle = |[longer]: [f64; 1]| {
+        fit.half_life = 8.0 * longer.exp();
+        descend(&mut fit, &runs, prior) + longer * longer
     };
-    as_fit(&minimise(loss))
+    let best = minimise(&mut settle);
+    settle(best);
+    fit
 }
 
-/// For each stage, three numbers of about unit size. Zero is the guess that the penalty pulls to.
-type Point = [[f64; 3]; 4];
-
-fn as_fit(point: &Point) -> RatingFit {
-    let stages = point.map(|[weight, half_life, tilt]| Trust {
-        weight: weight.exp(),
-        half_life: 100.0 * half_life.exp(),
-        tilt: 0.03 * tilt,
-    });
-    RatingFit { stages }
-}
-
-/// Compass search: step along each axis while that helps, then halve the step.
-fn minimise(loss: impl Fn(&Point) -> f64) -> Point {
-    let mut point = Point::default();
-    let (mut lowest, mut step) = (loss(&point), 0.5);
-    while step > 0.02 {
-        let before = lowest;
-        for axis in 0..point.as_flattened().len() {
-            for direction in [step, -step] {
-                let mut trial = point;
-                trial.as_flattened_mut()[axis] += direction;
-                let found = loss(&trial);
-                if found < lowest {
-                    (point, lowest) = (trial, found);
-                    break;
-                }
-            }
-        }
-        if lowest == before {
+/// Newton's method on the weights, in which the loss is convex. Returns the lowest loss.
+fn descend(fit: &mut RatingFit, runs: &[Run], prior: Prior) -> f64 {
+    let (mut loss, mut step) = survey(fit, runs, prior);
+    while step.iter().any(|change| change.abs() > 1e-3) {
+        let trial =
+            RatingFit { weights: array::from_fn(|term| fit.weights[term] - step[term]), ..*fit };
+        let (found, next) = survey(&trial, runs, prior);
+        if found < loss {
+            (*fit, loss, step) = (trial, found, next);
+        } else {
             step /= 2.0;
         }
     }
-    point
+    loss
+}
+
+/// The loss, and the step that would end at its lowest if it were a parabola.
+fn survey(fit: &RatingFit, runs: &[Run], prior: Prior) -> (f64, Array1<f64>) {
+    let weights = Array1::from(fit.weights.to_vec());
+    let zeros = || (0.0, Array1::zeros(TERMS), Array2::zeros((TERMS, TERMS)));
+    let parts = runs.par_chunks(512).map(|runs| {
+        let (mut loss, mut slope, mut bend) = zeros();
+        for run in runs {
+            let curves = run.likelihoods.terms(fit.half_life);
+            let terms: [[f64; POINTS]; TERMS] = curves.map(|curve| curve.values());
+            let posterior: Curve = prior.curve() + fit.evidence(&run.likelihoods);
+            let total = posterior.log_total();
+            let masses = posterior.map(|log| (log - total).exp()).values();
+            let means = aview2(&terms).dot(&aview1(&masses));
+            let centred = &aview2(&terms) - &means.view().insert_axis(Axis(1));
+            loss += run.weight * (total - posterior.smoothly_at(run.strength));
+            slope.scaled_add(
+                run.weight,
+                &(means - aview1(&curves.map(|curve| curve.smoothly_at(run.strength)))),
+            );
+            bend.scaled_add(run.weight, &(&centred * &aview1(&masses)).dot(&centred.t()));
+        }
+        (loss, slope, bend)
+    });
+    // Summed in order, so that the fit does not depend on the threads.
+    let penalty =
+        (PENALTY * weights.dot(&weights) / 2.0, PENALTY * &weights, PENALTY * Array2::eye(TERMS));
+    let parts: Vec<_> = parts.collect();
+    let (loss, slope, bend) = parts
+        .into_iter()
+        .fold(penalty, |sum, part| (sum.0 + part.0, sum.1 + part.1, sum.2 + part.2));
+    (loss, solve(&bend, &slope).expect("the penalty keeps the loss strictly convex"))
 }

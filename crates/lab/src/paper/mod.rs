@@ -3,6 +3,7 @@
 // Games become a table (corpus), a table samples in bins (study), and a study outcomes (trial).
 mod bin_classifier;
 mod bins;
+mod contest;
 mod corpus;
 mod folds;
 mod journal;
@@ -15,6 +16,7 @@ mod study;
 mod trial;
 
 pub use bin_classifier::BinClassifier;
+pub use contest::contest;
 pub use corpus::{Sampling, feature_table};
 pub use page::{Experiments, PAGE};
 pub use published::TUNED_FOREST;

@@ -85,7 +85,7 @@ impl Study {
     }
 
     /// Some of the samples, in the same bins.
-    fn with<'a>(&self, samples: impl Iterator<Item = &'a Sample>) -> Study {
+    pub(super) fn with<'a>(&self, samples: impl Iterator<Item = &'a Sample>) -> Study {
         Study {
             samples: samples.copied().collect(),
             bins: self.bins.clone(),

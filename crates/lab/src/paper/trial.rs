@@ -24,7 +24,7 @@ pub(super) enum Task {
 impl Task {
     pub const EXTREMES: Task = Task::Apart(1, 1);
 
-    fn class(self, bin: u8) -> Option<u8> {
+    pub fn class(self, bin: u8) -> Option<u8> {
         let Task::Apart(first, last) = self else { return Some(bin) };
         [bin + 1, Study::BINS as u8 - bin]
             .iter()

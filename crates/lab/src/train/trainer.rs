@@ -1,6 +1,6 @@
 //! The training loop, with its checkpoints.
 
-use std::{fs, time::Instant};
+use std::{fs, iter, time::Instant};
 
 use anyhow::{Context, Result, ensure};
 use kempelen_model::{
@@ -12,46 +12,89 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Schedule, Workshop,
-    adam::{Adam, zeros_like},
+    Workshop,
+    optimiser::{Optimiser, part, zeros_like},
 };
 use crate::write_whole;
 
-const CHECKPOINT: Format = Format { name: "kempelen-checkpoint 1", half: false };
-const BATCH: usize = 1024;
-/// Examples in one pass through the network, few enough to stay in the processor's cache.
-const PASS: usize = 16;
+const CHECKPOINT: Format = Format { name: "kempelen-checkpoint 2", half: false };
 
 /// Something for a network to learn.
 pub(super) trait Lesson: Sync {
     type Network: Network + Send + Sync;
-    type Example: Sync;
 
-    fn name(&self) -> &str;
+    fn course(&self) -> Course;
 
-    fn examples(&self) -> &[Self::Example];
-
-    /// Tells this lesson's data from other data, so that a run resumes only its own checkpoint.
-    fn identity(&self) -> String;
-
-    /// Adds the examples' gradient, and returns the sum of their losses.
+    /// Adds the gradient of the loss on what these visits find.
     fn learn(
         &self,
         network: &Self::Network,
-        examples: &[&Self::Example],
+        visits: &[Visit],
         gradient: &mut Self::Network,
-    ) -> f32;
+    ) -> Result<Tally>;
+}
+
+/// What a lesson holds: some items, such as games, each of which gives examples at every visit.
+pub(super) struct Course {
+    pub name: &'static str,
+    pub items: usize,
+    pub examples_an_item: f64,
+    /// Visits in one step.
+    pub batch: usize,
+    /// Visits in one pass through the network, few enough to stay in the processor's cache.
+    pub pass: usize,
+    pub weight_decay: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Visit {
+    pub item: usize,
+    /// How often the item was visited before.
+    pub round: usize,
+}
+
+/// How long and how fast one network learns.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Schedule {
+    pub examples: usize,
+    /// The peak; it then falls in a line to zero.
+    pub learning_rate: f32,
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub examples: usize,
+    /// The sum of their log losses.
+    pub loss: f32,
+    /// What else the lesson minimises.
+    pub other_loss: f32,
+}
+
+impl Tally {
+    pub fn add(&mut self, loss: f32) {
+        (self.examples, self.loss) = (self.examples + 1, self.loss + loss);
+    }
+}
+
+impl iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Tally>>(parts: I) -> Tally {
+        parts.fold(Tally::default(), |sum, part| Tally {
+            examples: sum.examples + part.examples,
+            loss: sum.loss + part.loss,
+            other_loss: sum.other_loss + part.other_loss,
+        })
+    }
 }
 
 /// Random weights that keep the units' sizes level from layer to layer.
 pub(super) fn randomised<N: Network>(mut network: N, seed: u64) -> N {
     let mut rng = StdRng::seed_from_u64(seed);
     for (name, tensor) in network.tensors() {
-        let bound = match name.rsplit(['.', '_']).next() {
-            Some("table") => 0.15,
-            Some("own") => (6.0 / tensor.nrows() as f32).sqrt(),
-            Some("shift" | "lens") => (3.0 / tensor.nrows() as f32).sqrt(),
-            _ => 0.02,
+        let bound = match part(&name) {
+            "table" => 0.1,
+            "own" | "shift" | "lens" | "input" => (2.0 / tensor.nrows() as f32).sqrt(),
+            _ => 0.01,
         };
         tensor.mapv_inplace(|_| rng.random_range(-bound..bound));
     }
@@ -60,76 +103,78 @@ pub(super) fn randomised<N: Network>(mut network: N, seed: u64) -> N {
 
 impl Workshop<'_> {
     /// Trains `blank` from random weights, or from where the same run last stopped.
-    pub(super) fn train<L: Lesson>(
+    ///
+    /// `history` names all that the lesson depends on, so that a run resumes only its own
+    /// checkpoint. This run is added to it.
+    pub(super) fn teach<L: Lesson>(
         &self,
         lesson: &L,
         blank: L::Network,
         schedule: Schedule,
+        history: &mut u64,
     ) -> Result<L::Network> {
-        let run = xxh3_64(format!("{schedule:?} {}", lesson.identity()).as_bytes());
-        let checkpoint = self.checkpoints.join(format!("{}-{run:016x}.checkpoint", lesson.name()));
-        let mut adam = Adam::new(randomised(blank, schedule.seed));
+        let course @ Course { name, .. } = &lesson.course();
+        let Schedule { examples, learning_rate, seed } = schedule;
+        *history = xxh3_64(format!("{history} {examples} {learning_rate} {seed}").as_bytes());
+        let checkpoint = self.checkpoints.join(format!("{name}-{history:016x}.checkpoint"));
+        let mut optimiser = Optimiser::new(randomised(blank, seed));
         if let Ok(bytes) = fs::read(&checkpoint) {
-            file::read(&bytes, CHECKPOINT, &mut adam)
+            file::read(&bytes, CHECKPOINT, &mut optimiser)
                 .with_context(|| format!("cannot resume from {}", checkpoint.display()))?;
-            self.progress.note(&format!("{}: resuming at step {}", lesson.name(), adam.steps()));
+            self.progress.note(&format!("{name}: resuming at step {}", optimiser.steps()));
         }
 
-        let (first, steps) = (adam.steps(), schedule.examples.div_ceil(BATCH));
-        let mut stream = endless(lesson.examples(), schedule.seed).skip(first * BATCH);
-        let mut gradients = vec![zeros_like(&adam.network); rayon::current_num_threads()];
-        let (mut saved, mut losses) = (Instant::now(), Vec::new());
-        self.progress.begin(&format!("Training {}", lesson.name()), (steps - first) as u64);
+        let steps =
+            (examples as f64 / course.examples_an_item / course.batch as f64).ceil() as usize;
+        let first = optimiser.steps().min(steps);
+        let mut visits = endless(course.items, *history).skip(first * course.batch);
+        let mut gradients = vec![zeros_like(&optimiser.network); rayon::current_num_threads()];
+        let (mut saved, mut tallies) = (Instant::now(), Vec::new());
+        self.progress.begin(&format!("Training {name}"), (steps - first) as u64);
         for step in first..steps {
-            let batch: Vec<_> = stream.by_ref().take(BATCH).collect();
-            let loss = gather(lesson, &adam.network, &batch, &mut gradients) / BATCH as f32;
-            ensure!(loss.is_finite(), "training diverged at step {step}: lower the learning rate");
+            let batch: Vec<_> = visits.by_ref().take(course.batch).collect();
+            let tally = gather(lesson, &optimiser.network, &batch, &mut gradients)?;
+            let finite = (tally.loss + tally.other_loss).is_finite();
+            ensure!(finite, "training diverged at step {step}: lower the learning rate");
             let warm_up = ((step + 1) as f32 / (steps as f32 * 0.02)).min(1.0);
-            let rate = schedule.learning_rate * warm_up * (1.0 - step as f32 / steps as f32);
-            adam.step(&mut gradients[0], rate);
-            losses.push(loss);
+            let rate = learning_rate * warm_up * (1.0 - step as f32 / steps as f32);
+            optimiser.step(&mut gradients, rate, course.weight_decay);
+            tallies.push(tally);
             self.progress.advance(1);
             if saved.elapsed() >= self.checkpoint_every || step + 1 == steps {
-                write_whole(&checkpoint, &file::write(CHECKPOINT, &mut adam))?;
-                let recent = &losses[losses.len().saturating_sub(steps.div_ceil(20))..];
-                let loss = recent.iter().sum::<f32>() / recent.len() as f32;
-                let place = format!("{}: step {} of {steps}", lesson.name(), step + 1);
-                self.progress.note(&format!("{place}, log loss {loss:.4}"));
-                (saved, losses) = (Instant::now(), Vec::new());
+                write_whole(&checkpoint, &file::write(CHECKPOINT, &mut optimiser))?;
+                let recent: Tally = tallies.drain(..).rev().take(steps.div_ceil(20)).sum();
+                let loss = recent.loss / recent.examples.max(1) as f32;
+                self.progress
+                    .note(&format!("{name}: step {} of {steps}, log loss {loss:.4}", step + 1));
+                saved = Instant::now();
             }
         }
-        Ok(adam.network)
+        Ok(optimiser.network)
     }
 }
 
-/// The examples over and over, in a new order each time.
-fn endless<T>(examples: &[T], seed: u64) -> impl Iterator<Item = &T> {
+/// The items over and over, in a new order each round.
+fn endless(items: usize, seed: u64) -> impl Iterator<Item = Visit> {
     let mut rng = StdRng::seed_from_u64(seed);
-    std::iter::repeat_with(move || {
-        let mut order: Vec<_> = examples.iter().collect();
+    (0..).flat_map(move |round| {
+        let mut order: Vec<_> = (0..items).collect();
         order.shuffle(&mut rng);
-        order
+        order.into_iter().map(move |item| Visit { item, round })
     })
-    .flatten()
 }
 
-/// Shares a batch among the threads, and leaves its whole gradient in the first of `gradients`.
+/// Shares a batch among the threads, each of which has one of the `gradients`.
 fn gather<L: Lesson>(
     lesson: &L,
     network: &L::Network,
-    batch: &[&L::Example],
+    batch: &[Visit],
     gradients: &mut [L::Network],
-) -> f32 {
-    let shares = batch.par_chunks(batch.len().div_ceil(gradients.len()));
-    let losses: Vec<f32> = (shares.zip(&mut *gradients))
-        .map(|(share, own)| share.chunks(PASS).map(|pass| lesson.learn(network, pass, own)).sum())
-        .collect();
-    let (total, others) = gradients.split_at_mut(1);
-    for other in others {
-        for ((_, sum), (_, part)) in total[0].tensors().into_iter().zip(other.tensors()) {
-            *sum += &*part;
-            part.fill(0.0);
-        }
-    }
-    losses.iter().sum()
+) -> Result<Tally> {
+    let (shares, pass) =
+        (batch.par_chunks(batch.len().div_ceil(gradients.len())), lesson.course().pass);
+    let tallies = shares.zip(gradients).map(|(share, gradient)| {
+        share.chunks(pass).map(|visits| lesson.learn(network, visits, gradient)).sum()
+    });
+    Ok(tallies.collect::<Result<Vec<Tally>>>()?.into_iter().sum())
 }

@@ -7,10 +7,16 @@ pub struct Bags {
 }
 
 impl Bags {
+    pub(super) fn with_capacity(rows: usize, facts_a_row: usize) -> Bags {
+        let (facts, ends) = (Vec::with_capacity(rows * facts_a_row), Vec::with_capacity(rows));
+        Bags { facts, ends, vocabulary: 0 }
+    }
+
+    #[inline(always)]
     pub(super) fn push(&mut self, describe: impl FnOnce(&mut Bag)) {
         let mut bag = Bag { facts: &mut self.facts, offset: 0 };
         describe(&mut bag);
-        self.vocabulary = bag.offset;
+        self.vocabulary = self.vocabulary.max(bag.offset);
         self.ends.push(self.facts.len());
     }
 
@@ -18,6 +24,7 @@ impl Bags {
         self.vocabulary
     }
 
+    #[inline]
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u16]> {
         (0..self.ends.len()).map(|row| {
             let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
@@ -26,23 +33,32 @@ impl Bags {
     }
 }
 
+#[cfg(test)]
+impl<const N: usize> FromIterator<[u16; N]> for Bags {
+    fn from_iter<I: IntoIterator<Item = [u16; N]>>(rows: I) -> Bags {
+        let mut bags = Bags::default();
+        rows.into_iter().for_each(|facts| bags.push(|bag| bag.facts.extend(facts)));
+        bags
+    }
+}
+
 /// One row being written.
 ///
 /// Each call states a family of facts by the sizes of its parts, and takes the next block of
-/// numbers for it. So every row must make the same calls in the same order. A part's value stops
-/// at its size: with size 4, "3" means "3 or more".
+/// numbers for it. So every row must make the same calls in the same order, though it may stop early. A
+/// part's value stops at its size: with size 4, "3" means "3 or more".
 pub(super) struct Bag<'a> {
     facts: &'a mut Vec<u16>,
     offset: usize,
 }
 
 impl Bag<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn one<const N: usize>(&mut self, sizes: [usize; N], parts: [usize; N]) {
         self.each(sizes, [parts]);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn each<const N: usize>(
         &mut self,
         sizes: [usize; N],

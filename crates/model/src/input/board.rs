@@ -3,18 +3,18 @@
 use kempelen_games::Speed;
 use shakmaty::{Bitboard, CastlingSide, Position, Role};
 
-use super::{bags::Bag, grade, kind, kind_or_none, seen_by, tension::Tension};
+use super::{bags::Bag, grade, kind, kind_or_none, scene::Scene, seen_by};
 use crate::{Conditions, Scale, Situation};
 
 const SECONDS_LEFT: [f32; 11] = [3., 6., 10., 15., 25., 40., 60., 100., 180., 300., 600.];
 const SECONDS_A_GAME: [u32; 11] = [25, 50, 100, 170, 250, 340, 480, 700, 1000, 1500, 3000];
 
-pub(super) fn describe(bag: &mut Bag, situation: &Situation, tension: &Tension, choices: usize) {
-    pieces(bag, situation, tension, choices);
-    conditions(bag, situation);
+pub(super) fn describe(bag: &mut Bag, scene: &Scene, choices: usize) {
+    pieces(bag, scene, choices);
+    conditions(bag, scene.situation);
 }
 
-fn pieces(bag: &mut Bag, situation: &Situation, tension: &Tension, choices: usize) {
+fn pieces(bag: &mut Bag, Scene { situation, tension, old_threats, .. }: &Scene, choices: usize) {
     let Situation { position, recent, .. } = situation;
     let (board, us) = (position.board(), position.turn());
     let placed = |squares: Bitboard| {
@@ -25,6 +25,7 @@ fn pieces(bag: &mut Bag, situation: &Situation, tension: &Tension, choices: usiz
     };
     bag.each([2, 6, 64], placed(board.occupied()));
     bag.each([2, 6, 64], placed(tension.hanging));
+    bag.each([2, 6], placed(tension.hanging & *old_threats).map(|[ours, kind, _]| [ours, kind]));
 
     let count = |role, color| (board.by_role(role) & board.by_color(color)).count();
     let material = Role::ALL.map(|role| [kind(role), count(role, us), count(role, !us)]);
@@ -66,7 +67,7 @@ pub(super) fn condition_columns(Situation { conditions, clocks, .. }: &Situation
     columns
 }
 
-fn pool(conditions: &Conditions) -> usize {
+pub(crate) fn pool(conditions: &Conditions) -> usize {
     match conditions.scale {
         Scale::EarlyLichess => 0,
         Scale::Lichess => 1,
@@ -75,7 +76,7 @@ fn pool(conditions: &Conditions) -> usize {
     }
 }
 
-fn speed(conditions: &Conditions) -> usize {
+pub(crate) fn speed(conditions: &Conditions) -> usize {
     match conditions.speed {
         Speed::Bullet => 0,
         Speed::Blitz => 1,

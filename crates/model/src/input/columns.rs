@@ -1,101 +1,171 @@
-//! The numbers that the later stages read about each move.
+//! The numbers that the later stages read about each legal move.
 
-use std::ops::Range;
-
-use kempelen_engine::{Analysis, Score};
-use ndarray::{ArrayView2, ArrayViewMut2, s};
-use shakmaty::{MoveList, Position};
+use kempelen_engine::{Analysis, MoveScores, Score};
+use shakmaty::{Move, Position, uci::UciMove};
 
 use super::board::condition_columns;
 use crate::{
-    Situation,
-    forecast::{at_rating, softmax},
-    net::{Matrix, SIGHT_UNITS},
+    Counsel, Situation,
+    look::Look,
+    net::{GLANCE_UNITS, Matrix, SIGHT_UNITS, at_rating, row, rows_of_mut, softmax},
 };
 
 /// Sight's opinion is given for a weak, a middling and a strong player.
 const RATINGS: [f32; 3] = [1200.0, 1900.0, 2600.0];
 
-const SIGHT_COLUMNS: usize = SIGHT_UNITS + 2 * RATINGS.len();
-const COLUMNS: usize = SIGHT_COLUMNS + 42;
+pub const SIGHT_COLUMNS: usize = SIGHT_UNITS + GLANCE_UNITS + 2 * RATINGS.len() + 2;
+pub const ALL_COLUMNS: usize = SIGHT_COLUMNS + 58;
 
-pub const CALCULATION_READS: Range<usize> = 0..COLUMNS;
-/// Not sight's units, since deep searches are too few to learn from that many.
-pub const FORESIGHT_READS: Range<usize> = SIGHT_UNITS..COLUMNS;
-pub const HUNCH_READS: Range<usize> = 0..SIGHT_COLUMNS;
-
-/// A row for each legal move: sight's last `units`, the probabilities from its `curves`, and what
-/// the engine found.
-pub fn columns(
-    situation: &Situation,
-    legal: &MoveList,
-    units: ArrayView2<f32>,
-    curves: ArrayView2<f32>,
-    analysis: Option<&Analysis>,
-) -> Matrix {
-    let mut columns = Matrix::zeros((legal.len(), COLUMNS));
-    columns.slice_mut(s![.., ..SIGHT_UNITS]).scaled_add(0.25, &units);
-    for (rating, column) in RATINGS.into_iter().zip((SIGHT_UNITS..).step_by(2)) {
-        for (row, chance) in softmax(at_rating(curves, rating)).into_iter().enumerate() {
-            columns[[row, column]] = chance;
-            columns[[row, column + 1]] = 1.0 + chance.ln() / 4.0;
+impl Look<'_> {
+    /// A row for each legal move: the networks' last units and sight's probabilities. With
+    /// `counsels`, one for each position, also what the engine found.
+    pub fn columns(&self, counsels: Option<&[Counsel]>) -> Matrix {
+        let width = if counsels.is_some() { ALL_COLUMNS } else { SIGHT_COLUMNS };
+        let mut columns = Matrix::zeros((self.curves.nrows(), width));
+        let mut lines = rows_of_mut(&mut columns);
+        for (position, legal) in self.batch.groups.rows().enumerate() {
+            let chances = RATINGS.map(|r| softmax(at_rating(&self.curves, legal.clone(), r)));
+            let moves: Vec<_> = self.batch.legal(legal.clone()).collect();
+            let situation = self.batch.scenes[position].situation;
+            let findings =
+                counsels.map(|all| Findings::new(situation, all[position], &moves, &chances[1]));
+            let rest = self.shortlist.groups.rows().nth(position).map(|rows| rows.start);
+            for ((place, m), line) in legal.enumerate().zip(&mut lines) {
+                let own = self.shortlist.rows[m];
+                let mut cells = Cells(line.iter_mut());
+                cells.put(row(&self.sight.ranker.last.units, own).iter().map(|unit| unit * 0.15));
+                cells.put(row(&self.glance.units, m).iter().map(|unit| unit * 0.15));
+                cells.put(chances.iter().flat_map(|of| [of[place], 1.0 + of[place].ln() / 4.0]));
+                cells.put([f32::from(Some(own) == rest), 1.0]);
+                findings.iter().for_each(|findings| findings.describe(&mut cells, place));
+                assert_eq!(cells.0.len(), 0, "every column has a value");
+            }
         }
+        columns
     }
-    if let Some(analysis) = analysis {
-        engine_columns(columns.slice_mut(s![.., SIGHT_COLUMNS..]), situation, legal, analysis);
-    }
-    columns
 }
 
-/// What the engine made of the moves, mostly as losses in expected score. The conditions
-/// come too, since they decide how much of that a person has time to find.
-fn engine_columns(
-    mut columns: ArrayViewMut2<f32>,
-    situation: &Situation,
-    legal: &MoveList,
-    analysis: &Analysis,
-) {
-    let (moves, line) = (analysis.moves(), analysis.best_line());
-    let (Some(top), Some(best)) = (moves.first(), analysis.best()) else { return };
-    let at = |scores: &[Score], depth: usize| *scores.get(depth).unwrap_or(&top.deepest());
-    let ceilings = [0, 1, 2, 3]
-        .map(|depth| moves.iter().map(|m| at(&m.by_depth, depth).expected()).fold(0.0, f32::max));
-    let (mode, conditions) = (situation.position.castles().mode(), condition_columns(situation));
-    let runner_up = moves.get(1).unwrap_or(top).deepest();
+/// A row being filled from the left.
+struct Cells<'a>(std::slice::IterMut<'a, f32>);
 
-    for (m, mut row) in legal.iter().zip(columns.rows_mut()) {
-        let uci = m.to_uci(mode);
-        let Some((rank, own)) = moves.iter().enumerate().find(|(_, m)| m.uci == uci) else {
-            continue;
+impl Cells<'_> {
+    fn put(&mut self, values: impl IntoIterator<Item = f32>) {
+        values
+            .into_iter()
+            .for_each(|value| *self.0.next().expect("every value has a column") = value);
+    }
+}
+
+/// What the engine made of one position's moves, mostly as losses in expected score.
+struct Findings<'a> {
+    situation: &'a Situation,
+    counsel: Counsel<'a>,
+    /// For each legal move, its name and its rank among the analysis's moves.
+    ranks: Vec<(UciMove, usize)>,
+    /// For each legal move, its expected score at depths 1 to 4.
+    values: Vec<[f32; 4]>,
+    ceilings: [f32; 4],
+    /// The mean of `values` over the moves that people would play, and of the last in pawns.
+    usual: [f32; 4],
+    usual_pawns: f32,
+}
+
+impl<'a> Findings<'a> {
+    fn new(
+        situation: &'a Situation,
+        counsel: Counsel<'a>,
+        legal: &[Move],
+        chances: &[f32],
+    ) -> Self {
+        let (moves, mode) = (counsel.now.moves(), situation.position.castles().mode());
+        let rank = |m: &Move| {
+            let uci = m.to_uci(mode);
+            (uci, moves.iter().position(|m| m.uci == uci).unwrap_or(moves.len() - 1))
         };
+        let ranks: Vec<_> = legal.iter().map(rank).collect();
+        let by_depth = |own: &MoveScores| {
+            [0, 1, 2, 3].map(|depth| own.by_depth.get(depth).unwrap_or(&own.deepest()).expected())
+        };
+        let values: Vec<_> = ranks.iter().map(|&(_, rank)| by_depth(&moves[rank])).collect();
+        let mean = |of: &dyn Fn(usize) -> f32| (0..legal.len()).map(|m| chances[m] * of(m)).sum();
+        Findings {
+            situation,
+            counsel,
+            ceilings: [0, 1, 2, 3].map(|depth| values.iter().map(|v| v[depth]).fold(0.0, f32::max)),
+            usual: [0, 1, 2, 3].map(|depth| mean(&|m| values[m][depth])),
+            usual_pawns: mean(&|m| pawns(moves[ranks[m].1].deepest())),
+            ranks,
+            values,
+        }
+    }
+
+    fn describe(&self, cells: &mut Cells, place: usize) {
+        let (analysis, (uci, rank), values) =
+            (self.counsel.now, self.ranks[place], self.values[place]);
+        let (moves, line) = (analysis.moves(), analysis.best_line());
+        let best = analysis.best().expect("the analysis has moves");
+        let (top, own) = (moves[0].deepest(), &moves[rank]);
+        let runner_up = moves.get(1).map_or(top, MoveScores::deepest);
         let (score, is_best) = (own.deepest(), f32::from(best.first == uci));
-        let losses =
-            [0, 1, 2, 3].map(|depth| ceilings[depth] - at(&own.by_depth, depth).expected());
-        let chosen = (2..8).map(|depth| line.get(depth).is_some_and(|line| line.first == uci));
-        let surprise = best.score.expected() - score.expected();
-        let values = losses.iter().flat_map(|&loss| [loss * 3.0, (-loss * 30.0).exp()]);
-        let values = values.chain(chosen.map(f32::from)).chain([
+
+        let losses = [0, 1, 2, 3].map(|depth| self.ceilings[depth] - values[depth]);
+        cells.put(losses.iter().flat_map(|&loss| [loss * 3.0, (-loss * 30.0).exp()]));
+        // Shallow scores are now and then far too high, which spoils the ceilings but not a mean.
+        cells.put((0..4).map(|depth| ((values[depth] - self.usual[depth]) * 20.0).asinh() / 2.0));
+        cells.put((2..8).map(|depth| line.get(depth).is_some_and(|line| line.first == uci).into()));
+        let surprise = best.score.expected() - values[3];
+        let lowest = values[1].min(values[2]).min(values[3]);
+        cells.put([
             (-losses[3] * 8.0).exp(),
             (-losses[3] * 100.0).exp(),
             1.0 / (1.0 + rank as f32),
             (1.0 + rank as f32).ln() / 3.0,
-            squashed(pawns(top.deepest()) - pawns(score)),
+            squashed(pawns(top) - pawns(score)),
+            squashed(pawns(score) - self.usual_pawns),
             squashed(pawns(score)),
             squashed(pawns(best.score)),
             squashed(pawns(best.score)).abs(),
-            squashed(pawns(top.deepest()) - pawns(runner_up)),
-            (best.score.expected() - ceilings[3]) * 8.0,
-            surprise * 3.0,
-            surprise * is_best * 8.0,
+            squashed(pawns(top) - pawns(runner_up)),
+            ((best.score.expected() - self.ceilings[3]) * 20.0).asinh() / 2.0,
+            (surprise * 20.0).asinh() / 2.0,
+            ((best.score.expected() - lowest) * 20.0).asinh() / 2.0,
+            ((best.score.expected() - self.usual[3]) * 20.0).asinh() * is_best,
+            (surprise * 20.0).asinh() * is_best,
             is_best,
             mate(score),
-            mate(at(&own.by_depth, 0)),
+            mate(own.by_depth[0]),
             mate(best.score),
             f32::from(line.is_empty()),
             // An exact zero is how engines score a forced draw.
             f32::from(score == Score::Centipawns(0)),
         ]);
-        row.iter_mut().zip(values.chain(conditions)).for_each(|(cell, value)| *cell = value);
+        let memory = self.counsel.before.and_then(|before| self.memory(before, uci, values[3]));
+        cells.put(memory.unwrap_or_default());
+        // These decide how much of all that a person has time to find.
+        cells.put(condition_columns(self.situation));
+    }
+
+    /// How things stood at the player's last turn: a good move that they missed then, they tend
+    /// to miss again.
+    fn memory(&self, before: &Analysis, uci: UciMove, value: f32) -> Option<[f32; 9]> {
+        let played = self.situation.recent[1]?.to_uci(self.situation.position.castles().mode());
+        let value_then =
+            |uci| Some(before.moves().iter().find(|m| m.uci == uci)?.deepest().expected());
+        let (best, played_value) = (before.best()?, value_then(played)?);
+        let now = self.counsel.now.best()?.score.expected();
+        let (offered, was_best) = (value_then(uci), f32::from(best.first == uci));
+        let squash = |gap: f32| (gap * 20.0).asinh() / 2.0;
+        Some([
+            1.0,
+            squash(now - best.score.expected()),
+            squash(best.score.expected() - played_value),
+            f32::from(best.first == played),
+            f32::from(offered.is_some()),
+            was_best,
+            was_best * squash(best.score.expected() - played_value),
+            offered.map_or(0.0, |then| squash(then - played_value)),
+            offered.map_or(0.0, |then| squash(value - then)),
+        ])
     }
 }
 

@@ -1,53 +1,127 @@
 //! Who attacks what, and what would be lost by force.
 
-use shakmaty::{Bitboard, Board, ByColor, Color, Move, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, ByColor, Color, Move, Piece, Role, Square, attacks};
 
 pub(super) struct Tension {
     pub attacks: ByColor<Bitboard>,
+    /// The same without the king's.
+    pub cover: ByColor<Bitboard>,
+    /// Squares that a side attacks twice or more.
+    pub twice: ByColor<Bitboard>,
     /// Pieces of both sides that an exchange on their square would win.
     pub hanging: Bitboard,
-    /// Each side's largest such loss, in pawns.
+    /// Each side's largest such loss in pawns, and where it would be.
     pub worst_loss: ByColor<i32>,
+    pub worst_square: ByColor<Option<Square>>,
+}
+
+/// What one side could do to the other's king and pieces, if it were to move.
+#[derive(Default)]
+pub(super) struct Chances {
+    /// Checks that go unpunished, with a queen and otherwise.
+    pub checks: [usize; 2],
+    /// Those that leave the king no square.
+    pub mates: usize,
+    /// Safe checks and knight moves that attack two things at once.
+    pub forks: usize,
 }
 
 impl Tension {
     pub fn of(board: &Board) -> Tension {
-        let attacks = ByColor::new_with(|color| {
-            let side = board.by_color(color);
-            let pieces = (side & !board.pawns()).into_iter().map(|from| board.attacks_from(from));
-            pieces.fold(pawn_attacks(color, side & board.pawns()), |all, own| all | own)
-        });
-        let (mut hanging, mut worst_loss) = (Bitboard::EMPTY, ByColor::<i32>::default());
+        let (mut attacks, mut cover, mut twice): (ByColor<Bitboard>, ByColor<_>, ByColor<_>) =
+            Default::default();
         for color in Color::ALL {
-            for square in board.by_color(color) & !board.kings() & attacks[!color] {
-                let loss = loss_on(board, square);
+            let (side, occupied) = (board.by_color(color), board.occupied());
+            let [west, east] = pawn_captures(color, side & board.pawns());
+            let (mut once, mut again) = (west | east, west & east);
+            let mut add = |more: Bitboard| {
+                again |= once & more;
+                once |= more;
+                once
+            };
+            let mut covered = add(Bitboard::EMPTY);
+            for from in side & board.knights() {
+                covered = add(attacks::knight_attacks(from));
+            }
+            for from in side & board.bishops_and_queens() {
+                covered = add(attacks::bishop_attacks(from, occupied));
+            }
+            for from in side & board.rooks_and_queens() {
+                covered = add(attacks::rook_attacks(from, occupied));
+            }
+            attacks[color] = add(king_zone(board, color));
+            (cover[color], twice[color]) = (covered, again);
+        }
+        let (hanging, worst_loss, worst_square) = Default::default();
+        let mut tension = Tension { attacks, cover, twice, hanging, worst_loss, worst_square };
+        for color in Color::ALL {
+            let by_pawns = |color| pawn_attacks(color, board.pawns() & board.by_color(color));
+            // No exchange need be worked out for these, which are most of the attacked men.
+            let safe = board.kings() | board.pawns() & by_pawns(color) & !by_pawns(!color);
+            for square in board.by_color(color) & !safe & attacks[!color] {
+                let loose = board.role_at(square).filter(|_| !attacks[color].contains(square));
+                let loss = loose.map_or_else(|| loss_on(board, square), value);
                 if loss > 0 {
-                    hanging.add(square);
-                    worst_loss[color] = worst_loss[color].max(loss);
+                    tension.hanging.add(square);
+                }
+                if loss > tension.worst_loss[color] {
+                    (tension.worst_loss[color], tension.worst_square[color]) = (loss, Some(square));
                 }
             }
         }
-        Tension { attacks, hanging, worst_loss }
+        tension
     }
 
-    /// The squares from which `color` could give check unpunished, with a queen and otherwise.
-    pub fn safe_checks(&self, board: &Board, color: Color) -> [usize; 2] {
-        let Some(king) = board.king_of(!color) else { return [0; 2] };
-        let open = !board.by_color(color) & !self.attacks[!color];
-        let mut checks = [0; 2];
+    /// The squares that a king could step to.
+    pub fn flights(&self, board: &Board, color: Color) -> Bitboard {
+        king_zone(board, color) & !board.by_color(color) & !self.attacks[!color]
+    }
+
+    /// The other side's pieces that `attacker` would threaten by attacking them.
+    pub fn prey(&self, board: &Board, attacker: Piece) -> Bitboard {
+        let dearer = match attacker.role {
+            Role::Pawn => !board.pawns(),
+            Role::Knight | Role::Bishop => board.rooks_and_queens() | board.kings(),
+            Role::Rook => board.queens() | board.kings(),
+            Role::Queen | Role::King => board.kings(),
+        };
+        board.by_color(!attacker.color) & (dearer | !self.attacks[!attacker.color])
+    }
+
+    pub fn chances(&self, board: &Board, color: Color) -> Chances {
+        let mut chances = Chances::default();
+        let Some(king) = board.king_of(!color) else { return chances };
+        let unguarded = !self.attacks[!color] | !self.cover[!color] & self.twice[color];
+        let (open, flights) = (!board.by_color(color) & unguarded, self.flights(board, !color));
         for from in board.by_color(color) & !board.pawns() & !board.kings() {
             let Some(piece) = board.piece_at(from) else { continue };
-            let reach = |square| attacks::attacks(square, piece, board.occupied());
-            checks[usize::from(piece.role != Role::Queen)] +=
-                (reach(from) & reach(king) & open).count();
+            let reach = |square| attacks::attacks(square, piece, board.occupied().without(king));
+            let steps = reach(from) & open;
+            let checks = steps & reach(king);
+            for to in if piece.role == Role::Knight { steps } else { checks } {
+                let (aim, is_check) = (reach(to), checks.contains(to));
+                chances.checks[usize::from(piece.role != Role::Queen)] += usize::from(is_check);
+                chances.mates += usize::from(is_check && (flights & !aim).is_empty());
+                let prey = aim & self.prey(board, piece) & !board.pawns();
+                chances.forks += usize::from(prey.more_than_one());
+            }
         }
-        checks
+        chances
     }
 }
 
-pub(super) fn pawn_attacks(color: Color, pawns: Bitboard) -> Bitboard {
+pub(super) fn king_zone(board: &Board, color: Color) -> Bitboard {
+    board.king_of(color).map_or(Bitboard::EMPTY, attacks::king_attacks)
+}
+
+fn pawn_captures(color: Color, pawns: Bitboard) -> [Bitboard; 2] {
     let (west, east) = (pawns.0 & !0x0101_0101_0101_0101, pawns.0 & !0x8080_8080_8080_8080);
-    Bitboard(color.fold_wb(west << 7 | east << 9, west >> 9 | east >> 7))
+    color.fold_wb([west << 7, east << 9], [west >> 9, east >> 7]).map(Bitboard)
+}
+
+pub(super) fn pawn_attacks(color: Color, pawns: Bitboard) -> Bitboard {
+    let [west, east] = pawn_captures(color, pawns);
+    west | east
 }
 
 pub(super) fn value(role: Role) -> i32 {
@@ -70,9 +144,13 @@ pub(super) fn loss_on(board: &Board, square: Square) -> i32 {
 }
 
 /// What a move wins once the exchange on its square has run; negative for a sacrifice.
-pub(super) fn exchange(board: &Board, us: Color, m: Move) -> i32 {
+/// `contested` holds at least the squares that the other side attacks.
+pub(super) fn exchange(board: &Board, us: Color, m: Move, contested: Bitboard) -> i32 {
     let (Some(from), false) = (m.from(), m.is_castle()) else { return 0 };
     let won = m.capture().map_or(0, value) + m.promotion().map_or(0, |role| value(role) - 1);
+    if !contested.contains(m.to()) && !contested.contains(from) {
+        return won;
+    }
     let arrived = m.promotion().unwrap_or(m.role());
     won - gain(board, m.to(), !us, board.occupied().without(from), arrived)
 }
@@ -93,7 +171,8 @@ mod tests {
         let position: Chess =
             fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
         let m = uci.parse::<UciMove>().unwrap().to_move(&position).unwrap();
-        exchange(position.board(), position.turn(), m)
+        let (board, us) = (position.board(), position.turn());
+        exchange(board, us, m, Tension::of(board).attacks[!us])
     }
 
     #[test]

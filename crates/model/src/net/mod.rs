@@ -1,23 +1,33 @@
 //! The networks and their forward passes, which keep what training needs to go back through them.
 
+mod glance;
 mod groups;
 mod ranker;
+mod reviser;
 mod sight;
+pub mod simd;
 
+use std::slice::{ChunksExact, ChunksExactMut};
+
+pub use glance::{GLANCE_UNITS, Glance, GlanceTrace};
 pub use groups::Groups;
-pub use ranker::{Comparison, Ranker, RankerTrace};
-pub use sight::{LANES, Sight, SightTrace};
+pub use ranker::{Comparison, ComparisonTrace, Ranker, RankerTrace, Standardised, rows_at};
+pub use reviser::Reviser;
+pub use sight::{MOVERS_STRENGTH, SIGHT_UNITS, Sight, SightTrace};
 
 pub use crate::forecast::{at_rating, rating_terms, softmax};
 
-use crate::input::{CALCULATION_READS, FORESIGHT_READS, HUNCH_READS};
+use crate::{
+    input::{ALL_COLUMNS, SIGHT_COLUMNS},
+    portrait::Appraiser,
+};
 
 pub type Matrix = ndarray::Array2<f32>;
 
 /// A move's score is a parabola in the rating, so one pass serves every rating.
 pub const CURVE: usize = 3;
-/// The width of sight's last layer, which the later stages read.
-pub const SIGHT_UNITS: usize = 64;
+/// The output of calculation that follows a move's curve: its score as a deeper engine's choice.
+pub const FORESIGHT: usize = CURVE;
 
 /// A network whose tensors can be listed, always in the same order.
 pub trait Network: Clone {
@@ -27,35 +37,43 @@ pub trait Network: Clone {
 /// The whole model.
 #[derive(Clone)]
 pub struct Weights {
-    /// How people choose, from the board alone.
+    /// Which moves people consider at all.
+    pub glance: Glance,
+    /// How they choose among those, from the board alone.
     pub sight: Sight,
-    /// A correction to sight, from an engine's analysis.
-    pub calculation: Ranker,
-    /// The choice of a deeper engine, from that analysis.
-    pub foresight: Ranker,
+    /// A correction to sight, and the choice of a deeper engine, from an engine's analysis.
+    pub calculation: Reviser,
     /// The choice of an engine, guessed from sight when there is none to ask.
-    pub hunch: Ranker,
+    pub hunch: Reviser,
+    /// A rating from all of a game's moves.
+    pub appraiser: Appraiser,
 }
 
 impl Weights {
     pub fn zeros() -> Weights {
         Weights {
+            glance: Glance::zeros(),
             sight: Sight::zeros(),
-            calculation: Ranker::zeros(&[CALCULATION_READS.len(), 64, 32], CURVE),
-            foresight: Ranker::zeros(&[FORESIGHT_READS.len(), 16], 1),
-            hunch: Ranker::zeros(&[HUNCH_READS.len(), 32], 1),
+            calculation: Reviser::zeros(ALL_COLUMNS, 96, 2, CURVE + 1),
+            hunch: Reviser::zeros(SIGHT_COLUMNS, 32, 1, 1),
+            appraiser: Appraiser::zeros(),
         }
     }
 }
 
 impl Network for Weights {
     fn tensors(&mut self) -> Vec<(String, &mut Matrix)> {
-        within("sight", self.sight.tensors())
+        within("glance", self.glance.tensors())
+            .chain(within("sight", self.sight.tensors()))
             .chain(within("calculation", self.calculation.tensors()))
-            .chain(within("foresight", self.foresight.tensors()))
             .chain(within("hunch", self.hunch.tensors()))
+            .chain(within("appraiser", self.appraiser.tensors()))
             .collect()
     }
+}
+
+pub fn named<T, const N: usize>(tensors: [(&str, T); N]) -> impl Iterator<Item = (String, T)> {
+    tensors.into_iter().map(|(name, tensor)| (name.to_owned(), tensor))
 }
 
 /// Names tensors after the part that holds them.
@@ -64,18 +82,59 @@ pub fn within<T>(part: &str, tensors: Vec<(String, T)>) -> impl Iterator<Item = 
 }
 
 /// A matrix's numbers, row after row.
+#[inline]
 pub fn flat(matrix: &Matrix) -> &[f32] {
     matrix.as_slice().expect("matrices are stored by rows")
 }
 
 /// See [`flat`].
+#[inline]
 pub fn flat_mut(matrix: &mut Matrix) -> &mut [f32] {
     matrix.as_slice_mut().expect("matrices are stored by rows")
 }
 
-/// `a · b`, stored by rows whatever the shapes.
-pub fn product(a: ndarray::ArrayView2<f32>, b: ndarray::ArrayView2<f32>) -> Matrix {
+#[inline]
+pub fn row(matrix: &Matrix, row: usize) -> &[f32] {
+    &flat(matrix)[row * matrix.ncols()..][..matrix.ncols()]
+}
+
+#[inline]
+pub fn rows_of(matrix: &Matrix) -> ChunksExact<'_, f32> {
+    flat(matrix).chunks_exact(matrix.ncols())
+}
+
+#[inline]
+pub fn rows_of_mut(matrix: &mut Matrix) -> ChunksExactMut<'_, f32> {
+    let width = matrix.ncols();
+    flat_mut(matrix).chunks_exact_mut(width)
+}
+
+pub fn product(a: &Matrix, b: &Matrix) -> Matrix {
     let mut result = Matrix::zeros((a.nrows(), b.ncols()));
-    ndarray::linalg::general_mat_mul(1.0, &a, &b, 0.0, &mut result);
+    simd::add_product(&mut result, a, b);
     result
+}
+
+pub fn transposed(matrix: &Matrix) -> Matrix {
+    let mut result = Matrix::zeros((matrix.ncols(), matrix.nrows()));
+    // A few columns at a time, so that reads and writes both stay within a few cache lines.
+    for (band, lines) in flat_mut(&mut result).chunks_mut(4 * matrix.nrows()).enumerate() {
+        for (place, row) in rows_of(matrix).enumerate() {
+            for (line, &value) in row[4 * band..].iter().take(4).enumerate() {
+                lines[line * matrix.nrows() + place] = value;
+            }
+        }
+    }
+    result
+}
+
+/// Unlike `f32::max`, one instruction.
+#[inline(always)]
+pub(crate) fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+fn rectified(sum: f32) -> f32 {
+    larger(sum, 0.0)
 }

@@ -1,11 +1,12 @@
 //! Layers in which each move sees its rivals.
 
-use multiversion::multiversion;
+use super::{
+    Groups, Matrix, Network, flat, flat_mut, rows_of_mut,
+    simd::{add_product, dots, largest, moments, vectorised},
+};
 
-use super::{Groups, Matrix, Network, flat, flat_mut, product};
-
-/// `relu(move · own + strongest · rivals + bias)`, where `strongest` holds each unit's largest
-/// value over all the moves of the position.
+/// Adds `relu(move · own + strongest · rivals + bias)` to a move's units, where `move` is those
+/// units standardised, and `strongest` each one's largest value over the position's moves.
 #[derive(Clone)]
 pub struct Comparison {
     pub own: Matrix,
@@ -13,49 +14,84 @@ pub struct Comparison {
     pub bias: Matrix,
 }
 
-/// Comparisons, then a linear map to a few numbers for each move.
+/// Comparisons, then a few numbers for each move.
 #[derive(Clone)]
 pub struct Ranker {
     pub layers: Vec<Comparison>,
+    /// A row for each number.
     pub output: Matrix,
 }
 
+/// Rows with a mean of zero and a variance of one.
+pub struct Standardised {
+    pub units: Matrix,
+    /// What each row was multiplied by.
+    pub factors: Vec<f32>,
+}
+
+pub struct ComparisonTrace {
+    pub input: Standardised,
+    pub strongest: Matrix,
+    /// Before the rectifier.
+    pub sums: Matrix,
+}
+
 pub struct RankerTrace {
-    /// The input, then each layer's result.
-    pub units: Vec<Matrix>,
-    /// Each layer's `strongest`.
-    pub strongest: Vec<Matrix>,
+    pub layers: Vec<ComparisonTrace>,
+    pub last: Standardised,
     pub scores: Matrix,
 }
 
 impl Ranker {
-    pub fn zeros(widths: &[usize], outputs: usize) -> Ranker {
-        let layer = |pair: &[usize]| Comparison {
-            own: Matrix::zeros((pair[0], pair[1])),
-            rivals: Matrix::zeros((pair[0], pair[1])),
-            bias: Matrix::zeros((1, pair[1])),
-        };
-        let output = Matrix::zeros((widths[widths.len() - 1], outputs));
-        Ranker { layers: widths.windows(2).map(layer).collect(), output }
+    pub fn zeros(width: usize, layers: usize, outputs: usize) -> Ranker {
+        let square = Matrix::zeros((width, width));
+        let bias = Matrix::zeros((1, width));
+        let layer = Comparison { own: square.clone(), rivals: square, bias };
+        Ranker { layers: vec![layer; layers], output: Matrix::zeros((outputs, width)) }
     }
 
-    pub fn forward(&self, input: Matrix, groups: &Groups) -> RankerTrace {
-        let (mut units, mut strongest) = (vec![input], Vec::new());
-        for (depth, layer) in self.layers.iter().enumerate() {
-            strongest.push(largest(&units[depth], groups));
-            let shared = product(strongest[depth].view(), layer.rivals.view()) + &layer.bias;
-            let mut next = product(units[depth].view(), layer.own.view());
-            add_and_rectify(&mut next, &shared, groups);
-            units.push(next);
-        }
-        let scores = product(units[self.layers.len()].view(), self.output.view());
-        RankerTrace { units, strongest, scores }
+    pub fn forward(&self, mut units: Matrix, groups: &Groups) -> RankerTrace {
+        let layers = self.layers.iter().map(|layer| layer.forward(&mut units, groups)).collect();
+        let last = Standardised::of(&units);
+        RankerTrace { layers, scores: dots(&last.units, &self.output), last }
     }
 }
 
-impl RankerTrace {
-    pub fn last_units(&self) -> &Matrix {
-        &self.units[self.units.len() - 1]
+impl Comparison {
+    fn forward(&self, units: &mut Matrix, groups: &Groups) -> ComparisonTrace {
+        let input = Standardised::of(units);
+        let strongest = largest(&input.units, groups);
+        let mut shared = rows_at(&self.bias, groups.rows().map(|_| 0));
+        add_product(&mut shared, &strongest, &self.rivals);
+        let mut sums = rows_at(&shared, groups.owners());
+        add_product(&mut sums, &input.units, &self.own);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (unit, sum) in flat_mut(units).iter_mut().zip(flat(&sums)) {
+                    *unit += super::rectified(*sum);
+                }
+            },
+        );
+        ComparisonTrace { input, strongest, sums }
+    }
+}
+
+impl Standardised {
+    fn of(raw: &Matrix) -> Standardised {
+        let (mut units, mut factors) = (raw.clone(), Vec::with_capacity(raw.nrows()));
+        let moments = moments(raw, raw);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (row, (mean, square)) in rows_of_mut(&mut units).zip(moments) {
+                    let factor = 1.0 / ((square - mean * mean).abs() + 1e-3).sqrt();
+                    row.iter_mut().for_each(|unit| *unit = (*unit - mean) * factor);
+                    factors.push(factor);
+                }
+            },
+        );
+        Standardised { units, factors }
     }
 }
 
@@ -69,24 +105,10 @@ impl Network for Ranker {
     }
 }
 
-#[multiversion(targets = "simd")]
-fn largest(units: &Matrix, groups: &Groups) -> Matrix {
-    let width = units.ncols();
-    let mut result = Matrix::from_elem((groups.rows().len(), width), f32::MIN);
-    for (row, position) in flat(units).chunks_exact(width).zip(groups.owners()) {
-        for (most, &unit) in flat_mut(&mut result)[position * width..].iter_mut().zip(row) {
-            *most = if unit > *most { unit } else { *most };
-        }
-    }
-    result
-}
-
-#[multiversion(targets = "simd")]
-fn add_and_rectify(units: &mut Matrix, shared: &Matrix, groups: &Groups) {
-    let width = units.ncols();
-    for (row, position) in flat_mut(units).chunks_exact_mut(width).zip(groups.owners()) {
-        for (unit, shared) in row.iter_mut().zip(&flat(shared)[position * width..]) {
-            *unit = (*unit + shared).max(0.0);
-        }
-    }
+/// Some rows of `source`, in this order.
+pub fn rows_at(source: &Matrix, rows: impl Iterator<Item = usize>) -> Matrix {
+    let width = source.ncols();
+    let mut values = Vec::with_capacity(rows.size_hint().0 * width);
+    rows.for_each(|row| values.extend_from_slice(&flat(source)[row * width..][..width]));
+    Matrix::from_shape_vec((values.len() / width, width), values).expect("the rows are whole")
 }

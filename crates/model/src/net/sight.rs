@@ -1,19 +1,23 @@
-//! The first stage: scores for moves from facts about them and about the board.
-
-use multiversion::multiversion;
+//! The main network: scores for the shortlisted moves, from facts about them and about the board.
 
 use super::{
-    CURVE, Matrix, Network, Ranker, RankerTrace, SIGHT_UNITS, flat, flat_mut, product, within,
+    CURVE, Matrix, Network, Ranker, RankerTrace, named, product, rectified, row, rows_of,
+    rows_of_mut,
+    simd::{embed, vectorised},
+    within,
 };
-use crate::input::{Bags, Batch};
+use crate::input::{Batch, Shortlist};
 
-/// As many sums as stay in vector registers.
-pub const LANES: usize = 64;
-const BOARD_UNITS: usize = 3 * LANES;
-const MOVE_UNITS: usize = 2 * LANES;
+pub const SIGHT_UNITS: usize = 128;
+const BOARD_UNITS: usize = 256;
+const LAYERS: usize = 3;
 
-/// A move's first layer is `relu(facts + shift + gates × lens)`: the board supplies `shift` and
-/// `lens`, and the move's gates choose which parts of the lens it looks through.
+/// The output that follows a move's curve: the strength of those who play this move here. Only
+/// training reads it, so that the units keep what a [portrait](crate::portrait) needs.
+pub const MOVERS_STRENGTH: usize = CURVE;
+
+/// A move starts as `facts + shift + gates × lens`: the board supplies `shift` and `lens`, and the
+/// move's gates choose which parts of the lens it looks through.
 #[derive(Clone)]
 pub struct Sight {
     pub board_table: Matrix,
@@ -28,71 +32,55 @@ pub struct SightTrace {
     pub board: Matrix,
     pub lens: Matrix,
     pub gates: Matrix,
+
     pub ranker: RankerTrace,
 }
 
 impl Sight {
     pub fn zeros() -> Sight {
-        let [boards, moves, gates] = Batch::vocabularies();
+        let vocabulary = crate::input::vocabulary();
+
         Sight {
-            board_table: Matrix::zeros((boards, BOARD_UNITS)),
-            move_table: Matrix::zeros((moves, MOVE_UNITS)),
-            gate_table: Matrix::zeros((gates, MOVE_UNITS)),
-            shift: Matrix::zeros((BOARD_UNITS, MOVE_UNITS)),
-            lens: Matrix::zeros((BOARD_UNITS, MOVE_UNITS)),
-            ranker: Ranker::zeros(&[MOVE_UNITS, 64, SIGHT_UNITS], CURVE),
+            board_table: Matrix::zeros((vocabulary.boards, BOARD_UNITS)),
+            move_table: Matrix::zeros((vocabulary.moves, SIGHT_UNITS)),
+            gate_table: Matrix::zeros((vocabulary.gates, SIGHT_UNITS)),
+            shift: Matrix::zeros((BOARD_UNITS, SIGHT_UNITS)),
+            lens: Matrix::zeros((BOARD_UNITS, SIGHT_UNITS)),
+            ranker: Ranker::zeros(SIGHT_UNITS, LAYERS, CURVE + 1),
         }
     }
 
-    pub fn forward(&self, batch: &Batch) -> SightTrace {
-        let board = embed(&self.board_table, &batch.boards).mapv_into(|unit| unit.max(0.0));
-        let shift = product(board.view(), self.shift.view());
-        let lens = product(board.view(), self.lens.view());
-        let gates = embed(&self.gate_table, &batch.gates);
-        let mut units = embed(&self.move_table, &batch.moves);
-        let rows = flat_mut(&mut units).chunks_exact_mut(MOVE_UNITS);
-        for ((row, gates), position) in
-            rows.zip(flat(&gates).chunks_exact(MOVE_UNITS)).zip(batch.groups.owners())
-        {
-            let [shift, lens] = [&shift, &lens].map(|of| &flat(of)[position * MOVE_UNITS..]);
-            for (((unit, gate), shift), lens) in row.iter_mut().zip(gates).zip(shift).zip(lens) {
-                *unit = (*unit + shift + gate * lens).max(0.0);
-            }
-        }
-        SightTrace { board, lens, gates, ranker: self.ranker.forward(units, &batch.groups) }
+    pub fn forward(&self, batch: &Batch, shortlist: &Shortlist) -> SightTrace {
+        let board = embed(&self.board_table, &batch.boards).mapv_into(rectified);
+        let (shift, lens) = (product(&board, &self.shift), product(&board, &self.lens));
+        let gates = embed(&self.gate_table, &shortlist.gates);
+        let mut units = embed(&self.move_table, &shortlist.moves);
+        vectorised(
+            #[inline(always)]
+            || {
+                let rows = rows_of_mut(&mut units).zip(rows_of(&gates));
+                for ((units, gates), position) in rows.zip(shortlist.groups.owners()) {
+                    let board = row(&shift, position).iter().zip(row(&lens, position));
+                    for ((unit, gate), (shift, lens)) in units.iter_mut().zip(gates).zip(board) {
+                        *unit += shift + gate * lens;
+                    }
+                }
+            },
+        );
+        SightTrace { board, lens, gates, ranker: self.ranker.forward(units, &shortlist.groups) }
     }
 }
 
 impl Network for Sight {
     fn tensors(&mut self) -> Vec<(String, &mut Matrix)> {
-        let own = [
+        named([
             ("board_table", &mut self.board_table),
             ("move_table", &mut self.move_table),
             ("gate_table", &mut self.gate_table),
             ("shift", &mut self.shift),
             ("lens", &mut self.lens),
-        ];
-        let own = own.into_iter().map(|(name, tensor)| (name.to_owned(), tensor));
-        own.chain(within("ranker", self.ranker.tensors())).collect()
+        ])
+        .chain(within("ranker", self.ranker.tensors()))
+        .collect()
     }
-}
-
-/// For each bag, the sum of its facts' rows in `table`.
-#[multiversion(targets = "simd")]
-fn embed(table: &Matrix, bags: &Bags) -> Matrix {
-    let blocks = table.ncols() / LANES;
-    let mut sums = Matrix::zeros((bags.rows().len(), table.ncols()));
-    let (table, _) = flat(table).as_chunks::<LANES>();
-    let (all, _) = flat_mut(&mut sums).as_chunks_mut::<LANES>();
-    for (facts, row) in bags.rows().zip(all.chunks_exact_mut(blocks)) {
-        for (block, result) in row.iter_mut().enumerate() {
-            let mut sum = [0.0; LANES];
-            for &fact in facts {
-                let vector = &table[usize::from(fact) * blocks + block];
-                sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += value);
-            }
-            *result = sum;
-        }
-    }
-    sums
 }

@@ -1,5 +1,5 @@
 use std::{
-    num::NonZeroUsize,
+    num::{NonZeroU32, NonZeroUsize},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -7,15 +7,15 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 use kempelen_lab::{
-    CalculationPlan, CalibrationPlan, Persona, Schedule, Workshop, calibrate, index_openings,
-    round_robin, write_whole,
+    CalibrationPlan, Persona, TrainingPlan, Workshop, calibrate, index_openings, round_robin,
+    write_whole,
 };
 
 use crate::{
     commands::folder_for,
     console::Console,
     input::{Input, Players},
-    tools::{Threads, Tools},
+    tools::Tools,
 };
 
 /// The commands that make the files which Kempelen ships.
@@ -28,37 +28,14 @@ pub enum Make {
         #[command(flatten)]
         target: Target,
     },
-    /// Train the model's first stage, which needs no engine
-    Sight {
+    /// Train the human-move model; run it again to resume
+    Train {
         #[command(flatten)]
         input: Input,
         #[command(flatten)]
         target: Target,
-        /// Positions to learn from, over as many passes as that takes
-        #[arg(long, default_value = "22000000")]
-        examples: NonZeroUsize,
         #[command(flatten)]
-        pace: Pace,
-        #[command(flatten)]
-        threads: Threads,
-    },
-    /// Train the later stages on top of the first stage of --model
-    Calculation {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        target: Target,
-        /// Positions for the engine to analyse
-        #[arg(long, default_value = "120000")]
-        positions: NonZeroUsize,
-        /// Search one undecided position in this many deeply too
-        #[arg(long, value_name = "N", default_value = "20")]
-        deep_every: NonZeroUsize,
-        /// How often to go through the positions
-        #[arg(long, default_value = "6")]
-        passes: NonZeroUsize,
-        #[command(flatten)]
-        pace: Pace,
+        plan: Plan,
         #[command(flatten)]
         tools: Tools,
     },
@@ -101,8 +78,21 @@ pub struct Target {
 }
 
 #[derive(Args)]
-pub struct Pace {
-    #[arg(long, value_name = "RATE", default_value_t = 0.003)]
+pub struct Plan {
+    /// Moves to learn from without an engine, over as many rounds through the games as that takes
+    #[arg(long, value_name = "N", default_value = "34000000")]
+    examples: NonZeroUsize,
+    /// Games for the engine to analyse
+    #[arg(long, value_name = "N", default_value = "4000")]
+    analysed_games: NonZeroUsize,
+    /// Search one undecided position in this many deeply too
+    #[arg(long, value_name = "N", default_value = "20")]
+    deep_every: NonZeroU32,
+    /// How often to go through the analysed moves
+    #[arg(long, value_name = "N", default_value = "2")]
+    passes: NonZeroUsize,
+    /// The largest step of the weights
+    #[arg(long, value_name = "RATE", default_value_t = 0.005, value_parser = rate)]
     learning_rate: f32,
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -111,14 +101,12 @@ pub struct Pace {
 impl Make {
     pub fn run(self, console: &Console) -> Result<()> {
         let (Make::Openings { target, .. }
-        | Make::Sight { target, .. }
-        | Make::Calculation { target, .. }
+        | Make::Train { target, .. }
         | Make::Calibrate { target, .. }
         | Make::Simulate { target, .. }) = &self;
         let path = target.output.clone();
         if let Make::Openings { input, .. }
-        | Make::Sight { input, .. }
-        | Make::Calculation { input, .. }
+        | Make::Train { input, .. }
         | Make::Calibrate { input, .. } = &self
         {
             input.guard(&path)?;
@@ -127,21 +115,19 @@ impl Make {
     }
 
     fn make(self, folder: &Path, console: &Console) -> Result<Vec<u8>> {
-        let checkpoint_every = Duration::from_secs(60);
-        let workshop = Workshop { checkpoints: folder, checkpoint_every, progress: console };
         match self {
-            Make::Openings { input, .. } => Ok(index_openings(&input.games(console)?)),
-            Make::Sight { input, examples, pace, threads, .. } => {
-                threads.start()?;
-                workshop.train_sight(&input.games(console)?, pace.over(examples.get()))
-            }
-            Make::Calculation { input, positions, deep_every, passes, pace, tools, .. } => {
+            Make::Openings { input, .. } => index_openings(input.stream(console)?),
+            Make::Train { input, plan, tools, .. } => {
                 tools.threads.start()?;
-                let (model, engine) = (tools.model()?, tools.required_engine(console)?);
-                let (positions, deep_every) = (positions.get(), deep_every.get());
-                let plan = CalculationPlan { positions, deep_every };
-                let schedule = pace.over(positions.saturating_mul(passes.get()));
-                workshop.train_calculation(&model, &engine, &input.games(console)?, plan, schedule)
+                ensure!(
+                    !tools.has_model(),
+                    "training starts from random weights, and takes no --model"
+                );
+                let (engine, checkpoint_every) =
+                    (tools.required_engine(console)?, Duration::from_secs(60));
+                let workshop =
+                    Workshop { checkpoints: folder, checkpoint_every, progress: console };
+                workshop.train(input.stream(console)?, &engine, plan.into())
             }
             Make::Calibrate { input, players, most_players, most_games, tools, .. } => {
                 tools.threads.start()?;
@@ -151,7 +137,7 @@ impl Make {
                 left_out.iter().for_each(|note| console.warn(note));
                 let (players_a_scale, games_a_player) = (most_players.get(), most_games.get());
                 let plan = CalibrationPlan { players_a_scale, games_a_player };
-                Ok(calibrate(&model, engine.as_ref(), field, plan, console)?.into_bytes())
+                Ok(calibrate(&model, engine.as_ref(), field, plan, console)?.to_json().into_bytes())
             }
             Make::Simulate { personas, seed, tools, .. } => {
                 tools.threads.start()?;
@@ -162,10 +148,23 @@ impl Make {
     }
 }
 
-impl Pace {
-    fn over(&self, examples: usize) -> Schedule {
-        Schedule { examples, learning_rate: self.learning_rate, seed: self.seed }
+impl From<Plan> for TrainingPlan {
+    fn from(plan: Plan) -> TrainingPlan {
+        TrainingPlan {
+            examples: plan.examples.get(),
+            analysed_games: plan.analysed_games.get(),
+            deep_every: plan.deep_every.get(),
+            passes: plan.passes.get(),
+            learning_rate: plan.learning_rate,
+            seed: plan.seed,
+        }
     }
+}
+
+fn rate(text: &str) -> Result<f32> {
+    let rate = text.parse()?;
+    ensure!(rate > 0.0 && rate <= 1.0, "a learning rate lies between 0 and 1");
+    Ok(rate)
 }
 
 fn persona(text: &str) -> Result<Persona> {

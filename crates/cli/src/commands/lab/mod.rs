@@ -1,4 +1,5 @@
 mod classifier;
+mod evaluate;
 mod experiments;
 mod make;
 mod source;
@@ -12,6 +13,9 @@ use crate::console::Console;
 pub enum Lab {
     #[command(flatten)]
     Make(make::Make),
+    /// Measure a model and its calibration on rated players
+    #[command(subcommand)]
+    Evaluate(evaluate::Evaluate),
     /// Run the rating paper's experiments, and write a page of results
     Experiments(experiments::Experiments),
     /// Train the rating paper's forest or support vector machine
@@ -24,6 +28,7 @@ impl Lab {
     pub fn run(self, console: &Console) -> Result<()> {
         match self {
             Lab::Make(command) => command.run(console),
+            Lab::Evaluate(command) => command.run(console),
             Lab::Experiments(command) => command.run(console),
             Lab::Classifier(command) => command.run(console),
             Lab::Classify(command) => command.run(console),

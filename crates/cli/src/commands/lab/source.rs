@@ -45,10 +45,13 @@ pub fn stored_table(input: &Input) -> Result<Option<FeatureTable>> {
     if input.files().len() > 1 {
         bail!("the table {} cannot be joined with other files", path.display());
     }
-    let mut table =
-        read(path).with_context(|| format!("cannot use the table {}", path.display()))?;
+    let mut table = read_table(path)?;
     table.rows.iter_mut().for_each(|row| input.relabel(row));
     Ok(Some(table))
+}
+
+pub fn read_table(path: &Path) -> Result<FeatureTable> {
+    read(path).with_context(|| format!("cannot use the table {}", path.display()))
 }
 
 /// The Parquet library panics at some kinds of damage.

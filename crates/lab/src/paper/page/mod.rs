@@ -13,7 +13,7 @@ use kempelen_learn::{ForestSettings, Method};
 use kempelen_report::FeatureTable;
 
 use super::{Study, journal::Journal, outcome::Score, published};
-use crate::write_whole;
+use crate::{markdown, write_whole};
 
 pub const PAGE: &str = "README.md";
 
@@ -89,13 +89,7 @@ impl Page<'_> {
     }
 
     fn table(&mut self, headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) {
-        let line = |cells: Vec<&str>| format!("| {} |", cells.join(" | "));
-        let mut lines = vec![
-            line(headings.iter().map(AsRef::as_ref).collect()),
-            format!("|{}", "---|".repeat(headings.len())),
-        ];
-        lines.extend(rows.into_iter().map(|row| line(row.iter().map(String::as_str).collect())));
-        self.say(lines.join("\n"));
+        self.say(markdown::table(headings, rows));
     }
 
     /// A table with a column for each bin.

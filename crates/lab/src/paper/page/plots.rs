@@ -4,21 +4,14 @@ use std::ops::Range;
 
 use anyhow::Result;
 use plotters::{
-    coord::Shift,
     prelude::*,
     style::text_anchor::{HPos, Pos, VPos},
 };
 
-use crate::paper::{folds::Protocol, outcome::Score};
-
-/// The paper's, and two of ours. They differ for the colour-blind too.
-const COLOURS: [RGBColor; 3] = [BLACK, RGBColor(0, 114, 178), RGBColor(213, 94, 0)];
-const GRID: RGBColor = RGBColor(228, 228, 228);
-const TEXT: (&str, u32) = ("sans-serif", 16);
-const CAPTION: (&str, u32) = ("sans-serif", 20);
-const WIDTH: u32 = 860;
-
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+use crate::{
+    paper::{folds::Protocol, outcome::Score},
+    plot::{CAPTION, COLOURS, GRID, TEXT, WIDTH, legend, svg},
+};
 
 pub(super) struct Comparison {
     pub label: String,
@@ -31,26 +24,6 @@ pub(super) struct Panel {
     pub title: &'static str,
     /// Each line's name, and its value in each bin.
     pub lines: Vec<(&'static str, Vec<f32>)>,
-}
-
-fn svg(size: (u32, u32), draw: impl FnOnce(&Area) -> Result<()>) -> Result<String> {
-    let mut text = String::new();
-    let area = SVGBackend::with_string(&mut text, size).into_drawing_area();
-    area.fill(&WHITE)?;
-    draw(&area)?;
-    area.present()?;
-    drop(area);
-    Ok(text)
-}
-
-/// Draws a line of names in their colours, and returns the area above it.
-fn legend<'a>(area: &Area<'a>, names: &[&str]) -> Result<Area<'a>> {
-    let (above, line) = area.split_vertically(area.dim_in_pixel().1 - 30);
-    for ((name, colour), x) in names.iter().zip(COLOURS).zip((200..).step_by(180)) {
-        line.draw(&Circle::new((x, 13), 5, colour.filled()))?;
-        line.draw(&Text::new(*name, (x + 12, 7), TEXT))?;
-    }
-    Ok(above)
 }
 
 fn span(values: impl Iterator<Item = f32>) -> Range<f32> {

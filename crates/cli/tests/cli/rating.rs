@@ -1,0 +1,198 @@
+//! Trends, phases, notes on scales, and scales of one's own.
+
+use crate::*;
+
+fn rate(args: &[&str], pgn: &str) -> Value {
+    json(&[&["rate", "-", "--no-engine"], args].concat(), pgn)
+}
+
+/// The games of some of the event's players as one person's, a week apart.
+fn career(names: &[&str]) -> Vec<String> {
+    let games = names.iter().flat_map(|name| {
+        let own = games_of(name).into_iter().filter(|game| !game.contains(HELPED));
+        own.map(move |game| game.replace(name, "Pupil"))
+    });
+    let date = |week: usize| format!("2025.{:02}.{:02}", 1 + week / 4, 1 + week % 4 * 7);
+    games.enumerate().map(|(week, game)| game.replace("????.??.??", &date(week))).collect()
+}
+
+#[test]
+fn a_trend_follows_the_dates_and_not_the_order_of_the_file() {
+    let pupil =
+        |games: &[String]| rate(&["--player", "Pupil"], &games.concat())["players"][0].take();
+    let mut games = career(&["Rowan, Rita", "Oak, Omar", "Birch, Ben", "Alder, Ann"]);
+    let rising = pupil(&games);
+    let trend = &rising["trend"];
+    assert!(
+        number(&trend["low"]) > 0.0 && number(&trend["high"]) > number(&trend["change"]),
+        "{trend}"
+    );
+    assert_eq!([&trend["from"], &trend["to"]], ["2025-01-01", "2025-08-22"]);
+    let periods = list(&rising, "periods");
+    assert_eq!(periods.iter().map(|period| number(&period["games"])).sum::<f64>(), 32.0);
+    assert!(number(&periods[0]["rating"]) < number(&periods[periods.len() - 1]["rating"]));
+    assert!(
+        run(&["rate", "-", "--no-engine", "--player", "Pupil"], &games.concat())
+            .out
+            .contains("2025-08-22")
+    );
+
+    games.reverse();
+    assert_eq!(pupil(&games)["trend"], *trend);
+    let falling = pupil(&career(&["Alder, Ann", "Birch, Ben", "Oak, Omar", "Rowan, Rita"]));
+    assert!(number(&falling["trend"]["high"]) < 0.0);
+}
+
+#[test]
+fn few_games_or_one_day_give_no_trend() {
+    let games = career(&["Rowan, Rita", "Alder, Ann"]);
+    let one_day =
+        games.iter().map(|game| game.replace("[Date \"2025.", "[Date \"2025.01.01\"] [Was \""));
+    let one_day: String = one_day.collect();
+    let vague = one_day.replacen("2025.01.01", "2025.??.??", 3);
+    let forfeit = format!("{one_day}[Black \"Pupil\"] [Date \"2025.06.01\"] 1. e4 1-0");
+    for pgn in [games[..9].concat(), one_day, vague, forfeit] {
+        let pupil = &rate(&["--player", "Pupil"], &pgn)["players"][0];
+        assert!(pupil["trend"].is_null() && list(pupil, "periods").is_empty());
+    }
+}
+
+#[test]
+fn a_phase_played_at_random_is_rated_under_the_others() {
+    use kempelen_games::shakmaty::{CastlingMode, Position};
+    use rand::{SeedableRng, rngs::StdRng, seq::IndexedRandom};
+
+    // Each game's first twelve moves, and then five on which nobody thinks.
+    let mut rng = StdRng::seed_from_u64(1);
+    let text = event_games().concat();
+    let spoilt = kempelen_games::Reader::from_text(&text).games().map(|game| {
+        let (game, mut moves) = (game.unwrap(), String::new());
+        let mut position = game.start.clone();
+        for ply in 0..34 {
+            let thoughtless = position.legal_moves().choose(&mut rng).copied();
+            let next = if ply < 24 { game.moves.get(ply).copied() } else { thoughtless };
+            let Some(m) = next else { break };
+            moves += &format!("{} ", m.to_uci(CastlingMode::Standard));
+            position.play_unchecked(m);
+        }
+        format!("[White \"Pupil\"] [Black \"{}\"] {moves}*\n", game.index)
+    });
+    let phases = &rate(&["--player", "Pupil"], &spoilt.collect::<String>())["players"][0]["phases"];
+    assert!(
+        number(&phases["middlegame"]["rating"]) < number(&phases["opening"]["rating"]) - 100.0,
+        "{phases}"
+    );
+    assert!(phases["endgame"].is_null());
+}
+
+#[test]
+fn the_scale_is_named_with_where_it_rests_on_little_data() {
+    let notes = |document: &Value| document["basis"]["notes"].to_string();
+    let games = games_of("Elm, Emil").concat();
+    let today = rate(&["--player", "Elm*"], &games);
+    assert_eq!(today["players"][0]["scale"], "FIDE since March 2024");
+    assert!(notes(&today).contains("converted") && !notes(&today).contains("little data"));
+    let earlier = rate(&["--player", "Elm*"], &games.replace("????.??.??", "2024.02.29"));
+    assert_eq!(earlier["players"][0]["scale"], "FIDE before March 2024");
+    assert!(!notes(&earlier).contains("converted"));
+
+    let wanderings = "1. h4 e5 2. Rh3 d5 3. Ra3 Nf6 4. f3 Nc6 5. Kf2 Bc5+ 6. Kg3 O-O 7. Rxa7 Rxa7 \
+                      8. Kh2 Be6 9. g4 Qd7 10. Nh3 Re8 11. Ng5 h6 12. Nh7 *";
+    let game = |n| format!("[White \"Novice\"] [Black \"{n}\"] {wanderings}\n");
+    let novice = rate(&["--player", "Novice"], &(0..20).map(game).collect::<String>());
+    assert_eq!(novice["players"][0]["extrapolated"], true);
+    assert!(notes(&novice).contains("little data") && notes(&novice).contains("Novice"));
+}
+
+/// The event twice over as sixty players of three games, rated on another scale.
+fn league(rescale: fn(u32) -> u32) -> String {
+    let line = |line: &str, suffix: usize| match line.split('"').collect::<Vec<_>>()[..] {
+        [tag @ ("[White " | "[Black "), name, _] => format!("{tag}\"{name} {suffix}\"]\n"),
+        [tag @ ("[WhiteElo " | "[BlackElo "), rating, _] => {
+            format!("{tag}\"{}\"]\n", rescale(rating.parse().unwrap()))
+        }
+        _ => format!("{line}\n"),
+    };
+    let games = event_games().into_iter().cycle().take(90).enumerate();
+    let honest = games.filter(|(_, game)| !game.contains(HELPED));
+    honest
+        .map(|(n, game)| game.lines().map(|text| line(text, n / 15)).collect::<String>())
+        .collect()
+}
+
+#[test]
+fn a_pool_of_ones_own_gets_its_scale_and_an_honest_error() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    let fit = |pgn: &str| {
+        let document =
+            json(&["calibrate", "-", "--no-engine", "--name", "School", "-o", path], pgn);
+        document["accuracy"][1].clone()
+    };
+    let (plain, school) = (fit(&league(|rating| rating)), fit(&league(|rating| rating / 2 - 300)));
+    assert!(
+        (number(&school["error"]) - number(&plain["error"]) / 2.0).abs() < 2.0,
+        "{plain} {school}"
+    );
+    assert!(number(&school["error"]) < 0.9 * number(&school["error_of_mean"]), "{school}");
+    assert!(number(&school["error_before"]) > 1000.0 && number(&school["coverage"]) > 0.75);
+
+    let screened = json(
+        &["screen", "-", "--no-engine", "--calibration", path],
+        &league(|rating| rating / 2 - 300),
+    );
+    assert!(
+        screened["basis"]["notes"]
+            .to_string()
+            .contains("p-values were measured on players of FIDE")
+    );
+    let players = list(&screened, "players");
+    assert!(
+        players.iter().all(|player| player["scale"] == "School" && player["level"] != "review")
+    );
+    assert!(players.iter().any(|player| player["stated_rating"] == 855));
+
+    let rated = rate(&["--calibration", path], &event_games().concat());
+    assert!(
+        list(&rated, "players")
+            .iter()
+            .all(|player| (300.0..1000.0).contains(&number(&player["rating"])))
+    );
+    let online = rate(&["--calibration", path, "--pool", "lichess"], &event_games()[0]);
+    assert_eq!(online["players"][0]["scale"], "Lichess");
+    assert!(online["basis"]["notes"].to_string().contains("School is for games of the pool fide"));
+
+    let informed = json(&["rate", "-", "--calibration", path], &event_games()[0]);
+    assert!(
+        informed["basis"]["notes"]
+            .to_string()
+            .contains("School may be off: it was fitted with no engine")
+    );
+    let again = ["calibrate", "-", "--no-engine", "--calibration", path, "-o", path];
+    assert_fails(&again, &league(|rating| rating), "has the scale School already");
+}
+
+#[test]
+fn a_pool_that_gives_no_scale_is_refused_and_leaves_the_file_alone() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let args = ["calibrate", "-", "--no-engine", "-o", file.path().to_str().unwrap()];
+    fs::write(&file, "kept").unwrap();
+    assert_fails(&args, &event_games().concat(), "90 ratings of 10 players");
+    assert_fails(&args, &league(|_| 1500), "same rating");
+    assert_fails(
+        &args,
+        &league(|rating| rating).replacen("Over the board", "lichess.org", 9),
+        "--pool",
+    );
+    assert_eq!(fs::read_to_string(&file).unwrap(), "kept");
+}
+
+#[test]
+fn a_calibration_that_weighs_an_engines_findings_is_refused_without_one() {
+    let built_in = concat!(env!("CARGO_MANIFEST_DIR"), "/../core/calibration/stockfish.json");
+    assert_fails(
+        &["rate", EVENT, "--no-engine", "--calibration", built_in],
+        "",
+        "made with an engine",
+    );
+}

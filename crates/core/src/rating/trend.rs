@@ -1,0 +1,124 @@
+//! How a player's strength changes over time.
+
+use kempelen_games::Date;
+use serde::Serialize;
+
+use super::{Estimate, NINETY_PERCENT, Rater};
+use crate::{curve::Shape, observation::Observation};
+
+const FEWEST_GAMES: usize = 10;
+const FEWEST_DAYS: f64 = 28.0;
+const GAMES_A_PERIOD: usize = 5;
+const MOST_PERIODS: usize = 6;
+/// A change with a greater standard error says nothing.
+const WIDEST: f64 = 2000.0;
+
+/// The straight line that fits a player's dated games best.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Trend {
+    pub games: usize,
+    /// The first game's date, such as `2024-03-15`, `2024-03` or `2024`.
+    pub from: String,
+    pub to: String,
+    /// Rating points gained between the two. Chance can explain it if zero lies from `low` to
+    /// `high`, its 90% interval.
+    pub change: i32,
+    pub low: i32,
+    pub high: i32,
+}
+
+/// A player's rating from the games of one stretch of time.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Period {
+    pub from: String,
+    pub to: String,
+    pub games: usize,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+}
+
+type Dated<'a> = (Date, &'a Observation);
+
+impl Rater<'_> {
+    /// `strength` is the estimate from all the games.
+    pub(super) fn over_time(
+        self,
+        games: &[Observation],
+        strength: f64,
+    ) -> Option<(Trend, Vec<Period>)> {
+        let mut dated: Vec<Dated> = games
+            .iter()
+            .filter(|game| game.likelihoods.games >= 1.0)
+            .filter_map(|game| Some((game.date?, game)))
+            .collect();
+        dated.sort_by(|a, b| day(a.0).total_cmp(&day(b.0)).then(a.0.cmp(&b.0)));
+        // What is sure of it, however the unknown months and days fall.
+        let bounds = || dated.iter().map(|&(date, _)| bounds(date));
+        let span = bounds().map(|[first, _]| first).reduce(f64::max)?
+            - bounds().map(|[_, last]| last).reduce(f64::min)?;
+        if dated.len() < FEWEST_GAMES || span < FEWEST_DAYS {
+            return None;
+        }
+        Some((self.trend(&dated, strength)?, self.periods(&dated)))
+    }
+
+    /// Weighted least squares, in which each game counts by how much it tells.
+    fn trend(self, dated: &[Dated], strength: f64) -> Option<Trend> {
+        let point = |&(date, game): &Dated| {
+            let Shape { slope, bend } =
+                self.pool.rating.evidence(&game.likelihoods).shape_at(strength);
+            (day(date), bend, slope)
+        };
+        let points: Vec<_> = dated.iter().map(point).collect();
+        let total = |of: &dyn Fn(f64, f64, f64) -> f64| -> f64 {
+            points.iter().map(|&(day, weight, pull)| of(day, weight, pull)).sum()
+        };
+        let middle = total(&|day, weight, _| day * weight) / total(&|_, weight, _| weight);
+        let precision = total(&|day, weight, _| weight * (day - middle).powi(2));
+        let slope = total(&|day, _, pull| pull * (day - middle)) / precision;
+        let (first, last) = (dated[0].0, dated[dated.len() - 1].0);
+        let [low, change, high] = [-NINETY_PERCENT, 0.0, NINETY_PERCENT].map(|deviations| {
+            let slope = slope + deviations / precision.sqrt();
+            let on = |date| self.gauge.exact_rating(strength + slope * (day(date) - middle));
+            (on(last) - on(first)).round() as i32
+        });
+        let trend =
+            Trend { games: dated.len(), from: name(first), to: name(last), change, low, high };
+        // Not so if all the weight lies on one day.
+        (precision.sqrt() * WIDEST > day(last) - day(first)).then_some(trend)
+    }
+
+    fn periods(self, dated: &[Dated]) -> Vec<Period> {
+        let count = (dated.len() / GAMES_A_PERIOD).min(MOST_PERIODS);
+        // By the place of a day's first game, so that a day is never split.
+        let number =
+            |date| dated.partition_point(|other| day(other.0) < day(date)) * count / dated.len();
+        let period = |games: &[Dated]| Period {
+            from: name(games[0].0),
+            to: name(games[games.len() - 1].0),
+            games: games.len(),
+            estimate: self.estimate(games.iter().map(|&(_, game)| game)),
+        };
+        dated.chunk_by(|a, b| number(a.0) == number(b.0)).map(period).collect()
+    }
+}
+
+/// The first and the last day that a date can stand for, taking all months to be equally long.
+fn bounds(Date { year, month, day }: Date) -> [f64; 2] {
+    [(1, 1), (12, 30)].map(|(any_month, any_day)| {
+        let months = f64::from(year) * 12.0 + f64::from(month.unwrap_or(any_month));
+        months * 30.44 + f64::from(month.and(day).unwrap_or(any_day))
+    })
+}
+
+fn day(date: Date) -> f64 {
+    let [first, last] = bounds(date);
+    first.midpoint(last)
+}
+
+fn name(date: Date) -> String {
+    let parts = date.month.into_iter().chain(date.month.and(date.day));
+    parts.fold(date.year.to_string(), |text, part| format!("{text}-{part:02}"))
+}

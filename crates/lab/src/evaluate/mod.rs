@@ -1,0 +1,33 @@
+//! How well a model and its calibration do on rated players, as tables in Markdown.
+
+mod moves;
+mod ratings;
+
+use std::fmt;
+
+pub use moves::MoveFigures;
+pub use ratings::rating_figures;
+
+/// A range of 400 rating points; the outer ones are open.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Band(u16);
+
+impl Band {
+    fn of(rating: f64) -> Band {
+        Band((rating as u16 / 400 * 400).clamp(800, 2400))
+    }
+}
+
+impl fmt::Display for Band {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.0 {
+            800 => f.write_str("under 1200"),
+            2400 => f.write_str("2400 and over"),
+            low => write!(f, "{low} to {}", low + 399),
+        }
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
