@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod generator;
 mod input;
 mod tools;
 
@@ -44,7 +45,7 @@ enum Command {
     Features(features::Features),
     /// List the games as they were read, and those that were skipped
     Games(games::Games),
-    /// Train and measure models, simulate, and reproduce the rating paper
+    /// Train and measure models, simulate, and reproduce the two papers
     #[command(subcommand)]
     Lab(lab::Lab),
 }

@@ -5,11 +5,13 @@
 mod calibrate;
 pub mod evaluate;
 mod linear;
-mod markdown;
+mod lot;
+pub mod markdown;
 mod openings;
 mod output;
 pub mod paper;
-mod plot;
+pub mod play;
+pub mod plot;
 mod simulate;
 mod stored;
 mod train;
@@ -17,6 +19,7 @@ mod train;
 use kempelen_engine::Depths;
 
 pub use calibrate::{CalibrationPlan, calibrate};
+pub use lot::lot;
 pub use openings::index_openings;
 pub use output::write_whole;
 pub use simulate::{Persona, round_robin};

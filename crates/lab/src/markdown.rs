@@ -1,7 +1,4 @@
-pub(crate) fn table(
-    headings: &[impl AsRef<str>],
-    rows: impl IntoIterator<Item = Vec<String>>,
-) -> String {
+pub fn table(headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let line = |cells: Vec<&str>| format!("| {} |", cells.join(" | "));
     let mut lines = vec![
         line(headings.iter().map(AsRef::as_ref).collect()),

@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use rayon::prelude::*;
 use shakmaty::{ByColor, Chess, Color, KnownOutcome, Move, Position};
 
-use crate::HELPER;
+use crate::{HELPER, play::Running};
 
 /// Nobody needs help with the first moves.
 const FIRST_HELPED_MOVE: u32 = 7;
@@ -83,25 +83,18 @@ struct Played {
 impl Table<'_> {
     fn play(mut self) -> Result<Played> {
         let conditions = Conditions::new(Scale::Fide, Speed::Classical);
-        let mut situation = Situation::new(Chess::new(), conditions);
-        let (mut moves, mut helped_plies, mut seen) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut game, mut helped_plies) = (Running::new(conditions), Vec::new());
         let outcome = loop {
-            let position = situation.position();
-            let repeats = seen.iter().filter(|&earlier| earlier == position).count();
-            if let Some(outcome) = position.outcome().known() {
+            if let Some(outcome) = game.outcome(LONGEST_GAME) {
                 break outcome;
-            } else if repeats == 2 || position.halfmoves() >= 100 || moves.len() >= LONGEST_GAME {
-                break KnownOutcome::Draw;
             }
-            let Some((m, helped)) = self.choose(&situation)? else {
-                break KnownOutcome::Decisive { winner: !position.turn() };
+            let Some((m, helped)) = self.choose(&game.situation)? else {
+                break KnownOutcome::Decisive { winner: !game.situation.position().turn() };
             };
-            seen.push(position.clone());
-            moves.push(m);
-            helped_plies.extend(helped.then_some(moves.len()));
-            situation.play(m);
+            game.play(m);
+            helped_plies.extend(helped.then_some(game.moves.len()));
         };
-        Ok(Played { moves, helped_plies, outcome })
+        Ok(Played { moves: game.moves, helped_plies, outcome })
     }
 
     /// A move and whether it was helped, or `None` to resign.

@@ -18,8 +18,8 @@ pub(super) fn scores(engine: &Engine, positions: &[Chess]) -> Result<Vec<Score>,
     positions.iter().map(score).collect()
 }
 
-/// Engines search a position and its mirror image differently, and the features must not.
-fn with_white_to_move(position: &Chess) -> Chess {
+/// Engines search a position and its mirror image differently, and the papers' data must not.
+pub fn with_white_to_move(position: &Chess) -> Chess {
     if position.turn().is_white() {
         return position.clone();
     }

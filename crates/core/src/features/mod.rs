@@ -11,6 +11,7 @@ use kempelen_games::Game;
 use rayon::prelude::*;
 use shakmaty::{ByColor, Chess, Color, Position};
 
+pub use self::errors::with_white_to_move;
 pub(crate) use self::{errors::PAPERS_DEPTH, structure::weak_pawns};
 use crate::Analyst;
 

@@ -8,7 +8,8 @@ use kempelen_engine::Engine;
 use kempelen_games::{Game, Player, PlayerId, Roster};
 use kempelen_report::{FeatureRow, FeatureTable};
 use shakmaty::{ByColor, Color};
-use xxhash_rust::xxh3::xxh3_64;
+
+use crate::lot;
 
 /// Which games to analyse.
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +88,6 @@ impl Corpus {
             "no player has {fewest} games, which the paper's filter asks; --fewest-games lowers it"
         );
 
-        // By a hash, so that a larger sample holds the smaller one, whose analysis is in the cache.
         games.sort_by_cached_key(|(game, sides)| (!(sides.white && sides.black), lot(game)));
         if let Some(most) = sampling.most_a_player {
             let mut taken = HashMap::<PlayerId, usize>::new();
@@ -114,12 +114,6 @@ impl Corpus {
             format!("{dropped}{sides}. {} games were drawn from the rest{cap}.", games.len());
         Ok(Corpus { games, origin })
     }
-}
-
-fn lot(game: &Game) -> u64 {
-    let ByColor { white, black } = &game.players;
-    let [whites, blacks] = [white, black].map(|player| player.rating.unwrap_or(0));
-    xxh3_64(format!("{} {} {whites} {blacks}", white.name, black.name).as_bytes())
 }
 
 #[cfg(test)]

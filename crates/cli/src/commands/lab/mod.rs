@@ -1,7 +1,10 @@
 mod classifier;
 mod evaluate;
 mod experiments;
+#[cfg_attr(not(feature = "gan"), path = "no_gan.rs")]
+mod gan;
 mod make;
+mod play;
 mod source;
 
 use anyhow::Result;
@@ -22,6 +25,11 @@ pub enum Lab {
     Classifier(classifier::Train),
     /// Place players in rating bins with such a classifier
     Classify(classifier::Classify),
+    /// Train ChessGAN's networks, and run its paper's experiments
+    #[cfg_attr(feature = "gan", command(subcommand))]
+    Gan(gan::Gan),
+    /// Play a match between generators, the human-move model or a UCI engine
+    Play(play::Play),
 }
 
 impl Lab {
@@ -32,6 +40,8 @@ impl Lab {
             Lab::Experiments(command) => command.run(console),
             Lab::Classifier(command) => command.run(console),
             Lab::Classify(command) => command.run(console),
+            Lab::Gan(command) => command.run(console),
+            Lab::Play(command) => command.run(console),
         }
     }
 }

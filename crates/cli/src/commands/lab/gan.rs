@@ -1,0 +1,99 @@
+use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
+
+use anyhow::Result;
+use clap::Subcommand;
+use kempelen_gan::{DataSet, Filter, Recipe, Run};
+use kempelen_lab::write_whole;
+
+use crate::{
+    commands::folder_for,
+    console::Console,
+    input::{Input, Players},
+    tools::{Threads, Tools},
+};
+
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(60);
+
+#[derive(Subcommand)]
+pub enum Gan {
+    /// Make a data set of positions, each with the person's move and the engine's
+    Data {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        players: Players,
+        /// The PGN file to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// Take games until they hold this many positions
+        #[arg(long, value_name = "N", default_value = "3000000")]
+        positions: NonZeroUsize,
+        /// The lowest rating that White may have
+        #[arg(long, value_name = "RATING", default_value_t = 1600)]
+        lowest_rating: u16,
+        /// The least time that each side may start with
+        #[arg(long, value_name = "N", default_value_t = 180)]
+        fewest_seconds: u32,
+        /// How far the engine searches
+        #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=20))]
+        depth: u8,
+        #[command(flatten)]
+        tools: Tools,
+    },
+    /// Train a generator or a discriminator; run it again to resume
+    Train {
+        /// The TOML file that describes the run
+        recipe: PathBuf,
+        /// The folder for the checkpoint, the networks and the curves
+        #[arg(short, long, value_name = "FOLDER")]
+        output: PathBuf,
+        #[command(flatten)]
+        threads: Threads,
+    },
+}
+
+impl Gan {
+    pub fn run(self, console: &Console) -> Result<()> {
+        match self {
+            Gan::Data {
+                input,
+                players,
+                output,
+                positions,
+                lowest_rating,
+                fewest_seconds,
+                depth,
+                tools,
+            } => {
+                tools.threads.start()?;
+                input.guard(&output)?;
+                folder_for(&output)?;
+                let filter = Filter {
+                    lowest_white_rating: lowest_rating,
+                    fewest_seconds,
+                    players: players.selection(),
+                    positions: positions.get(),
+                    depth,
+                };
+                let engine = tools.engine(console)?;
+                write_whole(
+                    &output,
+                    &filter.collect(input.stream(console)?, engine.as_ref(), console)?,
+                )
+            }
+            Gan::Train { recipe, output, threads } => {
+                threads.start()?;
+                let recipe = &Recipe::load(&recipe)?;
+                let data = &DataSet::load(recipe.data())?;
+                Run {
+                    recipe,
+                    data,
+                    folder: &output,
+                    checkpoint_every: CHECKPOINT_EVERY,
+                    progress: console,
+                }
+                .train()
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+use std::{io::Write, path::PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use kempelen_lab::{
+    play::{Contest, Person, Player, Score, Searcher},
+    write_whole,
+};
+use kempelen_model::Scale;
+use kempelen_report::printable;
+
+use crate::{commands::folder_for, console::Console, generator, tools::Tools};
+
+#[derive(Args)]
+#[command(after_help = "A PLAYER is one of:
+  a generator's file, or the folder of its run
+  human:RATING    the human-move model, at a Lichess rapid rating
+  engine[:DEPTH]  Stockfish or the UCI engine that --engine names, at depth 8 unless given
+
+Example:
+  kempelen lab play human:1900 engine:2 --games 100 -o match.pgn")]
+pub struct Play {
+    /// Has White in the first game; colours then alternate
+    #[arg(value_name = "PLAYER", value_parser = seat)]
+    first: Seat,
+    /// The opponent
+    #[arg(value_name = "PLAYER", value_parser = seat)]
+    second: Seat,
+    /// The PGN file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    games: u32,
+    /// The same seed gives the same games
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    tools: Tools,
+}
+
+#[derive(Clone)]
+enum Seat {
+    Generator(PathBuf),
+    Human(u16),
+    Engine(u8),
+}
+
+fn seat(text: &str) -> Result<Seat> {
+    let (word, number) =
+        text.split_once(':').map_or((text, None), |(word, rest)| (word, Some(rest)));
+    if word.eq_ignore_ascii_case("human") {
+        let rating = number
+            .and_then(|number| number.parse().ok())
+            .filter(|rating| (400..=3200).contains(rating));
+        Ok(Seat::Human(
+            rating.context("the model needs a rating from 400 to 3200, as in human:1500")?,
+        ))
+    } else if word.eq_ignore_ascii_case("engine") {
+        let depth = number
+            .map_or(Some(8), |number| number.parse().ok())
+            .filter(|depth| (1..=20).contains(depth));
+        Ok(Seat::Engine(depth.context("an engine's depth lies between 1 and 20")?))
+    } else if PathBuf::from(text).exists() {
+        Ok(Seat::Generator(text.into()))
+    } else {
+        bail!("there is no such file; other players are human:RATING and engine[:DEPTH]")
+    }
+}
+
+impl Play {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let Play { first, second, output, games, seed, tools } = self;
+        tools.threads.start()?;
+        folder_for(&output)?;
+        let seats = [first, second];
+        let engines = seats.iter().filter(|seat| matches!(seat, Seat::Engine(_))).count();
+        ensure!(engines < 2, "two engines would play the same games again and again");
+        let engine = (engines > 0).then(|| tools.required_engine(console)).transpose()?;
+        let model = &tools.model()?;
+        let [first, second] = seats.map(|seat| -> Result<Box<dyn Player>> {
+            Ok(match seat {
+                Seat::Generator(path) => generator::load(&path)?,
+                Seat::Human(rating) => Box::new(Person { model, scale: Scale::Lichess, rating }),
+                Seat::Engine(depth) => {
+                    Box::new(Searcher { engine: engine.as_ref().context("no engine")?, depth })
+                }
+            })
+        });
+        let (first, second) = (first?, second?);
+        let contest = Contest {
+            players: [&*first, &*second],
+            games: games as usize,
+            longest: Contest::LONGEST,
+            seed,
+        };
+        let played = contest.play(console)?;
+        write_whole(&output, &contest.to_pgn(&played)?)?;
+
+        let score @ Score { wins, draws, losses } = Score::of(&played);
+        let (share, [low, high]) = score.share();
+        let [share, low, high] = [share, low, high].map(|share| 100.0 * share);
+        let (first, second) =
+            (printable(&first.name()).to_string(), printable(&second.name()).to_string());
+        let mut results = console.results();
+        writeln!(results, "{first} against {second}: {wins} won, {draws} drawn, {losses} lost")?;
+        writeln!(results, "Score {share:.1}% (95% interval {low:.1} to {high:.1})")?;
+        Ok(results.flush()?)
+    }
+}

@@ -1,0 +1,19 @@
+//! ChessGAN (Dabbousi and Jain, 2024): generators that pass for people, the discriminators that
+//! catch them, and the paper's experiments.
+//!
+//! This crate serves the `kempelen lab gan` command, and is no stable interface.
+
+mod chart;
+mod data;
+mod encoding;
+mod generator;
+mod net;
+mod ops;
+mod recipe;
+mod store;
+mod train;
+
+pub use data::{DataSet, Filter};
+pub use generator::Generator;
+pub use recipe::Recipe;
+pub use train::Run;

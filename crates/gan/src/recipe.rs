@@ -1,0 +1,207 @@
+//! The small TOML file that describes a run.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::net::Size;
+
+/// Stands for the data set's engine among a discriminator's opponents.
+pub(crate) const ENGINE: &str = "engine";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
+    /// Behavioural cloning.
+    #[default]
+    Baseline,
+    BasicGan,
+    StockGan,
+    PretrainedBasicGan,
+    PretrainedStockGan,
+    /// A discriminator alone, against opponents that no longer learn.
+    Discriminator,
+}
+
+/// When the discriminator and the generator take their steps.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Schedule {
+    Ratio,
+    Accuracy,
+}
+
+/// How a generator's scores become the one move that the discriminator sees.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Choice {
+    Argmax,
+    Gumbel,
+}
+
+/// The defaults are the paper's, or its code's where it is silent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Recipe {
+    pub(crate) kind: Kind,
+    pub(crate) data: PathBuf,
+    /// Only this many of the data set's.
+    pub(crate) positions: Option<usize>,
+    pub(crate) baseline: Option<PathBuf>,
+    /// Whether the discriminator starts from the baseline's trunk.
+    pub(crate) inherit_trunk: bool,
+    pub(crate) opponents: Vec<PathBuf>,
+    pub(crate) seed: u64,
+    /// Each is one batch for one network.
+    pub(crate) steps: usize,
+    pub(crate) blocks: usize,
+    pub(crate) channels: usize,
+    pub(crate) batch: usize,
+    pub(crate) learning_rate: f64,
+    pub(crate) beta1: f64,
+    pub(crate) beta2: f64,
+    pub(crate) alpha: f64,
+    pub(crate) choice: Choice,
+    pub(crate) temperature: f64,
+    pub(crate) schedule: Schedule,
+    /// The discriminator's steps for each of the generator's.
+    pub(crate) ratio: f64,
+    /// The discriminator's steps before the generator's first.
+    pub(crate) head_start: usize,
+    /// Ends a turn of the accuracy schedule whose mark is out of reach.
+    pub(crate) longest_turn: usize,
+    /// The share of the generated moves that are earlier generators'.
+    pub(crate) replay: f64,
+    pub(crate) replay_store: usize,
+}
+
+impl Default for Recipe {
+    fn default() -> Recipe {
+        Recipe {
+            kind: Kind::default(),
+            data: PathBuf::new(),
+            positions: None,
+            baseline: None,
+            inherit_trunk: false,
+            opponents: Vec::new(),
+            seed: 1,
+            steps: 8000,
+            blocks: 6,
+            channels: 64,
+            batch: 128,
+            learning_rate: 2e-4,
+            beta1: 0.5,
+            beta2: 0.95,
+            alpha: 0.2,
+            choice: Choice::Argmax,
+            temperature: 1.0,
+            schedule: Schedule::Accuracy,
+            ratio: 1.0,
+            head_start: 0,
+            longest_turn: 1000,
+            replay: 0.125,
+            replay_store: 1_000_000,
+        }
+    }
+}
+
+impl Kind {
+    pub fn is_pretrained(self) -> bool {
+        matches!(self, Kind::PretrainedBasicGan | Kind::PretrainedStockGan)
+    }
+
+    pub fn imitates_engine(self) -> bool {
+        matches!(self, Kind::StockGan | Kind::PretrainedStockGan)
+    }
+}
+
+pub(crate) fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    Ok(toml::from_str(&fs::read_to_string(path)?)?)
+}
+
+impl Recipe {
+    /// Paths in the file count from its own folder.
+    pub fn load(path: &Path) -> Result<Recipe> {
+        let read = || {
+            let recipe: Recipe = read_toml(path)?;
+            ensure!(recipe.data != Path::new(""), "it names no `data`");
+            recipe.check_files()?;
+            recipe.check_numbers()?;
+            Ok(recipe.within(path.parent().unwrap_or(path)))
+        };
+        read().with_context(|| format!("cannot use the recipe {}", path.display()))
+    }
+
+    pub fn data(&self) -> &Path {
+        &self.data
+    }
+
+    pub(crate) fn within(mut self, folder: &Path) -> Recipe {
+        let opponents = self.opponents.iter_mut().filter(|path| *path != Path::new(ENGINE));
+        for path in opponents.chain(&mut self.baseline).chain([&mut self.data]) {
+            *path = folder.join(&path);
+        }
+        self
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        Size { blocks: self.blocks, channels: self.channels }
+    }
+
+    fn check_files(&self) -> Result<()> {
+        let alone = self.kind == Kind::Discriminator;
+        ensure!(
+            self.opponents.is_empty() != alone,
+            "the kind \"discriminator\" needs `opponents`, and no other takes them"
+        );
+        ensure!(
+            self.baseline.is_some() == (self.kind.is_pretrained() || self.inherit_trunk),
+            "the pre-trained kinds and `inherit-trunk` need a `baseline`, and nothing else takes one"
+        );
+        Ok(())
+    }
+
+    pub(crate) fn check_numbers(&self) -> Result<()> {
+        let whole = [
+            ("steps", self.steps, 1..=10_000_000),
+            ("blocks", self.blocks, 0..=40),
+            ("channels", self.channels, 32..=256),
+            ("batch", self.batch, 2..=4096),
+            ("longest-turn", self.longest_turn, 1..=10_000_000),
+            ("replay-store", self.replay_store, 1..=10_000_000),
+        ];
+        for (name, value, range) in whole {
+            ensure!(
+                range.contains(&value),
+                "`{name}` lies between {} and {}",
+                range.start(),
+                range.end()
+            );
+        }
+        let fractional = [
+            ("learning-rate", self.learning_rate, 1e-9..=10.0),
+            ("beta1", self.beta1, 0.0..=0.999),
+            ("beta2", self.beta2, 0.0..=0.99999),
+            ("alpha", self.alpha, 0.0..=10.0),
+            ("temperature", self.temperature, 0.01..=100.0),
+            ("ratio", self.ratio, 0.01..=100.0),
+            ("replay", self.replay, 0.0..=0.9),
+        ];
+        for (name, value, range) in fractional {
+            ensure!(
+                range.contains(&value),
+                "`{name}` lies between {} and {}",
+                range.start(),
+                range.end()
+            );
+        }
+        ensure!(self.channels.is_multiple_of(32), "`channels` is a multiple of 32");
+        let units = (2 * self.blocks + 1) * self.channels * self.batch;
+        ensure!(units <= 4_000_000, "so large a network needs a smaller `batch`, to fit in memory");
+        Ok(())
+    }
+}

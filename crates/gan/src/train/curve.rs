@@ -1,0 +1,92 @@
+//! What each step of a run measured, as a table and as a plot.
+
+use anyhow::Result;
+
+use crate::{
+    chart::{Chart, Line, side_by_side},
+    net::Role,
+};
+
+const NAMES: [&str; 5] = ["generator_loss", "discriminator_loss", "cleared", "caught", "agreement"];
+
+/// Each figure is of the step's batch, before learning from it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Step {
+    pub generator_loss: Option<f32>,
+    pub discriminator_loss: Option<f32>,
+    /// The share of people's moves that the discriminator took for a person's.
+    pub cleared: Option<f32>,
+    /// The share of new generated moves that it took for a machine's.
+    pub caught: Option<f32>,
+    /// The share of generated moves that are the person's.
+    pub agreement: Option<f32>,
+}
+
+impl Step {
+    pub fn learner(&self) -> Role {
+        if self.generator_loss.is_some() { Role::Generator } else { Role::Discriminator }
+    }
+
+    pub fn values(&self) -> [Option<f32>; 5] {
+        [self.generator_loss, self.discriminator_loss, self.cleared, self.caught, self.agreement]
+    }
+
+    pub fn of(values: [Option<f32>; 5]) -> Step {
+        let [generator_loss, discriminator_loss, cleared, caught, agreement] = values;
+        Step { generator_loss, discriminator_loss, cleared, caught, agreement }
+    }
+}
+
+/// One figure's mean over each stretch of `window` steps that has it, by the stretch's last step.
+pub(crate) fn smoothed(
+    steps: &[Step],
+    window: usize,
+    figure: impl Fn(&Step) -> Option<f32>,
+) -> Vec<(f64, f64)> {
+    let means = steps.chunks(window).enumerate().filter_map(|(number, steps)| {
+        let values: Vec<_> = steps.iter().filter_map(&figure).map(f64::from).collect();
+        let mean = values.iter().sum::<f64>() / values.len() as f64;
+        (!values.is_empty()).then_some(((number * window + steps.len()) as f64, mean))
+    });
+    means.collect()
+}
+
+/// Each figure's name in words, and its means over about a hundred stretches.
+fn lines(steps: &[Step], window: usize) -> [Line; 5] {
+    std::array::from_fn(|figure| {
+        Line::new(
+            NAMES[figure].replace('_', " "),
+            smoothed(steps, window, |step| step.values()[figure]),
+        )
+    })
+}
+
+/// The means of the latest steps, in a sentence.
+pub(super) fn summary(steps: &[Step]) -> String {
+    let latest = lines(&steps[steps.len().saturating_sub(100)..], 100);
+    let figures = latest
+        .iter()
+        .filter_map(|line| Some(format!(", {} {:.3}", line.name, line.points.first()?.1)));
+    format!("Step {}{}", steps.len(), figures.collect::<String>())
+}
+
+pub(super) fn to_csv(steps: &[Step]) -> String {
+    let rows = (1..).zip(steps).map(|(number, step)| {
+        let cells =
+            step.values().map(|value| value.map_or(String::new(), |value| format!("{value:.4}")));
+        format!("{number},{}\n", cells.join(","))
+    });
+    format!("step,{}\n{}", NAMES.join(","), rows.collect::<String>())
+}
+
+pub(crate) fn charts(title: &str, steps: &[Step]) -> [Chart; 2] {
+    let [generator, discriminator, shares @ ..] = lines(steps, steps.len().div_ceil(100).max(1));
+    [
+        Chart::new(format!("{title}: loss"), "step", [generator, discriminator]),
+        Chart::new(format!("{title}: share of moves"), "step", shares),
+    ]
+}
+
+pub(super) fn to_svg(title: &str, steps: &[Step]) -> Result<String> {
+    side_by_side(&charts(title, steps))
+}
