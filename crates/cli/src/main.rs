@@ -12,7 +12,7 @@ use clap::{Parser, Subcommand};
 use kempelen_engine::{CacheError, EngineError};
 
 use crate::{
-    commands::{calibrate, coach, features, games, lab, predict, rate, screen},
+    commands::{calibrate, coach, features, games, lab, predict, rate, screen, uci},
     console::Console,
 };
 
@@ -45,6 +45,8 @@ enum Command {
     Features(features::Features),
     /// List the games as they were read, and those that were skipped
     Games(games::Games),
+    /// Be a sparring partner in any chess program, at a rating of your choice
+    Uci(uci::Uci),
     /// Train and measure models, simulate, and reproduce the two papers
     #[command(subcommand)]
     Lab(lab::Lab),
@@ -60,6 +62,7 @@ fn main() -> ExitCode {
         Command::Predict(command) => command.run(&console),
         Command::Features(command) => command.run(&console),
         Command::Games(command) => command.run(&console),
+        Command::Uci(command) => command.run(),
         Command::Lab(command) => command.run(&console),
     };
     console.clear();

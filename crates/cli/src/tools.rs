@@ -1,6 +1,6 @@
 //! The options that choose the engine, its cache, the model and the threads.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -50,14 +50,19 @@ pub struct Tools {
     pub threads: Threads,
 }
 
+/// The built-in one, without a path.
+pub fn model(path: Option<&Path>) -> Result<Model> {
+    let Some(path) = path else { return Ok(Model::built_in().clone()) };
+    Model::load(path).with_context(|| format!("cannot use the model {}", path.display()))
+}
+
 impl Tools {
     pub fn has_model(&self) -> bool {
         self.model.is_some()
     }
 
     pub fn model(&self) -> Result<Model> {
-        let Some(path) = &self.model else { return Ok(Model::built_in().clone()) };
-        Model::load(path).with_context(|| format!("cannot use the model {}", path.display()))
+        model(self.model.as_deref())
     }
 
     /// The engine, unless the user wants none or has none.

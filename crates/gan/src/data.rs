@@ -183,8 +183,9 @@ impl DataSet {
     }
 
     /// Such as `Stockfish 15.1 at depth 8`.
-    pub(crate) fn engine(&self) -> &str {
-        self.games[0].tag(ENGINE_TAG).unwrap_or("an engine")
+    pub(crate) fn require_engine(&self) -> Result<&str> {
+        self.triples.iter().try_for_each(|triple| triple.engine().map(drop))?;
+        Ok(self.games[0].tag(ENGINE_TAG).unwrap_or("an engine"))
     }
 
     pub(crate) fn fingerprint(&self) -> u64 {

@@ -1,13 +1,16 @@
 //! Positions and moves as the networks see them: from the side to move.
 
 use candle_core::{Device, Result, Tensor};
+use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Chess, Color, Move, Piece, Position, Role, Square};
+
+use crate::store::device;
 
 /// The mover's six kinds of piece, the opponent's, and the squares that each side attacks.
 pub(crate) const PLANES: usize = 14;
 
 /// A move's from-square and to-square. A king castles to its own new square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Squares(pub [u8; 2]);
 
 impl Squares {
@@ -65,6 +68,14 @@ pub(crate) fn one_hot(moves: &[Squares], device: &Device) -> Result<Tensor> {
 /// The discriminator's 16 planes, from [`boards`] and moves shaped as by [`one_hot`].
 pub(crate) fn with_moves(boards: &Tensor, moves: &Tensor) -> Result<Tensor> {
     Tensor::cat(&[boards, &moves.t()?.reshape(((), 8, 8, 2))?], 3)?.contiguous()
+}
+
+/// The same from the moves themselves.
+pub(crate) fn planes_of_moves<'a>(
+    moves: impl Iterator<Item = (&'a Chess, Squares)>,
+) -> Result<Tensor> {
+    let (positions, moves): (Vec<_>, Vec<_>) = moves.unzip();
+    with_moves(&boards(&positions, device())?, &one_hot(&moves, device())?)
 }
 
 #[cfg(test)]

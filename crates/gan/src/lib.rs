@@ -11,9 +11,11 @@ mod net;
 mod ops;
 mod recipe;
 mod store;
+mod study;
 mod train;
 
 pub use data::{DataSet, Filter};
 pub use generator::Generator;
 pub use recipe::Recipe;
+pub use study::{PAGE, Plan, Study};
 pub use train::Run;

@@ -5,6 +5,7 @@ use std::{fmt, fs, path::Path};
 use anyhow::{Context, Result, ensure};
 use candle_core::{DType, Tensor};
 use rand::{Rng, RngExt};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     encoding::PLANES,
@@ -132,6 +133,10 @@ impl Net {
     /// In half precision, which serves play at half the size.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         store::write(FORMAT, &store::each(&self.tensors, |tensor| tensor.to_dtype(DType::F16))?)
+    }
+
+    pub fn fingerprint(&self) -> Result<u64> {
+        Ok(xxh3_64(&self.to_bytes()?))
     }
 
     /// From a network's file, or the folder of a run.

@@ -62,6 +62,8 @@ pub struct Recipe {
     pub(crate) channels: usize,
     pub(crate) batch: usize,
     pub(crate) learning_rate: f64,
+    /// For a GAN's generator, in place of `learning_rate`.
+    pub(crate) generator_rate: Option<f64>,
     pub(crate) beta1: f64,
     pub(crate) beta2: f64,
     pub(crate) alpha: f64,
@@ -94,6 +96,7 @@ impl Default for Recipe {
             channels: 64,
             batch: 128,
             learning_rate: 2e-4,
+            generator_rate: None,
             beta1: 0.5,
             beta2: 0.95,
             alpha: 0.2,
@@ -128,10 +131,9 @@ impl Recipe {
     pub fn load(path: &Path) -> Result<Recipe> {
         let read = || {
             let recipe: Recipe = read_toml(path)?;
-            ensure!(recipe.data != Path::new(""), "it names no `data`");
             recipe.check_files()?;
-            recipe.check_numbers()?;
-            Ok(recipe.within(path.parent().unwrap_or(path)))
+            recipe.check_values()?;
+            anyhow::Ok(recipe.within(path.parent().unwrap_or(path)))
         };
         read().with_context(|| format!("cannot use the recipe {}", path.display()))
     }
@@ -140,12 +142,37 @@ impl Recipe {
         &self.data
     }
 
-    pub(crate) fn within(mut self, folder: &Path) -> Recipe {
+    fn within(mut self, folder: &Path) -> Recipe {
         let opponents = self.opponents.iter_mut().filter(|path| *path != Path::new(ENGINE));
         for path in opponents.chain(&mut self.baseline).chain([&mut self.data]) {
             *path = folder.join(&path);
         }
         self
+    }
+
+    pub(crate) fn needs_baseline(&self) -> bool {
+        self.kind.is_pretrained() || self.inherit_trunk
+    }
+
+    /// The settings, as lines of TOML, that differ from the defaults. Sizes and files are left out.
+    pub(crate) fn departures(&self) -> Result<Vec<String>> {
+        let Recipe { data, steps, blocks, channels, batch, positions, .. } = self.clone();
+        let plain = Recipe { data, steps, blocks, channels, batch, positions, ..Recipe::default() };
+        let (own, plain) = (toml::to_string(self)?, toml::to_string(&plain)?);
+        Ok(own
+            .lines()
+            .filter(|&line| !plain.lines().any(|usual| usual == line))
+            .map(Into::into)
+            .collect())
+    }
+
+    /// Checks a recipe of a study's plan.
+    pub(crate) fn check_template(&self) -> Result<()> {
+        ensure!(
+            self.kind == Kind::default() && self.baseline.is_none() && self.opponents.is_empty(),
+            "the study itself sets `kind`, `baseline` and `opponents`"
+        );
+        self.check_values()
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -159,13 +186,14 @@ impl Recipe {
             "the kind \"discriminator\" needs `opponents`, and no other takes them"
         );
         ensure!(
-            self.baseline.is_some() == (self.kind.is_pretrained() || self.inherit_trunk),
+            self.baseline.is_some() == self.needs_baseline(),
             "the pre-trained kinds and `inherit-trunk` need a `baseline`, and nothing else takes one"
         );
         Ok(())
     }
 
-    pub(crate) fn check_numbers(&self) -> Result<()> {
+    fn check_values(&self) -> Result<()> {
+        ensure!(self.data != Path::new(""), "it names no `data`");
         let whole = [
             ("steps", self.steps, 1..=10_000_000),
             ("blocks", self.blocks, 0..=40),
@@ -184,6 +212,7 @@ impl Recipe {
         }
         let fractional = [
             ("learning-rate", self.learning_rate, 1e-9..=10.0),
+            ("generator-rate", self.generator_rate.unwrap_or(self.learning_rate), 1e-9..=10.0),
             ("beta1", self.beta1, 0.0..=0.999),
             ("beta2", self.beta2, 0.0..=0.99999),
             ("alpha", self.alpha, 0.0..=10.0),

@@ -4,12 +4,13 @@ use anyhow::Result;
 use plotters::{coord::Shift, prelude::*};
 
 /// They differ for the colour-blind too.
-pub const COLOURS: [RGBColor; 5] = [
+pub const COLOURS: [RGBColor; 6] = [
     BLACK,
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
     RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
 ];
 pub const GRID: RGBColor = RGBColor(228, 228, 228);
 pub const TEXT: (&str, u32) = ("sans-serif", 16);

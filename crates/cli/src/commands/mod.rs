@@ -8,6 +8,7 @@ pub mod lab;
 pub mod predict;
 pub mod rate;
 pub mod screen;
+pub mod uci;
 
 use std::path::{Path, PathBuf};
 

@@ -6,9 +6,13 @@ mod coach;
 mod engine;
 mod features;
 mod games;
+#[cfg(feature = "gan")]
+mod gan;
 mod lab;
 mod paper;
+mod play;
 mod rating;
+mod uci;
 
 use std::{
     fs,

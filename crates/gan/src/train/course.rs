@@ -47,7 +47,7 @@ impl<'a> Course<'a> {
         );
         if recipe.kind.imitates_engine() {
             // Now, and not after the discriminator's first turn.
-            data.triples[0].engine()?;
+            data.require_engine()?;
         }
         let baseline =
             recipe.baseline.as_deref().map(Generator::load).transpose()?.map(|found| found.net);
@@ -68,7 +68,7 @@ impl<'a> Course<'a> {
         let opponents = opponents.collect::<Result<Vec<_>>>()?;
 
         // Files count by what they hold, wherever they lie, and a run may be given more steps.
-        let print = |net: &Net| Ok(PathBuf::from(format!("{:016x}", xxh3_64(&net.to_bytes()?))));
+        let print = |net: &Net| Ok(PathBuf::from(format!("{:016x}", net.fingerprint()?)));
         let prints = opponents.iter().map(|opponent| match opponent {
             Opponent::Engine => Ok(ENGINE.into()),
             Opponent::Generator(generator) => print(&generator.net),

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Generator, Recipe,
     data::Triple,
-    encoding::{Squares, boards, one_hot, with_moves},
+    encoding::{Squares, boards, one_hot, planes_of_moves, with_moves},
     net::Net,
     store::device,
 };
@@ -48,7 +48,8 @@ impl Lesson<'_> {
 
     pub fn deceive(mut self, generator: &mut Learner, discriminator: &Net) -> Result<Step> {
         let (boards, mut step) = (self.boards(self.batch)?, Step::default());
-        let loss = generator.learn(self.recipe, |net| {
+        let learning_rate = self.recipe.generator_rate.unwrap_or(self.recipe.learning_rate);
+        let loss = generator.learn(&Recipe { learning_rate, ..self.recipe.clone() }, |net| {
             let scores = net.forward(&boards)?;
             let (moves, planes) = choose(&scores, self.recipe, &mut self.rng)?;
             let odds = discriminator.forward(&with_moves(&boards, &planes)?)?.flatten_all()?;
@@ -116,9 +117,8 @@ impl Lesson<'_> {
         recalled: &[Sample],
     ) -> Result<Step> {
         let people = self.batch.iter().map(|&place| (place, self.triples[place].human));
-        let (places, moves): (Vec<_>, Vec<_>) =
-            people.chain(fresh.iter().chain(recalled).copied()).unzip();
-        let planes = with_moves(&self.boards(&places)?, &one_hot(&moves, device())?)?;
+        let samples = people.chain(fresh.iter().chain(recalled).copied());
+        let planes = planes_of_moves(samples.map(|(place, m)| (&self.triples[place].position, m)))?;
         let signs = Tensor::new(&[[1f32], [-1.0]], device())?;
         let mut step = Step::default();
         let loss = discriminator.learn(self.recipe, |net| {

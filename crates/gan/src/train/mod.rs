@@ -9,6 +9,8 @@ pub(crate) mod loss;
 mod replay;
 mod schedule;
 pub(crate) mod state;
+#[cfg(test)]
+mod tests;
 
 use std::{
     fs,

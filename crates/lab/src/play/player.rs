@@ -13,6 +13,14 @@ impl Options {
         self.0.choose_weighted(rng, |option| option.1).map_or(self.favourite(), |option| option.0)
     }
 
+    /// Only the wanted moves, unless it has none of them.
+    pub fn among(mut self, wanted: &[Move]) -> Options {
+        if self.0.iter().any(|option| wanted.contains(&option.0)) {
+            self.0.retain(|option| wanted.contains(&option.0));
+        }
+        self
+    }
+
     pub fn favourite(&self) -> Move {
         self.0.iter().max_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a legal move").0
     }

@@ -2,7 +2,7 @@ use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::Subcommand;
-use kempelen_gan::{DataSet, Filter, Recipe, Run};
+use kempelen_gan::{DataSet, Filter, PAGE, Plan, Recipe, Run, Study};
 use kempelen_lab::write_whole;
 
 use crate::{
@@ -50,6 +50,19 @@ pub enum Gan {
         #[command(flatten)]
         threads: Threads,
     },
+    /// Run the paper's experiments, and write a page of results; run it again to resume
+    Experiments {
+        /// The TOML file that sizes the experiments
+        plan: PathBuf,
+        /// The folder for the page and its plots
+        #[arg(short, long, value_name = "FOLDER")]
+        output: PathBuf,
+        /// The folder for the runs and measurements [default: runs in the output folder]
+        #[arg(long, value_name = "FOLDER")]
+        work: Option<PathBuf>,
+        #[command(flatten)]
+        tools: Tools,
+    },
 }
 
 impl Gan {
@@ -80,6 +93,21 @@ impl Gan {
                     &output,
                     &filter.collect(input.stream(console)?, engine.as_ref(), console)?,
                 )
+            }
+            Gan::Experiments { plan, output, work, tools } => {
+                tools.threads.start()?;
+                let study = Study {
+                    plan: &Plan::load(&plan)?,
+                    work: &work.unwrap_or(output.join("runs")),
+                    output: &output,
+                    engine: &tools.required_engine(console)?,
+                    model: &tools.model()?,
+                    checkpoint_every: CHECKPOINT_EVERY,
+                    progress: console,
+                };
+                study.run()?;
+                console.tell(format_args!("The results are in {}", output.join(PAGE).display()));
+                Ok(())
             }
             Gan::Train { recipe, output, threads } => {
                 threads.start()?;

@@ -1,0 +1,64 @@
+//! A sparring partner for chess programs, over the Universal Chess Interface.
+//!
+//! A move takes a millisecond or so. Commands are thus answered in order by one thread, and
+//! "thinking" is only a move that is held back.
+
+mod request;
+mod session;
+mod settings;
+
+use std::{
+    io::{self, BufRead, Write},
+    path::PathBuf,
+};
+
+use anyhow::Result;
+use clap::Args;
+use kempelen_games::Pool;
+
+use self::{request::Request, session::Session, settings::Settings};
+use crate::tools::model;
+
+#[derive(Args)]
+#[command(
+    after_help = "Add `kempelen uci` to a chess program as a UCI engine. It offers each option but --model \
+    in its own settings too."
+)]
+pub struct Uci {
+    /// The rating to play at, until the chess program sets UCI_Elo
+    #[arg(long, default_value_t = 1500, value_parser = clap::value_parser!(u16).range(settings::RATINGS))]
+    rating: u16,
+    /// The rating's pool: lichess, chesscom or fide
+    #[arg(long, default_value = "lichess")]
+    pool: Pool,
+    /// Play a ChessGAN generator: its file, its checkpoint, or the folder of its run
+    #[arg(long, value_name = "PATH")]
+    generator: Option<PathBuf>,
+    /// With another seed than 0, the same position gets the same move
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u32).range(settings::SEEDS))]
+    seed: u32,
+    /// Other weights for the human-move model, from `kempelen lab train`
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+}
+
+impl Uci {
+    pub fn run(self) -> Result<()> {
+        let model = model(self.model.as_deref())?;
+        let mut session =
+            Session::new(&model, Settings::new(self.rating, self.pool, self.seed, self.generator)?);
+        for line in io::stdin().lock().split(b'\n') {
+            let line = line?;
+            let line = String::from_utf8_lossy(&line);
+            let Some(request) = Request::of(&line) else { continue };
+            if request == Request::Quit {
+                break;
+            }
+            session
+                .answer(request)
+                .iter()
+                .try_for_each(|reply| writeln!(io::stdout(), "{reply}"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,146 @@
+//! The state of a conversation with a chess program, and the answer to each request.
+
+use anyhow::{Context, Result};
+use kempelen_games::{Speed, TimeControl};
+use kempelen_lab::play::{Person, Player};
+use kempelen_model::{Conditions, Model, Scale, Situation};
+use kempelen_report::printable;
+use rand::{SeedableRng, rngs::StdRng};
+use shakmaty::{
+    CastlingMode, Chess, EnPassantMode, Move, Position, uci::UciMove, zobrist::Zobrist64,
+};
+
+use super::{
+    request::{Go, Request, start_of},
+    settings::{RATINGS, Settings},
+};
+
+pub struct Session<'a> {
+    model: &'a Model,
+    settings: Settings,
+    /// The game's start and moves. None after a position that was refused.
+    game: Option<(Chess, Vec<Move>)>,
+    /// The protocol does not tell a game's time control, so its fullest clock stands for it.
+    fullest_clock: f32,
+    held: Option<Held>,
+}
+
+/// A `bestmove` that may not be given yet.
+struct Held {
+    reply: String,
+    until_stop: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(model: &'a Model, settings: Settings) -> Session<'a> {
+        Session {
+            model,
+            settings,
+            game: Some((Chess::new(), Vec::new())),
+            fullest_clock: 0.0,
+            held: None,
+        }
+    }
+
+    pub fn answer(&mut self, request: Request) -> Vec<String> {
+        let mut replies = Vec::new();
+        match request {
+            Request::Uci => {
+                replies.push(format!("id name Kempelen {}", env!("CARGO_PKG_VERSION")));
+                replies.push("id author the Kempelen developers".into());
+                replies.extend(self.settings.offers());
+                replies.push("uciok".into());
+            }
+            Request::IsReady => replies.push("readyok".into()),
+            Request::SetOption { name, value } => {
+                replies.extend(self.settings.set(&name, value).err().map(complaint))
+            }
+            Request::NewGame => {
+                (self.game, self.fullest_clock) = (Some((Chess::new(), Vec::new())), 0.0)
+            }
+            Request::Position { start, moves } => {
+                let game = game_of(&start, &moves).context("the position is refused");
+                self.game = game.map_err(|error| replies.push(complaint(error))).ok();
+            }
+            Request::Go(go) => {
+                // Each `go` gets its `bestmove`, even if its `stop` never came.
+                replies.extend(self.held.take().map(|held| held.reply));
+                let chosen = self.choose(&go).map_err(|error| replies.push(complaint(error)));
+                replies.extend(chosen.map(|m| format!("info depth 1 nodes 1 pv {m}")));
+                let reply = format!("bestmove {}", chosen.unwrap_or(UciMove::Null));
+                if go.infinite || go.ponder {
+                    self.held = Some(Held { reply, until_stop: go.infinite });
+                } else {
+                    replies.push(reply);
+                }
+            }
+            Request::Stop | Request::Quit => {
+                replies.extend(self.held.take().map(|held| held.reply))
+            }
+            Request::PonderHit => {
+                replies.extend(self.held.take_if(|held| !held.until_stop).map(|held| held.reply))
+            }
+        }
+        replies
+    }
+
+    fn choose(&mut self, go: &Go) -> Result<UciMove> {
+        let situation = self.situation(go)?;
+        let (position, Settings { rating, is_limited, pool, seed, is_chess960, generator }) =
+            (situation.position(), &self.settings);
+        anyhow::ensure!(!position.legal_moves().is_empty(), "there is no legal move");
+        let rating = if *is_limited { *rating } else { *RATINGS.end() as u16 };
+        let person = Person { model: self.model, scale: Scale::at(*pool, None), rating };
+        let player =
+            generator.as_ref().map_or(&person as &dyn Player, |(_, generator)| &**generator);
+
+        let wanted: Vec<_> = go.only.iter().filter_map(|m| m.to_move(position).ok()).collect();
+        let options = player.weigh(&[&situation])?.swap_remove(0).among(&wanted);
+        let mut rng = match seed {
+            0 => rand::make_rng(),
+            _ => StdRng::seed_from_u64(
+                u64::from(*seed) ^ position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0,
+            ),
+        };
+        let chosen = if *is_limited { options.draw(&mut rng) } else { options.favourite() };
+        Ok(chosen.to_uci(if *is_chess960 {
+            CastlingMode::Chess960
+        } else {
+            position.castles().mode()
+        }))
+    }
+
+    fn situation(&mut self, go: &Go) -> Result<Situation> {
+        let (start, moves) = self.game.as_ref().context("there is no position")?;
+        let (pool, mover) = (self.settings.pool, start.turn() ^ (moves.len() % 2 == 1));
+        let mut conditions = Conditions::new(Scale::at(pool, None), Speed::Rapid);
+        if let Some(clock) = go.clocks[mover] {
+            // Not every program announces a new game.
+            self.fullest_clock =
+                if moves.len() < 2 { clock } else { clock.max(self.fullest_clock) };
+            let increment = go.increments[mover].unwrap_or(0.0).round() as u32;
+            let control =
+                TimeControl { base: self.fullest_clock.ceil().max(1.0) as u32, increment };
+            (conditions.time_control, conditions.speed) = (Some(control), Speed::of(control, pool));
+        }
+        let mut situation = Situation::new(start.clone(), conditions);
+        moves.iter().for_each(|&m| situation.play(m));
+        situation.set_clocks(go.clocks[mover], go.clocks[!mover]);
+        Ok(situation)
+    }
+}
+
+fn game_of(start: &[&str], moves: &[&str]) -> Result<(Chess, Vec<Move>)> {
+    let start = start_of(start)?;
+    let mut position = start.clone();
+    let moves = moves.iter().map(|word| {
+        let m = word.to_lowercase().parse::<UciMove>().ok().and_then(|m| m.to_move(&position).ok());
+        m.inspect(|&m| position.play_unchecked(m))
+            .with_context(|| format!("{word} is no legal move"))
+    });
+    Ok((start, moves.collect::<Result<_>>()?))
+}
+
+fn complaint(error: anyhow::Error) -> String {
+    format!("info string {}", printable(&format!("{error:#}").replace('\n', " ")))
+}

@@ -1,0 +1,86 @@
+//! The options that a chess program can set.
+
+use std::{ops::RangeInclusive, path::PathBuf};
+
+use anyhow::{Context, Result, bail};
+use kempelen_games::Pool;
+use kempelen_lab::play::Player;
+
+use crate::generator;
+
+pub const RATINGS: RangeInclusive<i64> = 600..=3000;
+pub const SEEDS: RangeInclusive<i64> = 0..=i32::MAX as i64;
+/// How the protocol writes an empty text.
+const EMPTY: &str = "<empty>";
+
+pub struct Settings {
+    pub rating: u16,
+    /// Without a limit, it plays its likeliest move at the highest rating.
+    pub is_limited: bool,
+    pub pool: Pool,
+    pub seed: u32,
+    pub is_chess960: bool,
+    /// Plays in place of the human-move model.
+    pub generator: Option<(PathBuf, Box<dyn Player>)>,
+}
+
+impl Settings {
+    pub fn new(rating: u16, pool: Pool, seed: u32, path: Option<PathBuf>) -> Result<Settings> {
+        Ok(Settings {
+            rating,
+            is_limited: true,
+            pool,
+            seed,
+            is_chess960: false,
+            generator: loaded(path)?,
+        })
+    }
+
+    pub fn offers(&self) -> [String; 6] {
+        let Settings { rating, is_limited, pool, seed, is_chess960, generator } = self;
+        let spin = |value: i64, range: RangeInclusive<i64>| {
+            format!("spin default {value} min {} max {}", range.start(), range.end())
+        };
+        let path = generator.as_ref().map_or(EMPTY.into(), |(path, _)| path.to_string_lossy());
+        [
+            ("UCI_LimitStrength", format!("check default {is_limited}")),
+            ("UCI_Elo", spin((*rating).into(), RATINGS)),
+            (
+                "Pool",
+                format!("combo default {pool} var {}", Pool::ALL.map(Pool::name).join(" var ")),
+            ),
+            ("Generator", format!("string default {path}")),
+            ("Seed", spin((*seed).into(), SEEDS)),
+            ("UCI_Chess960", format!("check default {is_chess960}")),
+        ]
+        .map(|(name, kind)| format!("option name {name} type {kind}"))
+    }
+
+    /// A value that cannot be used changes nothing.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let switch = || {
+            value.to_lowercase().parse().ok().with_context(|| format!("{name} is true or false"))
+        };
+        let within = |range: RangeInclusive<i64>| {
+            let number =
+                value.parse::<i64>().ok().with_context(|| format!("{name} is a whole number"))?;
+            anyhow::Ok(number.clamp(*range.start(), *range.end()))
+        };
+        match name.to_lowercase().as_str() {
+            "uci_limitstrength" => self.is_limited = switch()?,
+            "uci_elo" => self.rating = within(RATINGS)? as u16,
+            "pool" => self.pool = value.parse()?,
+            "generator" => {
+                self.generator = loaded((!["", EMPTY].contains(&value)).then(|| value.into()))?
+            }
+            "seed" => self.seed = within(SEEDS)? as u32,
+            "uci_chess960" => self.is_chess960 = switch()?,
+            _ => bail!("there is no option {name}"),
+        }
+        Ok(())
+    }
+}
+
+fn loaded(path: Option<PathBuf>) -> Result<Option<(PathBuf, Box<dyn Player>)>> {
+    path.map(|path| generator::load(&path).map(|player| (path, player))).transpose()
+}

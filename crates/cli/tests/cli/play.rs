@@ -1,0 +1,48 @@
+use std::fs;
+
+use crate::{assert_fails, json, list, run};
+
+#[test]
+fn a_match_swaps_colours_labels_its_games_and_follows_its_seed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("match.pgn");
+    let path = path.to_str().unwrap();
+    let play = |seed| {
+        let done = run(
+            &[
+                "lab",
+                "play",
+                "human:2400",
+                "HUMAN:700",
+                "--games",
+                "20",
+                "--seed",
+                seed,
+                "-o",
+                path,
+            ],
+            "",
+        );
+        assert_eq!(done.status, 0, "{}", done.err);
+        (done.out, fs::read_to_string(path).unwrap())
+    };
+    let (other, first, (said, pgn)) = (play("2"), play("1"), play("1"));
+    assert!(first.1 == pgn && other.1 != pgn);
+    assert_eq!(pgn.matches("[BlackLabel \"human-move model\"]").count(), 20);
+
+    let document = json(&["games", path], "");
+    let games = list(&document, "games");
+    let results = games.iter().zip([("white", "1-0"), ("black", "0-1")].iter().cycle());
+    let wins = results
+        .filter(|(game, (side, win))| game[side] == "Kempelen 2400" && game["result"] == *win)
+        .count();
+    assert!(wins >= 15 && said.contains(&format!(": {wins} won")), "{said}");
+    assert_fails(&["lab", "play", "engine", "engine:2", "-o", path], "", "the same games");
+}
+
+#[test]
+#[cfg(not(feature = "gan"))]
+fn a_build_without_chessgan_says_how_to_get_it() {
+    assert_fails(&["lab", "gan", "train", "run.toml", "-o", "run"], "", "--features gan");
+    assert_fails(&["uci", "--generator", "run"], "", "--features gan");
+}

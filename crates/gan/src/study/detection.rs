@@ -1,0 +1,204 @@
+//! Findings 3 and 4: which discriminator catches which machine in people's positions, and from how
+//! many moves.
+
+use std::iter;
+
+use anyhow::Result;
+use kempelen_lab::markdown::table;
+use rand::{SeedableRng, rngs::StdRng, seq::IndexedRandom};
+
+use super::{
+    cast::{BASIC, Cast, Detective, MACHINES, name_of},
+    claim::Claim,
+    examiner::Examiner,
+    figure::{Figure, mean},
+    likeness::moves_of_machines,
+    page::{Page, row},
+};
+use crate::{
+    chart::{Chart, Line, side_by_side},
+    encoding::Squares,
+};
+
+const FALSE_ALARMS: f64 = 0.05;
+/// The last stands for a whole game.
+const LENGTHS: [usize; 6] = [1, 2, 5, 10, 20, usize::MAX];
+/// The machines whose discriminators the paper has: the GANs and the engine.
+const THE_PAPERS: std::ops::Range<usize> = BASIC..MACHINES;
+
+/// One discriminator's suspicion of each move of each side.
+struct Suspicions {
+    people: Vec<Vec<f32>>,
+    machines: Vec<Vec<Vec<f32>>>,
+}
+
+/// The scores of the same units, as people played them and as a machine did.
+pub(super) struct Lineup {
+    pub people: Vec<f64>,
+    pub machine: Vec<f64>,
+}
+
+impl Lineup {
+    /// The share of the machine's units above the score that few enough of people's exceed.
+    fn caught_among(&self, places: &[usize]) -> f64 {
+        let mut people: Vec<_> = places.iter().map(|&place| self.people[place]).collect();
+        let allowed = (FALSE_ALARMS * places.len() as f64) as usize;
+        let (_, &mut mark, _) = people.select_nth_unstable_by(allowed, |a, b| b.total_cmp(a));
+        mean(places.iter().map(|&place| self.machine[place] > mark))
+    }
+
+    pub fn caught(&self) -> Figure {
+        Figure::share(self.people.len(), |places| self.caught_among(places))
+    }
+}
+
+/// The mean over several lineups of the same units.
+fn caught_on_average(lineups: impl Iterator<Item = Lineup>) -> Figure {
+    let lineups = Vec::from_iter(lineups);
+    Figure::share(lineups[0].people.len(), |places| {
+        mean(lineups.iter().map(|lineup| lineup.caught_among(places)))
+    })
+}
+
+impl Suspicions {
+    /// Each side scores the mean of so many of its moves, drawn at random.
+    fn lineup(&self, machine: usize, length: usize) -> Lineup {
+        let [people, machine] = [&self.people, &self.machines[machine]].map(|sides| {
+            let rng = &mut StdRng::seed_from_u64(1);
+            sides.iter().map(|moves| mean(moves.sample(rng, length).copied())).collect()
+        });
+        Lineup { people, machine }
+    }
+}
+
+/// A cell of a matrix, in bold where the discriminator was trained against the machine.
+pub(super) fn marked(cell: String, is_known: bool) -> String {
+    if is_known { format!("**{cell}**") } else { cell }
+}
+
+pub(super) fn report(cast: &Cast, examiner: &Examiner, page: &mut Page) -> Result<()> {
+    let (data, machines) = (examiner.held_out, moves_of_machines(cast, examiner)?);
+    let judge = |detective: &Detective, m: &dyn Fn(usize) -> Squares| {
+        let sides = data.sides[..examiner.games].iter().map(|side| {
+            side.triples
+                .clone()
+                .map(|place| (data.triples[place].position.clone(), m(place)))
+                .collect()
+        });
+        examiner.suspicions(&detective.net, &sides.collect::<Vec<_>>())
+    };
+    let all = cast.detectives().map(|detective| {
+        let machines = machines.iter().map(|moves| judge(detective, &|place| moves[place]));
+        Ok(Suspicions {
+            people: judge(detective, &|place| data.triples[place].human)?,
+            machines: machines.collect::<Result<_>>()?,
+        })
+    });
+    let all = all.collect::<Result<Vec<_>>>()?;
+    matrices(cast, &all, page);
+    by_length(cast, &all, page)
+}
+
+fn matrices(cast: &Cast, all: &[Suspicions], page: &mut Page) {
+    let rows = cast.detectives().zip(all).map(|(detective, own)| {
+        let cell = |machine| {
+            marked(
+                own.lineup(machine, usize::MAX).caught().whole_percent(),
+                detective.knows.contains(&machine),
+            )
+        };
+        row(&detective.name, (0..MACHINES).map(cell))
+    });
+    page.fill("matrix", table(&row("Discriminator", (0..MACHINES).map(name_of)), rows));
+
+    let flagged = |sides: &[Vec<f32>]| {
+        format!("{:.0}", 100.0 * mean(sides.iter().flatten().map(|&odds| odds > 0.0)))
+    };
+    let rows = cast.detectives().zip(all).map(|(detective, own)| {
+        let cell = |machine: usize| {
+            marked(flagged(&own.machines[machine]), detective.knows.contains(&machine))
+        };
+        row(&detective.name, iter::once(flagged(&own.people)).chain((0..MACHINES).map(cell)))
+    });
+    page.fill(
+        "single-moves",
+        table(&row("Discriminator", iter::once("people").chain((0..MACHINES).map(name_of))), rows),
+    );
+
+    let catches = THE_PAPERS.map(|machine| {
+        let about = format!("that of {} catches over 50% of its games", name_of(machine));
+        Claim::above(0.5, about, all[machine].lineup(machine, usize::MAX).caught(), Figure::percent)
+    });
+    let others = THE_PAPERS.flat_map(|own| {
+        (0..MACHINES)
+            .filter(move |&machine| machine != own)
+            .map(move |machine| all[own].lineup(machine, usize::MAX))
+    });
+    let misses = Claim::below(
+        0.5,
+        "on average they catch under 50% of the others' games",
+        caught_on_average(others),
+        Figure::percent,
+    );
+    page.finding(
+        "3. A discriminator catches its own generator, and misses the others",
+        &catches.chain([misses]).collect::<Vec<_>>(),
+    );
+}
+
+fn by_length(cast: &Cast, all: &[Suspicions], page: &mut Page) -> Result<()> {
+    let caught: Vec<_> = (0..MACHINES)
+        .map(|own| LENGTHS.map(|length| all[own].lineup(own, length).caught()))
+        .collect();
+    let rows = cast
+        .specialists
+        .iter()
+        .zip(&caught)
+        .map(|(detective, caught)| row(&detective.name, caught.map(Figure::whole_percent)));
+    let headings = LENGTHS
+        .map(|length| if length == usize::MAX { "whole game".into() } else { length.to_string() });
+    page.fill("lengths", table(&row("Discriminator", headings), rows));
+
+    let whole = mean(all[0].people.iter().map(|moves| moves.len() as f64));
+    let lines = caught.iter().enumerate().map(|(machine, caught)| {
+        let points = LENGTHS
+            .iter()
+            .zip(caught)
+            .map(|(&length, caught)| (whole.min(length as f64), 100.0 * caught.value));
+        Line::new(name_of(machine), points.collect())
+    });
+    page.plot(
+        "lengths.svg",
+        side_by_side(&[Chart::new("% caught by its own discriminator", "moves seen", lines)])?,
+    );
+
+    let from = |length| caught_on_average(THE_PAPERS.map(|own| all[own].lineup(own, length)));
+    page.finding(
+        "4. It is weak on single moves, and strong on games",
+        &[
+            Claim::below(
+                0.5,
+                "on average they catch under 50% from one move",
+                from(1),
+                Figure::percent,
+            ),
+            Claim::above(0.8, "and over 80% from a whole game", from(usize::MAX), Figure::percent),
+        ],
+    );
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Lineup;
+
+    #[test]
+    fn the_mark_lets_one_person_in_twenty_exceed_it() {
+        let people: Vec<_> = (1..=100).map(f64::from).collect();
+        let caught = |lead: f64| {
+            let machine = people.iter().map(|score| score + lead).collect();
+            Lineup { people: people.clone(), machine }.caught().value
+        };
+        assert_eq!([caught(0.0), caught(45.0), caught(95.0)], [0.05, 0.5, 1.0]);
+    }
+}
