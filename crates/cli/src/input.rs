@@ -48,11 +48,7 @@ impl Input {
 
     /// Refuses an output that would replace one of the files.
     pub fn guard(&self, output: &Path) -> Result<()> {
-        let Ok(target) = output.canonicalize() else { return Ok(()) };
-        let is_input =
-            self.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == target));
-        ensure!(!is_input, "{} is an input, and would be overwritten", output.display());
-        Ok(())
+        self.files.iter().try_for_each(|file| spare(file, output))
     }
 
     /// Gives a table's row the pool and speed that the options set.
@@ -155,6 +151,14 @@ impl Players {
 
 pub const NO_PLAYER: &str =
     "--player matches nobody; `kempelen games` lists the names, and * stands for any text";
+
+/// Refuses an output that is the input.
+pub fn spare(input: &Path, output: &Path) -> Result<()> {
+    let is_input =
+        matches!((input.canonicalize(), output.canonicalize()), (Ok(a), Ok(b)) if a == b);
+    ensure!(!is_input, "{} is an input, and would be overwritten", output.display());
+    Ok(())
+}
 
 /// A sentence for each pool and speed that had to be guessed.
 pub fn assumptions(games: &[Game], selection: &Selection) -> Vec<String> {

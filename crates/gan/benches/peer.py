@@ -48,7 +48,9 @@ def random_net(planes: int, outputs: int) -> Net:
     for number in range(2 * BLOCKS + 1):
         inputs = CHANNELS if number else planes
         net[f"kernel.{number}"] = torch.randn(CHANNELS, inputs, 3, 3) / 40
-        net[f"norm.{number}"] = torch.stack([torch.ones(CHANNELS, 8, 8), torch.zeros(CHANNELS, 8, 8)])
+        net[f"norm.{number}"] = torch.stack(
+            [torch.ones(CHANNELS, 8, 8), torch.zeros(CHANNELS, 8, 8)]
+        )
     return {name: tensor.requires_grad_() for name, tensor in net.items()}
 
 

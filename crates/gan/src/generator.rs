@@ -35,7 +35,8 @@ impl Generator {
         };
         let is_in_run = path.ends_with(CHECKPOINT) || path.ends_with(Role::Generator.file());
         let named = whole.parent().filter(|_| is_in_run).unwrap_or(&whole);
-        Ok(Generator { name: named.file_stem().unwrap_or_default().to_string_lossy().into(), net })
+        let name = named.file_name().unwrap_or_default().to_string_lossy();
+        Ok(Generator { name: name.trim_end_matches(".safetensors").into(), net })
     }
 
     /// A move's weight is p(from) × p(to), over those of all legal moves.

@@ -133,6 +133,7 @@ impl Recipe {
             let recipe: Recipe = read_toml(path)?;
             recipe.check_files()?;
             recipe.check_values()?;
+            recipe.check_effects()?;
             anyhow::Ok(recipe.within(path.parent().unwrap_or(path)))
         };
         read().with_context(|| format!("cannot use the recipe {}", path.display()))
@@ -166,13 +167,14 @@ impl Recipe {
             .collect())
     }
 
-    /// Checks a recipe of a study's plan.
-    pub(crate) fn check_template(&self) -> Result<()> {
+    /// Checks a recipe of a study's plan, which will serve as one of this kind.
+    pub(crate) fn check_template(&self, kind: Kind) -> Result<()> {
         ensure!(
             self.kind == Kind::default() && self.baseline.is_none() && self.opponents.is_empty(),
             "the study itself sets `kind`, `baseline` and `opponents`"
         );
-        self.check_values()
+        self.check_values()?;
+        Recipe { kind, ..self.clone() }.check_effects()
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -192,41 +194,46 @@ impl Recipe {
         Ok(())
     }
 
+    /// A setting that would do nothing is likely a mistake.
+    fn check_effects(&self) -> Result<()> {
+        let is_gan = !matches!(self.kind, Kind::Baseline | Kind::Discriminator);
+        for line in self.departures()? {
+            let (has_effect, needs) = match line.split(' ').next().unwrap_or_default() {
+                "inherit-trunk" => (self.kind != Kind::Baseline, "a discriminator"),
+                "alpha" => (self.kind.imitates_engine(), "a StockGAN"),
+                "temperature" => (self.choice == Choice::Gumbel, "`choice = \"gumbel\"`"),
+                "ratio" => (self.schedule == Schedule::Ratio, "`schedule = \"ratio\"`"),
+                "longest-turn" => {
+                    (is_gan && self.schedule == Schedule::Accuracy, "a GAN's accuracy schedule")
+                }
+                "generator-rate" | "choice" | "schedule" | "head-start" | "replay"
+                | "replay-store" => (is_gan, "a GAN"),
+                _ => continue,
+            };
+            ensure!(has_effect, "`{line}` does nothing without {needs}");
+        }
+        Ok(())
+    }
+
     fn check_values(&self) -> Result<()> {
         ensure!(self.data != Path::new(""), "it names no `data`");
-        let whole = [
-            ("steps", self.steps, 1..=10_000_000),
-            ("blocks", self.blocks, 0..=40),
-            ("channels", self.channels, 32..=256),
-            ("batch", self.batch, 2..=4096),
-            ("longest-turn", self.longest_turn, 1..=10_000_000),
-            ("replay-store", self.replay_store, 1..=10_000_000),
-        ];
-        for (name, value, range) in whole {
-            ensure!(
-                range.contains(&value),
-                "`{name}` lies between {} and {}",
-                range.start(),
-                range.end()
-            );
-        }
-        let fractional = [
-            ("learning-rate", self.learning_rate, 1e-9..=10.0),
-            ("generator-rate", self.generator_rate.unwrap_or(self.learning_rate), 1e-9..=10.0),
-            ("beta1", self.beta1, 0.0..=0.999),
-            ("beta2", self.beta2, 0.0..=0.99999),
-            ("alpha", self.alpha, 0.0..=10.0),
-            ("temperature", self.temperature, 0.01..=100.0),
-            ("ratio", self.ratio, 0.01..=100.0),
-            ("replay", self.replay, 0.0..=0.9),
-        ];
-        for (name, value, range) in fractional {
-            ensure!(
-                range.contains(&value),
-                "`{name}` lies between {} and {}",
-                range.start(),
-                range.end()
-            );
+        for (name, value, least, most) in [
+            ("steps", self.steps as f64, 1.0, 1e7),
+            ("blocks", self.blocks as f64, 0.0, 40.0),
+            ("channels", self.channels as f64, 32.0, 256.0),
+            ("batch", self.batch as f64, 2.0, 4096.0),
+            ("longest-turn", self.longest_turn as f64, 1.0, 1e7),
+            ("replay-store", self.replay_store as f64, 1.0, 1e7),
+            ("learning-rate", self.learning_rate, 1e-9, 10.0),
+            ("generator-rate", self.generator_rate.unwrap_or(self.learning_rate), 1e-9, 10.0),
+            ("beta1", self.beta1, 0.0, 0.999),
+            ("beta2", self.beta2, 0.0, 0.99999),
+            ("alpha", self.alpha, 0.0, 10.0),
+            ("temperature", self.temperature, 0.01, 100.0),
+            ("ratio", self.ratio, 0.01, 100.0),
+            ("replay", self.replay, 0.0, 0.9),
+        ] {
+            ensure!((least..=most).contains(&value), "`{name}` lies between {least} and {most}");
         }
         ensure!(self.channels.is_multiple_of(32), "`channels` is a multiple of 32");
         let units = (2 * self.blocks + 1) * self.channels * self.batch;

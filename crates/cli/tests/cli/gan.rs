@@ -49,23 +49,28 @@ fn a_trained_generator_plays_matches_and_speaks_uci() {
     let path = within(folder.path());
     data_set(&event_games()[..3], &path("data.pgn"), &["--no-engine"]);
     fs::write(path("run.toml"), format!("data = 'data.pgn'\nsteps = 5\n{TINY}")).unwrap();
-    let said = succeed(&["lab", "gan", "train", &path("run.toml"), "-o", &path("novice")], "");
+    let said = succeed(&["lab", "gan", "train", &path("run.toml"), "-o", &path("novice-0.1")], "");
     assert!(said.contains("Step 5, generator loss"), "{said}");
-    assert_eq!(fs::read_to_string(path("novice/curves.csv")).unwrap().lines().count(), 6);
+    assert_eq!(fs::read_to_string(path("novice-0.1/curves.csv")).unwrap().lines().count(), 6);
 
     let said = succeed(
-        &["lab", "play", &path("novice"), "engine:4", "--games", "2", "-o", &path("match.pgn")],
+        &["lab", "play", &path("novice-0.1"), "engine:4", "--games", "2", "-o", &path("match.pgn")],
         "",
     );
     assert!(
-        said.contains("novice against Stockfish") && said.contains("0 won, 0 drawn, 2 lost"),
+        said.contains("novice-0.1 against Stockfish") && said.contains("0 won, 0 drawn, 2 lost"),
         "{said}"
     );
-    assert_eq!(list(&json(&["games", &path("match.pgn")], ""), "games")[1]["black"], "novice");
+    assert_eq!(list(&json(&["games", &path("match.pgn")], ""), "games")[1]["black"], "novice-0.1");
 
-    let mate_in_reach = "position fen 7k/8/8/8/8/8/r5q1/7K w - - 0 1\ngo\nposition fen 7k/8/8/8/8/8/6q1/7K w - - 0 1\ngo\n";
-    let said =
-        succeed(&["uci", "--generator", &path("novice/checkpoint.safetensors")], mate_in_reach);
+    let network = path("novice-0.1/generator.safetensors");
+    assert_fails(&["lab", "play", &network, "engine", "-o", &network], "", "would be overwritten");
+
+    let mated_then_forced = "position fen 7k/8/8/8/8/8/r5q1/7K w - - 0 1\ngo\nposition fen 7k/8/8/8/8/8/6q1/7K w - - 0 1\ngo\n";
+    let said = succeed(
+        &["uci", "--generator", &path("novice-0.1/checkpoint.safetensors")],
+        mated_then_forced,
+    );
     assert!(said.contains("bestmove 0000") && said.ends_with("bestmove h1g2\n"), "{said}");
 }
 
@@ -81,6 +86,7 @@ fn a_faulty_recipe_is_refused_with_its_cause() {
         ("kind = 'pretrained-basic-gan'", "need a `baseline`"),
         ("kind = 'pretrained-basic-gan'\nbaseline = 'data.pgn'", "no whole safetensors file"),
         ("kind = 'stock-gan'", "made without one"),
+        ("kind = 'basic-gan'\nratio = 5", "does nothing without `schedule"),
         ("positions = 99999", "the data set holds"),
     ] {
         fs::write(path("run.toml"), format!("data = 'data.pgn'\n{lines}")).unwrap();
@@ -96,15 +102,14 @@ fn one_command_writes_the_page_and_a_second_run_only_reads_its_work() {
     data_set(&games[..4], &path("train.pgn"), &[]);
     data_set(&games[4..], &path("test.pgn"), &[]);
     let recipes =
-        ["baseline", "gan", "pretrained-gan", "discriminator", "small-baseline", "small-gan"].map(
-            |name| format!("[{name}]\ndata = 'train.pgn'\nsteps = 4\nschedule = 'ratio'\n{TINY}"),
-        );
+        ["baseline", "gan", "pretrained-gan", "discriminator", "small-baseline", "small-gan"]
+            .map(|name| format!("[{name}]\ndata = 'train.pgn'\nsteps = 4\n{TINY}"));
     let sizes =
         "games = 4\nplayers = 2\ndepth = 1\nreader-steps = 2\nseeds = 2\namounts = [50, 100]";
     let plan = |held_out| {
         fs::write(
             path("plan.toml"),
-            format!("held-out = '{held_out}'\n{sizes}\n{}", recipes.concat()),
+            format!("held-out = '{held_out}'\n{sizes}\n{}schedule = 'ratio'", recipes.concat()),
         )
         .unwrap()
     };
@@ -117,7 +122,7 @@ fn one_command_writes_the_page_and_a_second_run_only_reads_its_work() {
     assert!(succeed(&command, "").contains("Step 4"));
     let page = fs::read_to_string(path("page/README.md")).unwrap();
     assert!(!page.contains(['{', '}']) && !page.contains("NaN"), "{page}");
-    assert_eq!(page.lines().filter(|line| line.starts_with("| **")).count(), 5);
+    assert_eq!(page.lines().filter(|line| line.starts_with("| **")).count(), 6);
     assert_eq!(page.matches("| `kempelen screen` |").count(), 2);
     for plot in page.split("](").skip(1).map(|link| link.split(')').next().unwrap()) {
         assert!(fs::read_to_string(path(&format!("page/{plot}"))).unwrap().starts_with("<svg"));

@@ -60,6 +60,21 @@ fn searchmoves_binds_and_castling_is_written_as_the_variant_asks() {
 }
 
 #[test]
+fn a_board_editors_position_is_played_without_its_stale_castling() {
+    let stale = format!(
+        "position fen 4k3/8/8/8/8/8/8/R2K3R w KQkq - 0 1\n{}",
+        "go searchmoves d1a1 d1h1 d1d2\n".repeat(9)
+    );
+    assert_eq!(talk(&stale), ["bestmove d1d2"; 9]);
+    let queens =
+        "position fen rnbqkbnr/pppppppp/8/8/8/3Q4/PPPPPPPP/RNBQKBNR w KQkq\ngo searchmoves d3h7\n";
+    assert_eq!(
+        run(&["uci"], queens).out,
+        "info depth 1 nodes 1 score cp 900 pv d3h7\nbestmove d3h7\n"
+    );
+}
+
+#[test]
 fn moves_vary_unless_a_seed_or_full_strength_fixes_them() {
     let moves = |option: &str| {
         let replies = talk(&format!("setoption name {option}\n{}", "go\n".repeat(60)));

@@ -61,7 +61,7 @@ pub(super) struct Cast {
     pub generators: Vec<Generator>,
     /// One for each machine, in their order.
     pub specialists: Vec<Detective>,
-    /// Each knows all machines but one of the pre-trained GANs.
+    /// Each knows all machines but one.
     pub leagues: Vec<Detective>,
 }
 
@@ -144,9 +144,12 @@ impl Cast {
                 _ => detective(name, &runs[machine], vec![machine]),
             }
         });
-        let leagues = [PRETRAINED_BASIC, PRETRAINED_STOCK].map(|out| {
+        let leagues = [PRETRAINED_STOCK, STOCKFISH].map(|out| {
             let members = (0..MACHINES).filter(|&machine| machine != out).collect();
-            let folder = format!("league-without-{}", GENERATORS[out].1);
+            let folder = format!(
+                "league-without-{}",
+                GENERATORS.get(out).map_or(ENGINE, |generator| generator.1)
+            );
             alone(&folder, format!("league without {}", name_of(out)), members)
         });
         let generators = runs.iter().zip(GENERATORS).map(|(run, (.., name))| {
@@ -170,7 +173,7 @@ impl Cast {
             "GANs from random weights",
             "pre-trained GANs",
             "lone discriminators",
-            "small baselines",
+            "small baselines, on [parts of them](#the-amount-of-data)",
             "small GANs",
         ];
         let rows = names.iter().zip(trainer.plan.recipes()).map(|(name, recipe)| {

@@ -29,6 +29,11 @@ impl Claim {
         let reverse = Claim::above(mark, about, figure, write);
         Claim { held: reverse.held.map(|held| !held), ..reverse }
     }
+
+    /// This claim, and if it held, one that a useless discriminator would pass too.
+    pub fn and_then(self, next: Claim) -> Vec<Claim> {
+        if self.held == Some(true) { vec![self, next] } else { vec![self] }
+    }
 }
 
 pub(super) fn verdict(claims: &[Claim]) -> &'static str {
@@ -54,5 +59,6 @@ mod tests {
         assert_eq!(verdict(&[above(0.5), above(0.58)]), "held in part");
         assert_eq!(verdict(&[above(0.58), below(0.62)]), "unclear");
         assert_eq!(verdict(&[above(0.58), below(0.5)]), "did not hold");
+        assert_eq!(verdict(&above(0.7).and_then(below(0.7))), "did not hold");
     }
 }

@@ -8,7 +8,7 @@ use kempelen_lab::markdown::table;
 use rand::{SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
 use super::{
-    cast::{BASIC, Cast, Detective, MACHINES, name_of},
+    cast::{BASIC, Cast, Detective, MACHINES, STOCKFISH, name_of},
     claim::Claim,
     examiner::Examiner,
     figure::{Figure, mean},
@@ -69,6 +69,10 @@ impl Suspicions {
         });
         Lineup { people, machine }
     }
+
+    fn by_length(&self, machine: usize) -> [Figure; LENGTHS.len()] {
+        LENGTHS.map(|length| self.lineup(machine, length).caught())
+    }
 }
 
 /// A cell of a matrix, in bold where the discriminator was trained against the machine.
@@ -96,7 +100,18 @@ pub(super) fn report(cast: &Cast, examiner: &Examiner, page: &mut Page) -> Resul
     });
     let all = all.collect::<Result<Vec<_>>>()?;
     matrices(cast, &all, page);
-    by_length(cast, &all, page)
+
+    let on_top_moves = (BASIC..STOCKFISH).map(|gan| {
+        let (detective, guesses) =
+            (&cast.specialists[gan], examiner.guesses(&cast.generators[gan])?);
+        let machines = vec![judge(detective, &|place| guesses[place].favourite)?];
+        let own = Suspicions { people: all[gan].people.clone(), machines };
+        Ok(row(
+            format!("{}, on its top moves", detective.name),
+            own.by_length(0).map(Figure::whole_percent),
+        ))
+    });
+    by_length(cast, &all, on_top_moves.collect::<Result<_>>()?, page)
 }
 
 fn matrices(cast: &Cast, all: &[Suspicions], page: &mut Page) {
@@ -125,31 +140,41 @@ fn matrices(cast: &Cast, all: &[Suspicions], page: &mut Page) {
         table(&row("Discriminator", iter::once("people").chain((0..MACHINES).map(name_of))), rows),
     );
 
-    let catches = THE_PAPERS.map(|machine| {
-        let about = format!("that of {} catches over 50% of its games", name_of(machine));
-        Claim::above(0.5, about, all[machine].lineup(machine, usize::MAX).caught(), Figure::percent)
+    let catches = |about, own: &Suspicions, machine| {
+        Claim::above(0.5, about, own.lineup(machine, usize::MAX).caught(), Figure::percent)
+    };
+    let claims = THE_PAPERS.flat_map(|own| {
+        let others = (0..MACHINES).filter(|&machine| machine != own);
+        let others = caught_on_average(others.map(|machine| all[own].lineup(machine, usize::MAX)));
+        let misses =
+            Claim::below(0.5, "and under 50% of the others', on average", others, Figure::percent);
+        catches(format!("that of {} catches over 50% of its games", name_of(own)), &all[own], own)
+            .and_then(misses)
     });
-    let others = THE_PAPERS.flat_map(|own| {
-        (0..MACHINES)
-            .filter(move |&machine| machine != own)
-            .map(move |machine| all[own].lineup(machine, usize::MAX))
-    });
-    let misses = Claim::below(
-        0.5,
-        "on average they catch under 50% of the others' games",
-        caught_on_average(others),
-        Figure::percent,
-    );
     page.finding(
         "3. A discriminator catches its own generator, and misses the others",
-        &catches.chain([misses]).collect::<Vec<_>>(),
+        &Vec::from_iter(claims),
+    );
+
+    let claims = cast.leagues.iter().zip(&all[MACHINES..]).flat_map(|(league, own)| {
+        let left_out = (0..MACHINES).filter(|machine| !league.knows.contains(machine));
+        left_out.map(|machine| {
+            catches(format!("the {} catches over 50% of its games", league.name), own, machine)
+        })
+    });
+    page.open_question(
+        "a league's discriminator catches a machine that was left out",
+        &Vec::from_iter(claims),
     );
 }
 
-fn by_length(cast: &Cast, all: &[Suspicions], page: &mut Page) -> Result<()> {
-    let caught: Vec<_> = (0..MACHINES)
-        .map(|own| LENGTHS.map(|length| all[own].lineup(own, length).caught()))
-        .collect();
+fn by_length(
+    cast: &Cast,
+    all: &[Suspicions],
+    more_rows: Vec<Vec<String>>,
+    page: &mut Page,
+) -> Result<()> {
+    let caught: Vec<_> = (0..MACHINES).map(|own| all[own].by_length(own)).collect();
     let rows = cast
         .specialists
         .iter()
@@ -157,7 +182,7 @@ fn by_length(cast: &Cast, all: &[Suspicions], page: &mut Page) -> Result<()> {
         .map(|(detective, caught)| row(&detective.name, caught.map(Figure::whole_percent)));
     let headings = LENGTHS
         .map(|length| if length == usize::MAX { "whole game".into() } else { length.to_string() });
-    page.fill("lengths", table(&row("Discriminator", headings), rows));
+    page.fill("lengths", table(&row("Discriminator", headings), rows.chain(more_rows)));
 
     let whole = mean(all[0].people.iter().map(|moves| moves.len() as f64));
     let lines = caught.iter().enumerate().map(|(machine, caught)| {
@@ -172,19 +197,13 @@ fn by_length(cast: &Cast, all: &[Suspicions], page: &mut Page) -> Result<()> {
         side_by_side(&[Chart::new("% caught by its own discriminator", "moves seen", lines)])?,
     );
 
-    let from = |length| caught_on_average(THE_PAPERS.map(|own| all[own].lineup(own, length)));
-    page.finding(
-        "4. It is weak on single moves, and strong on games",
-        &[
-            Claim::below(
-                0.5,
-                "on average they catch under 50% from one move",
-                from(1),
-                Figure::percent,
-            ),
-            Claim::above(0.8, "and over 80% from a whole game", from(usize::MAX), Figure::percent),
-        ],
-    );
+    let claims = THE_PAPERS.flat_map(|own| {
+        let [single, .., whole] = caught[own];
+        let about = format!("that of {} catches over 80% from a game", name_of(own));
+        let is_weak = Claim::below(0.5, "and under 50% from one move", single, Figure::percent);
+        Claim::above(0.8, about, whole, Figure::percent).and_then(is_weak)
+    });
+    page.finding("4. It is weak on single moves, and strong on games", &Vec::from_iter(claims));
     Ok(())
 }
 

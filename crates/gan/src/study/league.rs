@@ -221,8 +221,13 @@ impl<'a> League<'a> {
             .knows
             .iter()
             .map(|&machine| self.replayed(cast, machine, &real[..plan.games.min(real.len())], 2));
-        let (people, machines) =
-            (sequences(&real), sequences(&played.collect::<Result<Vec<_>>>()?.concat()));
+        let played = played.collect::<Result<Vec<_>>>()?.concat();
+        let (mut people, mut machines) = (sequences(&real), sequences(&played));
+        // Only played games ever end early, which the reader must not learn.
+        for (person, machine) in people.iter_mut().zip(&mut machines) {
+            person.truncate(machine.len());
+            machine.truncate(person.len());
+        }
         self.examiner.remember(
             ("reading", league.net.fingerprint()?, &people, &machines, columns, plan.reader_steps),
             || {

@@ -126,7 +126,7 @@ fn agreement(guesses: &[Vec<Guess>], examiner: &Examiner, page: &mut Page) -> Re
     Ok(())
 }
 
-/// The distribution of moves over the sides at even or odd places among all held-out ones.
+/// The distribution of moves over those of the sides whose game has an even number, or an odd one.
 fn distribution(
     data: &DataSet,
     sides: &[usize],

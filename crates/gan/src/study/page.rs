@@ -14,6 +14,7 @@ pub(super) struct Page {
     blanks: Vec<(&'static str, String)>,
     plots: Vec<(&'static str, String)>,
     findings: Vec<Vec<String>>,
+    open_questions: Vec<Vec<String>>,
 }
 
 impl Page {
@@ -26,18 +27,16 @@ impl Page {
     }
 
     pub fn finding(&mut self, finding: &str, claims: &[Claim]) {
-        self.findings.push(vec![
-            format!("**{finding}**"),
-            String::new(),
-            format!("**{}**", verdict(claims)),
-        ]);
-        self.findings.extend(claims.iter().map(|claim| {
-            vec![claim.about.clone(), claim.figure.clone(), verdict(slice::from_ref(claim)).into()]
-        }));
+        self.findings.extend(judged(finding, claims));
+    }
+
+    /// Stands after the paper's findings.
+    pub fn open_question(&mut self, answer: &str, claims: &[Claim]) {
+        self.open_questions.extend(judged(&format!("Beyond the paper: {answer}"), claims));
     }
 
     pub fn write(mut self, folder: &Path) -> Result<()> {
-        let findings = std::mem::take(&mut self.findings);
+        let findings = [self.findings.as_slice(), &self.open_questions].concat();
         self.fill(
             "findings",
             table(&["Finding, and its claims", "Our figure", "Verdict"], findings),
@@ -51,6 +50,16 @@ impl Page {
             });
         write_whole(&folder.join(PAGE), text.as_bytes())
     }
+}
+
+fn judged(finding: &str, claims: &[Claim]) -> Vec<Vec<String>> {
+    let rows = claims
+        .iter()
+        .map(|claim| row(&claim.about, [&claim.figure, verdict(slice::from_ref(claim))]));
+    [row(format!("**{finding}**"), [String::new(), format!("**{}**", verdict(claims))])]
+        .into_iter()
+        .chain(rows)
+        .collect()
 }
 
 /// A table's row from its name and its other cells.

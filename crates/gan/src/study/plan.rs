@@ -6,9 +6,12 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::figure::MOST_SEEDS;
-use crate::{Recipe, recipe::read_toml};
+use crate::{
+    Recipe,
+    recipe::{Kind, Schedule, read_toml},
+};
 
-/// The study gives each recipe its kind, its seed and the networks that it builds on.
+/// The study gives each recipe its kind, and the networks that it builds on.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Plan {
@@ -50,6 +53,15 @@ impl Plan {
             self.small_gan.replay > 0.0,
             "[small-gan] needs a `replay` to be compared with none"
         );
+        ensure!(
+            self.small_gan.schedule == Schedule::Ratio,
+            "[small-gan] needs `schedule = \"ratio\"`, as the other one steers the catch rate that is measured"
+        );
+        ensure!(
+            self.small_baseline.positions.is_none()
+                && [self.small_baseline.seed, self.small_gan.seed] == [1, 1],
+            "`seeds` and `amounts` set the small recipes' `seed`, and the small baseline's `positions`"
+        );
         let sized_alike = |a: &Recipe, b: &Recipe| a.size() == b.size();
         ensure!(
             [&self.gan, &self.pretrained_gan, &self.discriminator]
@@ -59,15 +71,15 @@ impl Plan {
             "`blocks` and `channels` are the same in both small recipes, and in the other four"
         );
         self.held_out = folder.join(&self.held_out);
-        for (name, recipe) in [
-            ("baseline", &mut self.baseline),
-            ("gan", &mut self.gan),
-            ("pretrained-gan", &mut self.pretrained_gan),
-            ("discriminator", &mut self.discriminator),
-            ("small-baseline", &mut self.small_baseline),
-            ("small-gan", &mut self.small_gan),
+        for (name, kind, recipe) in [
+            ("baseline", Kind::Baseline, &mut self.baseline),
+            ("gan", Kind::StockGan, &mut self.gan),
+            ("pretrained-gan", Kind::PretrainedStockGan, &mut self.pretrained_gan),
+            ("discriminator", Kind::Discriminator, &mut self.discriminator),
+            ("small-baseline", Kind::Baseline, &mut self.small_baseline),
+            ("small-gan", Kind::PretrainedBasicGan, &mut self.small_gan),
         ] {
-            recipe.check_template().with_context(|| format!("in [{name}]"))?;
+            recipe.check_template(kind).with_context(|| format!("in [{name}]"))?;
             recipe.data = folder.join(&recipe.data);
         }
         Ok(self)

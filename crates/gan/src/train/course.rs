@@ -7,7 +7,6 @@ use rand::{SeedableRng, rngs::StdRng, seq::SliceRandom};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    curve::Step,
     lesson::{Lesson, Opponent},
     replay::Replay,
     schedule,
@@ -132,7 +131,7 @@ impl<'a> Course<'a> {
         Ok(state)
     }
 
-    pub fn step(&mut self, state: &mut State) -> Result<Step> {
+    pub fn step(&mut self, state: &mut State) -> Result<()> {
         let (recipe, triples, number) = (self.recipe, self.triples, state.steps.len());
         let batches = triples.len() / recipe.batch;
         self.order.take_if(|(pass, _)| *pass != number / batches);
@@ -157,6 +156,6 @@ impl<'a> Course<'a> {
             (None, None) => bail!("the checkpoint holds no network"),
         }?;
         state.steps.push(step);
-        Ok(step)
+        Ok(())
     }
 }

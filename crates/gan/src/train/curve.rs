@@ -51,7 +51,7 @@ pub(crate) fn smoothed(
     means.collect()
 }
 
-/// Each figure's name in words, and its means over about a hundred stretches.
+/// Each figure's name in words, and its means over stretches of `window` steps.
 fn lines(steps: &[Step], window: usize) -> [Line; 5] {
     std::array::from_fn(|figure| {
         Line::new(

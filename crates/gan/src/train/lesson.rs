@@ -8,6 +8,7 @@ use shakmaty::Position;
 use super::{
     choice::{choose, largest},
     curve::Step,
+    divergence::sound_scores,
     loss::{imitation, surprise},
     replay::{Replay, Sample},
     state::Learner,
@@ -50,7 +51,7 @@ impl Lesson<'_> {
         let (boards, mut step) = (self.boards(self.batch)?, Step::default());
         let learning_rate = self.recipe.generator_rate.unwrap_or(self.recipe.learning_rate);
         let loss = generator.learn(&Recipe { learning_rate, ..self.recipe.clone() }, |net| {
-            let scores = net.forward(&boards)?;
+            let scores = sound_scores(net.forward(&boards)?)?;
             let (moves, planes) = choose(&scores, self.recipe, &mut self.rng)?;
             let odds = discriminator.forward(&with_moves(&boards, &planes)?)?.flatten_all()?;
             step.agreement = self.agreement(&moves);
@@ -74,8 +75,8 @@ impl Lesson<'_> {
         let recalled =
             replay.recall((self.recipe.replay * self.batch.len() as f64) as usize, &mut self.rng);
         let places = &self.batch[..self.batch.len() - recalled.len()];
-        let (moves, _) =
-            choose(&generator.forward(&self.boards(places)?)?, self.recipe, &mut self.rng)?;
+        let scores = sound_scores(generator.forward(&self.boards(places)?)?)?;
+        let (moves, _) = choose(&scores, self.recipe, &mut self.rng)?;
         let agreement = self.agreement(&moves);
         let fresh: Vec<_> = places.iter().copied().zip(moves).collect();
         if self.recipe.replay > 0.0 {

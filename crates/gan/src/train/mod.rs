@@ -4,6 +4,7 @@ pub(crate) mod adam;
 mod choice;
 mod course;
 pub(crate) mod curve;
+mod divergence;
 mod lesson;
 pub(crate) mod loss;
 mod replay;
@@ -18,16 +19,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use kempelen_core::Progress;
 use kempelen_lab::write_whole;
 
-use self::{course::Course, curve::Step, state::State};
+use self::{course::Course, curve::Step, divergence::Diverged, state::State};
 use crate::{DataSet, Recipe};
 
 pub(crate) const CHECKPOINT: &str = "checkpoint.safetensors";
-/// Guessing costs 8.3 against people's moves, and 0.7 against a discriminator.
-const HIGHEST_SANE_LOSS: f32 = 200.0;
 
 pub struct Run<'a> {
     pub recipe: &'a Recipe,
@@ -65,19 +64,15 @@ impl Run<'_> {
             let is_due = state.steps.len() == self.recipe.steps
                 || saved_at.elapsed() >= self.checkpoint_every;
             let candidate = (is_due && state.steps.len() > saved).then(|| state.clone());
-            let step = course.step(&mut state)?;
-            let loss = step.generator_loss.or(step.discriminator_loss).unwrap_or_default();
-            if loss.is_nan() || loss > HIGHEST_SANE_LOSS {
+            let number = state.steps.len() + 1;
+            course.step(&mut state).map_err(|error| {
+                let Some(Diverged(sign)) = error.downcast_ref() else { return error };
                 let kept = match saved {
                     0 => "No checkpoint had been written".to_owned(),
                     _ => format!("{} keeps step {saved}", path.display()),
                 };
-                bail!(
-                    "the run diverged at step {}: the {}'s loss is {loss}. {kept}. Try a lower `learning-rate`",
-                    state.steps.len(),
-                    step.learner().name()
-                );
-            }
+                anyhow!("the run diverged at step {number}: {sign}. {kept}. Try a lower `learning-rate`, in a new folder")
+            })?;
             if let Some(sound) = candidate {
                 self.save(&sound)?;
                 (saved, saved_at) = (sound.steps.len(), Instant::now());

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use candle_core::{Device, Tensor};
 
-use super::{adam::Adam, curve::Step, replay::Replay};
+use super::{adam::Adam, curve::Step, divergence::sound_loss, replay::Replay};
 use crate::{
     Recipe,
     encoding::Squares,
@@ -43,7 +43,7 @@ impl Learner {
         let watched = Net { tensors: Adam::watch(&self.net.tensors)?, ..self.net };
         let loss = work(&watched)?;
         self.net.tensors = self.adam.descend(&watched.tensors, &loss, recipe)?;
-        Ok(loss.to_scalar()?)
+        sound_loss(&loss)
     }
 }
 

@@ -111,6 +111,17 @@ fn a_diverging_run_stops_and_keeps_its_last_good_checkpoint() {
 }
 
 #[test]
+fn a_wrecked_generator_stops_a_gan_whose_losses_look_well() {
+    let recipe = Recipe {
+        generator_rate: Some(10.0),
+        schedule: Schedule::Ratio,
+        ..small(Kind::BasicGan, 4)
+    };
+    let message = Desk::new().train("run", &recipe).unwrap_err().to_string();
+    assert!(message.contains("step 3: the generator's scores"), "{message}");
+}
+
+#[test]
 fn adam_is_the_librarys() {
     let Recipe { learning_rate: lr, beta1, beta2, .. } = Recipe::default();
     let start = Tensor::new(&[1e-3f32, -2e-4, 0.5], &Device::Cpu).unwrap();

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use anyhow::{Context, Result};
 use kempelen_engine::{Depths, Engine};
 use kempelen_model::{Model, Scale, Situation};
@@ -13,12 +15,14 @@ impl Options {
         self.0.choose_weighted(rng, |option| option.1).map_or(self.favourite(), |option| option.0)
     }
 
-    /// Only the wanted moves, unless it has none of them.
-    pub fn among(mut self, wanted: &[Move]) -> Options {
-        if self.0.iter().any(|option| wanted.contains(&option.0)) {
-            self.0.retain(|option| wanted.contains(&option.0));
+    /// Only the wanted moves, if any are named, even those that the player would never choose.
+    pub fn among(self, wanted: &[Move]) -> Options {
+        let weight = |m| self.0.iter().find(|option| option.0 == m).map_or(0.0, |option| option.1);
+        if wanted.is_empty() {
+            self
+        } else {
+            Options(wanted.iter().map(|&m| (m, weight(m))).collect())
         }
-        self
     }
 
     pub fn favourite(&self) -> Move {
@@ -41,6 +45,11 @@ pub struct Person<'a> {
     pub model: &'a Model,
     pub scale: Scale,
     pub rating: u16,
+}
+
+impl Person<'_> {
+    /// The ratings on offer to users.
+    pub const RATINGS: RangeInclusive<u16> = 600..=3000;
 }
 
 impl Player for Person<'_> {

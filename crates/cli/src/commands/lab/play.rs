@@ -9,7 +9,7 @@ use kempelen_lab::{
 use kempelen_model::Scale;
 use kempelen_report::printable;
 
-use crate::{commands::folder_for, console::Console, generator, tools::Tools};
+use crate::{commands::folder_for, console::Console, generator, input::spare, tools::Tools};
 
 #[derive(Args)]
 #[command(after_help = "A PLAYER is one of:
@@ -52,9 +52,9 @@ fn seat(text: &str) -> Result<Seat> {
     if word.eq_ignore_ascii_case("human") {
         let rating = number
             .and_then(|number| number.parse().ok())
-            .filter(|rating| (400..=3200).contains(rating));
+            .filter(|rating| Person::RATINGS.contains(rating));
         Ok(Seat::Human(
-            rating.context("the model needs a rating from 400 to 3200, as in human:1500")?,
+            rating.context("the model needs a rating from 600 to 3000, as in human:1500")?,
         ))
     } else if word.eq_ignore_ascii_case("engine") {
         let depth = number
@@ -74,6 +74,11 @@ impl Play {
         tools.threads.start()?;
         folder_for(&output)?;
         let seats = [first, second];
+        for seat in &seats {
+            if let Seat::Generator(path) = seat {
+                spare(path, &output)?;
+            }
+        }
         let engines = seats.iter().filter(|seat| matches!(seat, Seat::Engine(_))).count();
         ensure!(engines < 2, "two engines would play the same games again and again");
         let engine = (engines > 0).then(|| tools.required_engine(console)).transpose()?;

@@ -1,7 +1,10 @@
 //! What a chess program says. Unknown words are skipped, as the protocol asks.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use shakmaty::{ByColor, CastlingMode, Chess, PositionError, fen::Fen, uci::UciMove};
+
+/// Of one side. Many more could have more moves than a list of moves holds.
+const MOST_PIECES: usize = 18;
 
 #[derive(Debug, PartialEq)]
 pub enum Request<'a> {
@@ -84,14 +87,21 @@ impl Go {
     }
 }
 
-pub fn start_of(words: &[&str]) -> Result<Chess> {
+pub fn start_of(words: &[&str], mode: CastlingMode) -> Result<Chess> {
     if words.contains(&"startpos") {
         return Ok(Chess::new());
     } else if !words.contains(&"fen") {
         bail!("it has neither `startpos` nor `fen`");
     }
     let fen: Fen = around(words, "fen").1.join(" ").parse().context("its FEN cannot be read")?;
-    let mode = CastlingMode::detect(fen.as_setup());
-    let position = fen.into_position(mode).or_else(PositionError::ignore_invalid_castling_rights);
-    Ok(position.or_else(PositionError::ignore_invalid_ep_square)?)
+    let board = &fen.as_setup().board;
+    let most = board.white().count().max(board.black().count());
+    ensure!(most <= MOST_PIECES, "a side has over {MOST_PIECES} pieces");
+    // Board editors allow much that no game can reach.
+    let position = (fen.into_position(mode))
+        .or_else(PositionError::ignore_invalid_castling_rights)
+        .or_else(PositionError::ignore_invalid_ep_square)
+        .or_else(PositionError::ignore_impossible_check)
+        .or_else(PositionError::ignore_too_much_material);
+    Ok(position?)
 }

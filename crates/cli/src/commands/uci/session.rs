@@ -59,24 +59,26 @@ impl<'a> Session<'a> {
                 (self.game, self.fullest_clock) = (Some((Chess::new(), Vec::new())), 0.0)
             }
             Request::Position { start, moves } => {
-                let game = game_of(&start, &moves).context("the position is refused");
+                let game = game_of(&start, &moves, self.settings.castling)
+                    .context("the position is refused");
                 self.game = game.map_err(|error| replies.push(complaint(error))).ok();
             }
             Request::Go(go) => {
                 // Each `go` gets its `bestmove`, even if its `stop` never came.
                 replies.extend(self.held.take().map(|held| held.reply));
                 let chosen = self.choose(&go).map_err(|error| replies.push(complaint(error)));
-                replies.extend(chosen.map(|m| format!("info depth 1 nodes 1 pv {m}")));
-                let reply = format!("bestmove {}", chosen.unwrap_or(UciMove::Null));
+                replies.extend(chosen.map(|(m, lead)| {
+                    format!("info depth 1 nodes 1 score cp {} pv {m}", 100 * lead)
+                }));
+                let reply = format!("bestmove {}", chosen.map_or(UciMove::Null, |(m, _)| m));
                 if go.infinite || go.ponder {
                     self.held = Some(Held { reply, until_stop: go.infinite });
                 } else {
                     replies.push(reply);
                 }
             }
-            Request::Stop | Request::Quit => {
-                replies.extend(self.held.take().map(|held| held.reply))
-            }
+            Request::Quit => {}
+            Request::Stop => replies.extend(self.held.take().map(|held| held.reply)),
             Request::PonderHit => {
                 replies.extend(self.held.take_if(|held| !held.until_stop).map(|held| held.reply))
             }
@@ -84,9 +86,10 @@ impl<'a> Session<'a> {
         replies
     }
 
-    fn choose(&mut self, go: &Go) -> Result<UciMove> {
+    /// The move, and the mover's lead in pawns, which is all the evaluation that there is.
+    fn choose(&mut self, go: &Go) -> Result<(UciMove, i32)> {
         let situation = self.situation(go)?;
-        let (position, Settings { rating, is_limited, pool, seed, is_chess960, generator }) =
+        let (position, Settings { rating, is_limited, pool, seed, castling, generator }) =
             (situation.position(), &self.settings);
         anyhow::ensure!(!position.legal_moves().is_empty(), "there is no legal move");
         let rating = if *is_limited { *rating } else { *RATINGS.end() as u16 };
@@ -103,11 +106,7 @@ impl<'a> Session<'a> {
             ),
         };
         let chosen = if *is_limited { options.draw(&mut rng) } else { options.favourite() };
-        Ok(chosen.to_uci(if *is_chess960 {
-            CastlingMode::Chess960
-        } else {
-            position.castles().mode()
-        }))
+        Ok((chosen.to_uci(*castling), situation.material_lead()))
     }
 
     fn situation(&mut self, go: &Go) -> Result<Situation> {
@@ -130,8 +129,8 @@ impl<'a> Session<'a> {
     }
 }
 
-fn game_of(start: &[&str], moves: &[&str]) -> Result<(Chess, Vec<Move>)> {
-    let start = start_of(start)?;
+fn game_of(start: &[&str], moves: &[&str], mode: CastlingMode) -> Result<(Chess, Vec<Move>)> {
+    let start = start_of(start, mode)?;
     let mut position = start.clone();
     let moves = moves.iter().map(|word| {
         let m = word.to_lowercase().parse::<UciMove>().ok().and_then(|m| m.to_move(&position).ok());

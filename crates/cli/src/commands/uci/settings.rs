@@ -4,11 +4,13 @@ use std::{ops::RangeInclusive, path::PathBuf};
 
 use anyhow::{Context, Result, bail};
 use kempelen_games::Pool;
-use kempelen_lab::play::Player;
+use kempelen_lab::play::{Person, Player};
+use shakmaty::CastlingMode;
 
 use crate::generator;
 
-pub const RATINGS: RangeInclusive<i64> = 600..=3000;
+pub const RATINGS: RangeInclusive<i64> =
+    *Person::RATINGS.start() as i64..=*Person::RATINGS.end() as i64;
 pub const SEEDS: RangeInclusive<i64> = 0..=i32::MAX as i64;
 /// How the protocol writes an empty text.
 const EMPTY: &str = "<empty>";
@@ -19,7 +21,7 @@ pub struct Settings {
     pub is_limited: bool,
     pub pool: Pool,
     pub seed: u32,
-    pub is_chess960: bool,
+    pub castling: CastlingMode,
     /// Plays in place of the human-move model.
     pub generator: Option<(PathBuf, Box<dyn Player>)>,
 }
@@ -31,13 +33,13 @@ impl Settings {
             is_limited: true,
             pool,
             seed,
-            is_chess960: false,
+            castling: CastlingMode::Standard,
             generator: loaded(path)?,
         })
     }
 
     pub fn offers(&self) -> [String; 6] {
-        let Settings { rating, is_limited, pool, seed, is_chess960, generator } = self;
+        let Settings { rating, is_limited, pool, seed, castling, generator } = self;
         let spin = |value: i64, range: RangeInclusive<i64>| {
             format!("spin default {value} min {} max {}", range.start(), range.end())
         };
@@ -51,7 +53,7 @@ impl Settings {
             ),
             ("Generator", format!("string default {path}")),
             ("Seed", spin((*seed).into(), SEEDS)),
-            ("UCI_Chess960", format!("check default {is_chess960}")),
+            ("UCI_Chess960", format!("check default {}", castling.is_chess960())),
         ]
         .map(|(name, kind)| format!("option name {name} type {kind}"))
     }
@@ -74,7 +76,7 @@ impl Settings {
                 self.generator = loaded((!["", EMPTY].contains(&value)).then(|| value.into()))?
             }
             "seed" => self.seed = within(SEEDS)? as u32,
-            "uci_chess960" => self.is_chess960 = switch()?,
+            "uci_chess960" => self.castling = CastlingMode::from_chess960(switch()?),
             _ => bail!("there is no option {name}"),
         }
         Ok(())
