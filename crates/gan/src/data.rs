@@ -88,7 +88,7 @@ impl Filter {
         });
         let taken = games.len();
         progress
-            .note(&format!("{passed} games pass the filters; {taken} give {positions} positions."));
+            .note(&format!("Games that pass: {passed}, taken: {taken}, positions: {positions}"));
         progress.begin("Analysing", taken as u64);
         let written = games
             .par_iter()

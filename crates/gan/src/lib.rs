@@ -10,6 +10,7 @@ mod generator;
 mod net;
 mod ops;
 mod recipe;
+mod settings_file;
 mod store;
 mod study;
 mod train;

@@ -1,14 +1,11 @@
 //! The small TOML file that describes a run.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
-use crate::net::Size;
+use crate::{net::Size, settings_file};
 
 /// Stands for the data set's engine among a discriminator's opponents.
 pub(crate) const ENGINE: &str = "engine";
@@ -122,15 +119,11 @@ impl Kind {
     }
 }
 
-pub(crate) fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    Ok(toml::from_str(&fs::read_to_string(path)?)?)
-}
-
 impl Recipe {
     /// Paths in the file count from its own folder.
     pub fn load(path: &Path) -> Result<Recipe> {
         let read = || {
-            let recipe: Recipe = read_toml(path)?;
+            let recipe: Recipe = settings_file::read(path)?;
             recipe.check_files()?;
             recipe.check_values()?;
             recipe.check_effects()?;

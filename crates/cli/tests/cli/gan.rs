@@ -30,13 +30,11 @@ fn the_data_set_has_the_papers_filters_and_the_engines_moves() {
     let path = within(folder.path())("data.pgn");
     let game = |rating: u32, seconds: u32| {
         format!(
-            "[WhiteElo \"{rating}\"] [TimeControl \"{seconds}+0\"] [Round \"{seconds}\"] 1. f3 e5 2. g4 d5 *\n"
+            "[Site \"lichess.org\"] [WhiteElo \"{rating}\"] [TimeControl \"{seconds}+0\"] [Round \"{seconds}\"] 1. f3 e5 2. g4 d5 *\n"
         )
     };
     let games = [game(1599, 600), game(1600, 179), game(1600, 180)].concat();
-    assert!(
-        succeed(&["lab", "gan", "data", "-", "-o", &path], &games).contains("1 give 4 positions")
-    );
+    assert!(succeed(&["lab", "gan", "data", "-", "-o", &path], &games).contains("positions: 4"));
     let text = fs::read_to_string(&path).unwrap();
     assert!(text.contains("[Round \"180\"]") && text.contains(" d8h4\"]"), "{text}");
     assert_fails(&["lab", "gan", "data", "-", "-o", &path], &game(1500, 600), "WhiteElo of 1600");
@@ -124,7 +122,7 @@ fn one_command_writes_the_page_and_a_second_run_only_reads_its_work() {
     assert!(!page.contains(['{', '}']) && !page.contains("NaN"), "{page}");
     assert_eq!(page.lines().filter(|line| line.starts_with("| **")).count(), 6);
     assert_eq!(page.matches("| `kempelen screen` |").count(), 2);
-    for plot in page.split("](").skip(1).map(|link| link.split(')').next().unwrap()) {
+    for plot in page.split(['(', ')']).filter(|link| link.ends_with(".svg")) {
         assert!(fs::read_to_string(path(&format!("page/{plot}"))).unwrap().starts_with("<svg"));
     }
     assert!(!succeed(&command, "").contains("Step"));

@@ -8,7 +8,8 @@ use serde::Deserialize;
 use super::figure::MOST_SEEDS;
 use crate::{
     Recipe,
-    recipe::{Kind, Schedule, read_toml},
+    recipe::{Kind, Schedule},
+    settings_file,
 };
 
 /// The study gives each recipe its kind, and the networks that it builds on.
@@ -39,7 +40,7 @@ pub struct Plan {
 impl Plan {
     /// Paths in the file count from its own folder.
     pub fn load(path: &Path) -> Result<Plan> {
-        let read = || read_toml::<Plan>(path)?.checked(path.parent().unwrap_or(path));
+        let read = || settings_file::read::<Plan>(path)?.checked(path.parent().unwrap_or(path));
         read().with_context(|| format!("cannot use the plan {}", path.display()))
     }
 
