@@ -85,6 +85,19 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_shipped_generators_take_a_free_queen() {
+        let fen: Fen =
+            "rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3".parse().unwrap();
+        let position: Chess = fen.into_position(CastlingMode::Standard).unwrap();
+        for name in ["baseline", "pretrained-basic-gan", "pretrained-stock-gan"] {
+            let path = format!("{}/weights/{name}.safetensors", env!("CARGO_MANIFEST_DIR"));
+            let generator = Generator::load(path.as_ref()).unwrap();
+            let favourite = generator.options(&[&position]).unwrap()[0].favourite();
+            assert_eq!((generator.name.as_str(), favourite.to()), (name, Square::H4));
+        }
+    }
+
+    #[test]
     fn weights_are_products_over_the_legal_moves_and_pawns_become_queens() {
         let fen: Fen = "k7/8/1K6/8/8/8/7p/8 b - - 0 1".parse().unwrap();
         let position: Chess = fen.into_position(CastlingMode::Standard).unwrap();
