@@ -16,8 +16,9 @@ use anyhow::{Result, ensure};
 use kempelen_gan::{DataSet, Recipe, Run};
 
 const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peer.py");
+const GAN: &str = "kind = 'basic-gan'\nschedule = 'ratio'";
 const ROUNDS: usize = 3;
-const STEPS: usize = 8;
+const STEPS: usize = 20;
 
 /// The one that the command uses.
 #[global_allocator]
@@ -31,7 +32,7 @@ fn main() -> Result<()> {
     let data = DataSet::load(&path)?;
     println!("milliseconds        ours  PyTorch  ratio");
     for _ in 0..ROUNDS {
-        let ours = [ours(&data, "baseline", STEPS)?, ours(&data, "basic-gan", 2 * STEPS)?];
+        let ours = [ours(&data, "", STEPS)?, ours(&data, GAN, 2 * STEPS)?];
         for ((name, ours), peer) in
             ["baseline's step", "GAN's two steps"].iter().zip(ours).zip(peer()?)
         {
@@ -42,13 +43,10 @@ fn main() -> Result<()> {
 }
 
 /// A whole run, with its encoding, one step more and its checkpoint. The peer only steps.
-fn ours(data: &DataSet, kind: &str, steps: usize) -> Result<f64> {
+fn ours(data: &DataSet, settings: &str, steps: usize) -> Result<f64> {
     let folder = tempfile::tempdir()?;
     let (folder, path) = (folder.path(), folder.path().join("recipe.toml"));
-    fs::write(
-        &path,
-        format!("data = 'given'\nkind = '{kind}'\nsteps = {steps}\nschedule = 'ratio'"),
-    )?;
+    fs::write(&path, format!("data = 'given'\nsteps = {steps}\n{settings}"))?;
     let (recipe, start) = (&Recipe::load(&path)?, Instant::now());
     Run { recipe, data, folder, checkpoint_every: Duration::MAX, progress: &() }.train()?;
     Ok(start.elapsed().as_secs_f64() / STEPS as f64)

@@ -28,7 +28,7 @@ impl Line {
 pub(crate) fn side_by_side(charts: &[Chart]) -> Result<String> {
     let rows = charts.len().div_ceil(2);
     svg((WIDTH, rows as u32 * HEIGHT), |area| {
-        area.split_evenly((rows, 2))
+        area.split_evenly((rows, charts.len().min(2)))
             .iter()
             .zip(charts)
             .try_for_each(|(area, chart)| chart.draw(area))
@@ -72,7 +72,8 @@ impl Chart {
             .filter(|(line, _)| !line.points.is_empty());
         for (place, (line, colour)) in (0..).zip(drawn) {
             chart.draw_series([PathElement::new(line.points.clone(), colour.stroke_width(1))])?;
-            let (x, y) = (30 + place % 3 * 135, 2 + place / 3 * 17);
+            let (x, y) =
+                (30 + place % 3 * (area.dim_in_pixel().0 as i32 - 30) / 3, 2 + place / 3 * 17);
             legend.draw(&Circle::new((x, y + 5), 4, colour.filled()))?;
             legend.draw(&Text::new(line.name.as_str(), (x + 9, y), SMALL))?;
         }

@@ -46,19 +46,14 @@ pub(super) fn report(trainer: &Trainer, examiner: &Examiner, page: &mut Page) ->
     page.fill("seeds", trainer.plan.seeds);
     let baselines = amounts(trainer, examiner, page)?;
     let template = &Recipe { kind: Kind::PretrainedBasicGan, ..trainer.plan.small_gan.clone() };
+    let learning_rate = Recipe::default().learning_rate;
+    let papers = Recipe { learning_rate, generator_rate: None, ..template.clone() };
     let variants = [
         ("replay", "with replay", template.clone()),
         ("no-replay", "without replay", Recipe { replay: 0.0, ..template.clone() }),
+        ("papers-rate", "the paper's rate, with replay", papers.clone()),
+        ("papers-rate-no-replay", "the paper's rate, without", Recipe { replay: 0.0, ..papers }),
         ("gumbel", "Gumbel-softmax", Recipe { choice: Choice::Gumbel, ..template.clone() }),
-        (
-            "papers-rate",
-            "the paper's learning rate",
-            Recipe {
-                learning_rate: Recipe::default().learning_rate,
-                generator_rate: None,
-                ..template.clone()
-            },
-        ),
     ];
     let outcomes = variants.iter().map(|(folder, _, recipe)| {
         let seeds = (1..).zip(&baselines).map(|(seed, baseline)| {
@@ -97,30 +92,31 @@ pub(super) fn report(trainer: &Trainer, examiner: &Examiner, page: &mut Page) ->
     });
     page.plot("replay.svg", side_by_side(&charts.collect::<Vec<_>>())?);
 
-    let gain = |value: fn(&Outcome) -> f64| {
-        Figure::over_seeds(
-            outcomes[0]
-                .iter()
-                .zip(&outcomes[1])
-                .map(|(with, without)| value(with) - value(without)),
-        )
-    };
+    let claims = outcomes.chunks_exact(2).zip(["replay", "at the paper's rate, it"]).flat_map(
+        |(pair, subject)| {
+            let gain = |value: fn(&Outcome) -> f64| {
+                Figure::over_seeds(
+                    pair[0]
+                        .iter()
+                        .zip(&pair[1])
+                        .map(|(with, without)| value(with) - value(without)),
+                )
+            };
+            let about = |effect| format!("{subject} {effect}, by points of percentage");
+            [
+                Claim::below(0.0, about("lowers the swing"), gain(Outcome::swing), Figure::percent),
+                Claim::above(
+                    0.0,
+                    about("raises the score"),
+                    gain(|run| run.score),
+                    Figure::percent,
+                ),
+            ]
+        },
+    );
     page.finding(
         "5. Replay steadies the discriminator, and improves play",
-        &[
-            Claim::below(
-                0.0,
-                "replay lowers the swing, by points of percentage",
-                gain(Outcome::swing),
-                Figure::percent,
-            ),
-            Claim::above(
-                0.0,
-                "replay raises the score, by points of percentage",
-                gain(|run| run.score),
-                Figure::percent,
-            ),
-        ],
+        &Vec::from_iter(claims),
     );
     Ok(())
 }

@@ -52,14 +52,6 @@ impl Lineup {
     }
 }
 
-/// The mean over several lineups of the same units.
-fn caught_on_average(lineups: impl Iterator<Item = Lineup>) -> Figure {
-    let lineups = Vec::from_iter(lineups);
-    Figure::share(lineups[0].people.len(), |places| {
-        mean(lineups.iter().map(|lineup| lineup.caught_among(places)))
-    })
-}
-
 impl Suspicions {
     /// Each side scores the mean of so many of its moves, drawn at random.
     fn lineup(&self, machine: usize, length: usize) -> Lineup {
@@ -145,9 +137,11 @@ fn matrices(cast: &Cast, all: &[Suspicions], page: &mut Page) {
     };
     let claims = THE_PAPERS.flat_map(|own| {
         let others = (0..MACHINES).filter(|&machine| machine != own);
-        let others = caught_on_average(others.map(|machine| all[own].lineup(machine, usize::MAX)));
-        let misses =
-            Claim::below(0.5, "and under 50% of the others', on average", others, Figure::percent);
+        let others = others.map(|machine| (machine, all[own].lineup(machine, usize::MAX).caught()));
+        let (machine, most) =
+            others.max_by(|a, b| a.1.value.total_cmp(&b.1.value)).expect("there are others");
+        let about = format!("and under 50% of any other's (most: {})", name_of(machine));
+        let misses = Claim::below(0.5, about, most, Figure::percent);
         catches(format!("that of {} catches over 50% of its games", name_of(own)), &all[own], own)
             .and_then(misses)
     });

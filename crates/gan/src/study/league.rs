@@ -27,6 +27,8 @@ use crate::{DataSet, data::positions, encoding::Squares};
 const GAMES_A_PLAYER: usize = 5;
 /// A shorter game gives too little to judge, and a longer one is cut.
 const PLIES: std::ops::RangeInclusive<usize> = 20..=120;
+/// Below any mark.
+const NO_SCORE: f64 = f64::MIN;
 
 /// One side of a game.
 type Seat = (Game, Color);
@@ -46,6 +48,11 @@ struct Judge<'a> {
     knows: &'a [usize],
     /// Of each game, and of each player.
     scores: Vec<[Vec<f64>; 2]>,
+}
+
+/// Of the matrix's columns.
+fn names() -> impl Iterator<Item = &'static str> {
+    (0..MACHINES).map(name_of).chain(["human-move model"])
 }
 
 fn seats(data: &DataSet) -> impl Iterator<Item = Seat> {
@@ -177,11 +184,15 @@ impl<'a> League<'a> {
         let scores = columns
             .iter()
             .map(|seats| Ok([self.screen(seats, 1)?, self.screen(seats, GAMES_A_PLAYER)?]));
-        judges.push(Judge {
-            name: "`kempelen screen`".into(),
-            knows: &[],
-            scores: scores.collect::<Result<_>>()?,
-        });
+        let scores = scores.collect::<Result<Vec<_>>>()?;
+        let unscored = scores
+            .iter()
+            .map(|[games, _]| 100.0 * mean(games.iter().map(|&score| score == NO_SCORE)));
+        let whose = iter::once("people").chain(names());
+        let unscored: Vec<_> =
+            whose.zip(unscored).map(|(name, share)| format!("{name} {share:.0}%")).collect();
+        page.fill("unscored", unscored.join(", "));
+        judges.push(Judge { name: "`kempelen screen`".into(), knows: &[], scores });
 
         for (unit, blank) in ["one-game", "five-games"].into_iter().enumerate() {
             let rows = judges.iter().map(|Judge { name, knows, scores }| {
@@ -192,13 +203,7 @@ impl<'a> League<'a> {
                 });
                 row(name, cells)
             });
-            page.fill(
-                blank,
-                table(
-                    &row("Discriminator", (0..MACHINES).map(name_of).chain(["human-move model"])),
-                    rows,
-                ),
-            );
+            page.fill(blank, table(&row("Discriminator", names()), rows));
         }
         page.fill("players", self.study.plan.players);
         page.fill("rating", self.person.rating);
@@ -257,6 +262,6 @@ impl<'a> League<'a> {
         let analyst = Analyst::new(Some(engine)).with_model(model).with_progress(progress);
         let mut players = analyst.screen(&Field { entrants: entrants.collect() })?;
         players.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(players.iter().map(|player| player.score.map_or(f64::MIN, f64::from)).collect())
+        Ok(players.iter().map(|player| player.score.map_or(NO_SCORE, f64::from)).collect())
     }
 }
