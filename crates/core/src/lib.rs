@@ -50,7 +50,7 @@ pub mod fitting {
     pub use crate::{
         calibration::{PoolCalibration, well_covered},
         curve::{Curve, POINTS},
-        features::with_white_to_move,
+        features::{positions, with_white_to_move},
         field::Entrant,
         minimise::minimise,
         observation::{Observation, Purpose},

@@ -5,7 +5,10 @@
 use std::{ops::Range, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
-use kempelen_core::{Progress, Selection, fitting::with_white_to_move};
+use kempelen_core::{
+    Progress, Selection,
+    fitting::{positions, with_white_to_move},
+};
 use kempelen_engine::{Depths, Engine};
 use kempelen_games::{Entry, Game, Reader, write_pgn};
 use kempelen_lab::lot;
@@ -112,7 +115,7 @@ impl Filter {
     }
 
     fn with_engine_moves(&self, game: &Game, engine: Option<&Engine>) -> Result<Vec<u8>> {
-        let words = positions(game).zip(self.plies(game)).map(|(position, taken)| {
+        let words = positions(game).into_iter().zip(self.plies(game)).map(|(position, taken)| {
             if !taken {
                 return Ok(LEFT_OUT.to_owned());
             }
@@ -166,7 +169,9 @@ impl DataSet {
         ensure!(words.len() == game.moves.len(), damaged());
         for colour in Color::ALL {
             let start = self.triples.len();
-            for ((position, &human), &word) in positions(&game).zip(&game.moves).zip(&words) {
+            for ((position, &human), &word) in
+                positions(&game).into_iter().zip(&game.moves).zip(&words)
+            {
                 if position.turn() == colour && word != LEFT_OUT {
                     let read = || word.parse::<UciMove>().ok()?.to_move(&position).ok();
                     let engine = (word != NOT_ASKED).then(|| read().with_context(damaged));
@@ -194,13 +199,4 @@ impl DataSet {
         moves.flatten().for_each(|squares| hash.update(&squares.0));
         hash.digest()
     }
-}
-
-/// The position before each move.
-pub(crate) fn positions(game: &Game) -> impl Iterator<Item = Chess> {
-    game.moves.iter().scan(game.start.clone(), |position, &m| {
-        let before = position.clone();
-        position.play_unchecked(m);
-        Some(before)
-    })
 }

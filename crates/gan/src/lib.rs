@@ -18,5 +18,5 @@ mod train;
 pub use data::{DataSet, Filter};
 pub use generator::Generator;
 pub use recipe::Recipe;
-pub use study::{PAGE, Plan, Study};
+pub use study::{Plan, Study};
 pub use train::Run;

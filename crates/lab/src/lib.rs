@@ -21,7 +21,7 @@ use kempelen_engine::Depths;
 pub use calibrate::{CalibrationPlan, calibrate};
 pub use lot::lot;
 pub use openings::index_openings;
-pub use output::write_whole;
+pub use output::{make_folder, write_whole};
 pub use simulate::{Persona, round_robin};
 pub use train::{TrainingPlan, Workshop};
 

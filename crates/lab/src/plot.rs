@@ -13,8 +13,8 @@ pub const COLOURS: [RGBColor; 6] = [
     RGBColor(230, 159, 0),
 ];
 pub const GRID: RGBColor = RGBColor(228, 228, 228);
-pub const TEXT: (&str, u32) = ("sans-serif", 16);
-pub const CAPTION: (&str, u32) = ("sans-serif", 20);
+pub(crate) const TEXT: (&str, u32) = ("sans-serif", 16);
+pub(crate) const CAPTION: (&str, u32) = ("sans-serif", 20);
 pub const WIDTH: u32 = 860;
 
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -30,7 +30,7 @@ pub fn svg(size: (u32, u32), draw: impl FnOnce(&Area) -> Result<()>) -> Result<S
 }
 
 /// Draws a line of names in their colours, and returns the area above it.
-pub fn legend<'a>(area: &Area<'a>, names: &[&str]) -> Result<Area<'a>> {
+pub(crate) fn legend<'a>(area: &Area<'a>, names: &[&str]) -> Result<Area<'a>> {
     let (above, line) = area.split_vertically(area.dim_in_pixel().1 - 30);
     for ((name, colour), x) in names.iter().zip(COLOURS).zip((200..).step_by(180)) {
         line.draw(&Circle::new((x, 13), 5, colour.filled()))?;

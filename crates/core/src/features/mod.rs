@@ -98,7 +98,8 @@ impl Analyst<'_> {
     }
 }
 
-fn positions(game: &Game) -> Vec<Chess> {
+/// The position before each move, and then the last one.
+pub fn positions(game: &Game) -> Vec<Chess> {
     let after_each = game.moves.iter().scan(game.start.clone(), |position, &m| {
         position.play_unchecked(m);
         Some(position.clone())

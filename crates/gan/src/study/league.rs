@@ -4,7 +4,10 @@
 use std::{collections::BTreeMap, iter};
 
 use anyhow::{Context, Result, ensure};
-use kempelen_core::{Analyst, Field, fitting::Entrant};
+use kempelen_core::{
+    Analyst, Field,
+    fitting::{Entrant, positions},
+};
 use kempelen_games::Game;
 use kempelen_lab::{
     markdown::table,
@@ -22,7 +25,7 @@ use super::{
     page::{Page, row},
     reader::{Reader, Sequence},
 };
-use crate::{DataSet, data::positions, encoding::Squares};
+use crate::{DataSet, encoding::Squares};
 
 const GAMES_A_PLAYER: usize = 5;
 /// A shorter game gives too little to judge, and a longer one is cut.
@@ -70,8 +73,10 @@ fn seats(data: &DataSet) -> impl Iterator<Item = Seat> {
 
 fn sequences(seats: &[Seat]) -> Vec<Sequence> {
     let of = |(game, colour): &Seat| {
-        let own =
-            positions(game).zip(&game.moves).filter(|(position, _)| position.turn() == *colour);
+        let own = positions(game)
+            .into_iter()
+            .zip(&game.moves)
+            .filter(|(position, _)| position.turn() == *colour);
         own.map(|(position, &m)| (position, Squares::of(m, *colour))).collect()
     };
     seats.iter().map(of).collect()

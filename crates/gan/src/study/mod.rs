@@ -12,20 +12,21 @@ mod page;
 mod plan;
 mod reader;
 
-use std::{fs, path::Path, time::Duration};
+use std::{path::Path, time::Duration};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use kempelen_core::Progress;
 use kempelen_engine::Engine;
+use kempelen_lab::make_folder;
 use kempelen_model::Model;
 
+pub use self::plan::Plan;
 use self::{
     cast::{Cast, Trainer},
     examiner::Examiner,
     league::League,
     page::Page,
 };
-pub use self::{page::PAGE, plan::Plan};
 use crate::DataSet;
 
 pub struct Study<'a> {
@@ -44,8 +45,7 @@ impl Study<'_> {
     pub fn run(&self) -> Result<()> {
         let measured = &self.work.join("measured");
         for folder in [measured, self.output] {
-            fs::create_dir_all(folder)
-                .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+            make_folder(folder)?;
         }
         // All that can refuse a file comes before the hours of training.
         let held_out = &DataSet::load(&self.plan.held_out)?;

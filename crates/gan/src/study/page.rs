@@ -3,11 +3,9 @@
 use std::{fmt::Display, path::Path, slice};
 
 use anyhow::Result;
-use kempelen_lab::{markdown::table, write_whole};
+use kempelen_lab::{markdown::table, paper::PAGE, write_whole};
 
 use super::claim::{Claim, verdict};
-
-pub const PAGE: &str = "README.md";
 
 #[derive(Default)]
 pub(super) struct Page {

@@ -21,7 +21,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use kempelen_core::Progress;
-use kempelen_lab::write_whole;
+use kempelen_lab::{make_folder, write_whole};
 
 use self::{course::Course, curve::Step, divergence::Diverged, state::State};
 use crate::{DataSet, Recipe};
@@ -52,8 +52,7 @@ impl Run<'_> {
         } else {
             course.start()?
         };
-        fs::create_dir_all(self.folder)
-            .with_context(|| format!("cannot make the folder {}", self.folder.display()))?;
+        make_folder(self.folder)?;
         self.progress.begin(
             &format!("Training {}", self.name()),
             (self.recipe.steps - state.steps.len()) as u64,

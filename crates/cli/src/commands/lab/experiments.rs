@@ -1,8 +1,9 @@
-use std::{fs, num::NonZeroUsize, path::PathBuf};
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
 use kempelen_lab::{
+    make_folder,
     paper::{self, PAGE, Sampling, Study, TUNED_FOREST},
     write_whole,
 };
@@ -43,8 +44,7 @@ impl Experiments {
         let Experiments { input, output: folder, recent, recent_games, trees, choice, tools } =
             self;
         tools.threads.start()?;
-        fs::create_dir_all(&folder)
-            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        make_folder(&folder)?;
         let table = |input: &Input, sampling, name| {
             let table = training_table(input, sampling, Study::BINS, &tools, console)?;
             if input.named("parquet").is_none() {

@@ -2,8 +2,8 @@ use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::Subcommand;
-use kempelen_gan::{DataSet, Filter, PAGE, Plan, Recipe, Run, Study};
-use kempelen_lab::write_whole;
+use kempelen_gan::{DataSet, Filter, Plan, Recipe, Run, Study};
+use kempelen_lab::{paper::PAGE, write_whole};
 
 use crate::{
     commands::folder_for,
