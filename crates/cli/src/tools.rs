@@ -36,7 +36,7 @@ pub struct Tools {
     engine: Option<PathBuf>,
     /// Use the model alone, which is quick but sees less
     #[arg(long, conflicts_with = "engine")]
-    no_engine: bool,
+    pub no_engine: bool,
     /// The folder that keeps the engine's answers [default: kempelen in the user's cache folder]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
@@ -77,11 +77,16 @@ impl Tools {
             ));
             return Ok(None);
         };
-        let engine = Engine::start(&path)?;
-        Ok(Some(match self.cache(console)? {
+        self.start(&path, console).map(Some)
+    }
+
+    /// The engine at `path`, with the cache.
+    pub fn start(&self, path: &Path, console: &Console) -> Result<Engine> {
+        let engine = Engine::start(path)?;
+        Ok(match self.cache(console)? {
             Some(cache) => engine.with_cache(cache),
             None => engine,
-        }))
+        })
     }
 
     pub fn required_engine(&self, console: &Console) -> Result<Engine> {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use crate::{
     Calibration, Field, Progress,
     field::Entrant,
-    observation::{Observation, Purpose},
+    observation::{Observation, Purpose, count_positions_once},
 };
 
 /// Reads games with a model and, if there is one, an engine.
@@ -44,7 +44,7 @@ impl<'a> Analyst<'a> {
         Analyst { progress, ..self }
     }
 
-    /// In plain sentences, why intervals and p-values for this field may not hold as measured.
+    /// In plain sentences, why rating intervals for this field may not hold as measured.
     pub fn caveats(&self, field: &Field) -> Vec<String> {
         self.calibration.caveats(self.model, self.engine, field)
     }
@@ -64,7 +64,11 @@ impl<'a> Analyst<'a> {
                 let sides = entrant.sides.par_iter().with_max_len(1);
                 let gauge = self.calibration.rater(entrant.scale).gauge;
                 let observed = sides.map(|&side| self.observe(side, gauge, purpose));
-                Ok(conclude(entrant, observed.collect::<Result<_, _>>()?))
+                let mut games: Vec<_> = observed.collect::<Result<_, _>>()?;
+                if let Purpose::Screening(_) = purpose {
+                    count_positions_once(&mut games, &entrant.sides);
+                }
+                Ok(conclude(entrant, games))
             })
             .collect()
     }

@@ -9,10 +9,10 @@ use crate::{
     Field,
     gauge::{Gauge, OwnScale},
     rating::{Prior, Rater, RatingFit},
-    screening::HonestScores,
+    screening::{Styles, UsualPace, Yardstick},
 };
 
-const FORMAT: &str = "kempelen-calibration 2";
+const FORMAT: &str = "kempelen-calibration 3";
 
 /// What real players whom the model never saw look like through one model and one engine.
 ///
@@ -22,8 +22,14 @@ pub struct Calibration {
     format: String,
     #[serde(flatten)]
     made_with: Tools,
+    /// The fingerprint of the styles of help.
+    styles: String,
     /// Never empty. The first stands in for scales that have none of their own.
     pools: Vec<PoolCalibration>,
+    /// The same holds for these.
+    yardsticks: Vec<Yardstick>,
+    /// From the fastest speed to the slowest.
+    paces: Vec<UsualPace>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,7 +44,7 @@ pub struct PoolCalibration {
     pub scale: Scale,
     /// A user's scale, which takes the place of all of the pool's.
     pub own_scale: Option<OwnScale>,
-    /// The scale whose `honest` these are, if this one had too few players.
+    /// The scale whose `rating` this is, if this one had too few players.
     pub borrowed_from: Option<Scale>,
     /// The speeds that make up a fair share of the games.
     pub speeds: Vec<Speed>,
@@ -46,8 +52,6 @@ pub struct PoolCalibration {
     /// The strengths beyond which there were few players.
     pub range: [f64; 2],
     pub rating: RatingFit,
-    /// From short runs of games to long ones; never empty.
-    pub honest: Vec<HonestScores>,
 }
 
 /// Why a calibration file cannot be used.
@@ -93,8 +97,10 @@ impl Calibration {
             return Err(CalibrationError::Format(format));
         }
         let calibration: Calibration = serde_json::from_str(text).map_err(unreadable)?;
-        if calibration.pools.is_empty() || !calibration.pools.iter().all(PoolCalibration::is_sound)
-        {
+        let Calibration { pools, yardsticks, .. } = &calibration;
+        let sound = pools.iter().all(PoolCalibration::is_sound)
+            && yardsticks.iter().all(Yardstick::is_sound);
+        if pools.is_empty() || yardsticks.is_empty() || !sound {
             return Err(CalibrationError::Unreadable("a table is empty or out of range".into()));
         }
         Ok(calibration)
@@ -111,8 +117,26 @@ impl Calibration {
     }
 
     #[doc(hidden)]
-    pub fn new(model: &Model, engine: Option<&Engine>, pools: Vec<PoolCalibration>) -> Calibration {
-        Calibration { format: FORMAT.into(), made_with: Tools::of(model, engine), pools }
+    pub fn new(
+        (model, engine): (&Model, Option<&Engine>),
+        pools: Vec<PoolCalibration>,
+        yardsticks: Vec<Yardstick>,
+        paces: Vec<UsualPace>,
+    ) -> Calibration {
+        let made_with = Tools::of(model, engine);
+        Calibration {
+            format: FORMAT.into(),
+            made_with,
+            styles: Styles::fingerprint(),
+            pools,
+            yardsticks,
+            paces,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn pools(&self) -> &[PoolCalibration] {
+        &self.pools
     }
 
     /// With `new` for every scale of its pool.
@@ -124,20 +148,36 @@ impl Calibration {
     }
 
     pub(crate) fn rater(&self, scale: Scale) -> Rater<'_> {
-        let pool = self.of(scale);
+        let pool = nearest(&self.pools, |pool| pool.scale, scale);
         let own = pool.own_scale.as_ref().filter(|_| pool.scale.pool() == scale.pool());
         Rater { gauge: Gauge { scale, own }, pool }
     }
 
-    fn of(&self, scale: Scale) -> &PoolCalibration {
-        let own = self.pools.iter().find(|pool| pool.scale == scale.as_learned());
-        let sibling = || self.pools.iter().find(|pool| pool.scale.pool() == scale.pool());
-        own.or_else(sibling).unwrap_or(&self.pools[0])
+    pub(crate) fn yardstick(&self, scale: Scale) -> &Yardstick {
+        nearest(&self.yardsticks, |yardstick| yardstick.scale, scale)
+    }
+
+    /// The slowest that was measured stands in for all slower speeds.
+    pub(crate) fn usual_pace(&self, speed: Speed) -> Option<UsualPace> {
+        self.paces.iter().rfind(|usual| usual.speed <= speed).copied()
     }
 
     /// Whether it was measured with this model and an engine of this name.
-    pub(crate) fn is_for(&self, model: &Model, engine: Option<&Engine>) -> bool {
+    #[doc(hidden)]
+    pub fn is_for(&self, model: &Model, engine: Option<&Engine>) -> bool {
         self.made_with == Tools::of(model, engine)
+    }
+
+    pub(crate) fn is_for_model(&self, model: &Model) -> bool {
+        self.made_with.model == model.fingerprint()
+    }
+
+    pub(crate) fn is_for_styles(&self) -> bool {
+        self.styles == Styles::fingerprint()
+    }
+
+    pub(crate) fn engine(&self) -> Option<&str> {
+        self.made_with.engine.as_deref()
     }
 
     pub(crate) fn caveats(
@@ -146,27 +186,42 @@ impl Calibration {
         engine: Option<&Engine>,
         field: &Field,
     ) -> Vec<String> {
-        let tools = Tools::of(model, engine);
-        let mut differences = self.made_with.differences(&tools);
-        let mut notes = BTreeSet::new();
+        let mut differences = self.made_with.differences(&Tools::of(model, engine));
         for entrant in &field.entrants {
             let Rater { gauge, pool } = self.rater(entrant.scale);
             let source = pool.borrowed_from.unwrap_or(pool.scale);
-            if let Some(own) = gauge.own {
-                let changes = own.made_with.differences(&tools).into_iter();
-                notes.extend(
-                    changes
-                        .map(|how| format!("The scale {gauge} may be off: it was fitted {how}.")),
-                );
-                notes.insert(format!(
-                    "Ratings are fitted to the scale {gauge}, but p-values were measured on players of {source}."
-                ));
-            } else if source != entrant.scale.as_learned() {
+            if gauge.own.is_none() && source != entrant.scale.as_learned() {
                 differences.insert(format!("on players of {source}, not of {gauge}"));
             }
             let speeds = entrant.sides.iter().map(|(game, _)| game.speed.value);
             for speed in speeds.filter(|speed| !pool.speeds.contains(speed)) {
                 differences.insert(format!("on few or no {speed} games of {gauge}"));
+            }
+        }
+        let caveat = |how| format!("Intervals are rougher than stated: they were measured {how}.");
+        differences
+            .into_iter()
+            .map(caveat)
+            .chain(self.own_scale_notes(model, engine, field))
+            .collect()
+    }
+
+    /// Where a user's own scale was fitted with other tools, or is for other games.
+    pub(crate) fn own_scale_notes(
+        &self,
+        model: &Model,
+        engine: Option<&Engine>,
+        field: &Field,
+    ) -> BTreeSet<String> {
+        let mut notes = BTreeSet::new();
+        for entrant in &field.entrants {
+            let gauge = self.rater(entrant.scale).gauge;
+            if let Some(own) = gauge.own {
+                let changes = own.made_with.differences(&Tools::of(model, engine)).into_iter();
+                notes.extend(
+                    changes
+                        .map(|how| format!("The scale {gauge} may be off: it was fitted {how}.")),
+                );
             }
             for other in &self.pools {
                 if let Some(own) = other.own_scale.as_ref().filter(|_| gauge.own.is_none()) {
@@ -177,11 +232,15 @@ impl Calibration {
                 }
             }
         }
-        let caveat = |how| {
-            format!("Intervals and p-values are rougher than stated: they were measured {how}.")
-        };
-        differences.into_iter().map(caveat).chain(notes).collect()
+        notes
     }
+}
+
+/// The table of this scale, or else of its pool, or else the first.
+fn nearest<T>(tables: &[T], scale_of: impl Fn(&T) -> Scale, scale: Scale) -> &T {
+    let own = tables.iter().find(|table| scale_of(table) == scale.as_learned());
+    let sibling = || tables.iter().find(|table| scale_of(table).pool() == scale.pool());
+    own.or_else(sibling).unwrap_or(&tables[0])
 }
 
 /// The strengths that leave ten players outside at each end, or a tenth of a small pool.
@@ -211,13 +270,33 @@ impl Tools {
 
 impl PoolCalibration {
     fn is_sound(&self) -> bool {
-        let sound =
-            |table: &HonestScores| table.moves > 0 && table.tail > 0.0 && table.scores.is_sorted();
         self.prior.spread > 0.0
             && self.own_scale.as_ref().is_none_or(|own| own.slope > 0.0)
             && self.rating.is_sound()
-            && !self.honest.is_empty()
-            && self.honest.iter().all(sound)
-            && self.honest.is_sorted_by_key(|table| table.moves)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_calibrations_were_made_with_the_built_in_weights() {
+        for calibration in [false, true].map(Calibration::built_in) {
+            assert!(calibration.is_for_model(Model::built_in()) && calibration.is_for_styles());
+        }
+    }
+
+    #[test]
+    fn numbers_that_would_spoil_a_score_are_refused() {
+        let whole = Calibration::built_in(true).to_json();
+        assert_eq!(Calibration::parse(&whole).unwrap().to_json(), whole);
+        for (field, wrong) in
+            [("slope", 1e200), ("spread", 1e200), ("spread", 0.0), ("offset", -1e9)]
+        {
+            let mut edited: serde_json::Value = serde_json::from_str(&whole).unwrap();
+            edited["yardsticks"][0]["form"][field] = wrong.into();
+            assert!(Calibration::parse(&edited.to_string()).is_err(), "{field}");
+        }
     }
 }

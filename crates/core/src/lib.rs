@@ -8,7 +8,7 @@
 //! let games: Vec<_> = Reader::from_text(pgn).games().collect::<Result<_, _>>()?;
 //! let field = Field::new(&games, &Selection::matching(["alder"]));
 //! let players = Analyst::new(None).screen(&field)?;
-//! assert_eq!((players[0].name.as_str(), players[0].level), ("Alder", Level::TooFewMoves));
+//! assert_eq!((players[0].name.as_str(), players[0].findings.level), ("Alder", Level::TooFewMoves));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -22,7 +22,6 @@ mod gauge;
 mod minimise;
 mod notation;
 mod observation;
-
 mod predict;
 mod progress;
 mod rating;
@@ -42,7 +41,10 @@ pub use rating::{
     Accuracy, Estimate, GameRating, Period, PhaseRating, Phases, PlayerRating, PoolFit,
     PoolFitError, Ratings, Trend,
 };
-pub use screening::{Familiar, KeyMove, Level, Screening};
+pub use screening::{
+    Effort, Familiar, Findings, Footing, KeyGame, KeyMove, Level, PolyglotError, RatingGap,
+    Repertoire, Screening, ScreeningPlan, ThinkTime, Unlikeness,
+};
 
 /// What fitting a [`Calibration`] and measuring a model need. No part of the stable interface.
 #[doc(hidden)]
@@ -56,6 +58,9 @@ pub mod fitting {
         observation::{Observation, Purpose},
         predict::Expectation,
         rating::{Likelihoods, Prior, RatingFit, TERMS},
-        screening::{Evidence, FEWEST_MOVES, HonestScores},
+        screening::{
+            Chooser, Evidence, FEWEST_MOVES, Form, Grade, HELPERS, Honest, HonestScores, Lesson,
+            Pace, Scope, Shown, Styles, Traits, UsualPace, Yardstick, trusted_strength,
+        },
     };
 }

@@ -2,27 +2,30 @@
 
 use std::collections::HashSet;
 
-use kempelen_engine::{Analysis, EngineError};
+use kempelen_engine::{Analysis, EngineError, Score};
 use kempelen_games::{Date, Game};
 use kempelen_model::Phase;
-use shakmaty::{Color, EnPassantMode, Position, zobrist::Zobrist64};
+use shakmaty::{Chess, Color, EnPassantMode, Position, zobrist::Zobrist64};
 
 use crate::{
     Analyst,
     gauge::Gauge,
     rating::{Likelihoods, Stage},
-    screening::CountedMove,
+    screening::{Chooser, CountedMove, Repertoire},
     turn::{Openings, Turn, for_model},
 };
 
 /// Without an engine, a lead of this many pawns stands for a decided game.
-const DECISIVE_MATERIAL: i32 = 6;
+pub(crate) const DECISIVE_MATERIAL: i32 = 6;
+/// With one, screening counts moves up to this lead in centipawns: people still let smaller ones slip.
+const DECISIVE_LEAD: i16 = 600;
 
 /// Rating needs only a part of what screening does, and is far quicker.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
     Rating,
-    Screening,
+    /// With the user's book.
+    Screening(Option<&'a Repertoire>),
 }
 
 pub struct Observation {
@@ -31,6 +34,8 @@ pub struct Observation {
     pub(crate) opponent: String,
     /// The player's rating tag, as a strength.
     pub stated: Option<f64>,
+    /// Whether that tag is marked as provisional.
+    pub(crate) provisional: bool,
     pub likelihoods: Likelihoods,
     /// The moves that count as evidence, if the purpose is screening.
     pub(crate) counted: Vec<CountedMove>,
@@ -45,18 +50,24 @@ impl Analyst<'_> {
     ) -> Result<Observation, EngineError> {
         let turns = self.turns((game, side), Openings::Passed)?;
         let played: Vec<_> = turns.iter().map(|turn| turn.played).collect();
-        let (forecasts, impression) =
-            self.model.review(&for_model(&turns), &played, purpose == Purpose::Screening);
+        let (forecasts, impression) = self.model.review(
+            &for_model(&turns),
+            &played,
+            matches!(purpose, Purpose::Screening(_)),
+        );
         let (mut likelihoods, mut counted) = (Likelihoods::default(), Vec::new());
         let mut seen = HashSet::with_capacity(turns.len());
         for ((number, turn), forecast) in
             turns.iter().enumerate().zip(&forecasts).filter(|((_, turn), _)| !turn.forced)
         {
-            let key: Zobrist64 = turn.situation.position().zobrist_hash(EnPassantMode::Legal);
-            let stage = stage(turn, !seen.insert(key));
-            likelihoods.add_move(stage, turn, turns.get(number + 1), forecast);
-            if purpose == Purpose::Screening && matches!(stage, Stage::Open(_)) {
-                counted.push(CountedMove::new(turn, forecast));
+            let repeated = !seen.insert(key(turn.situation.position()));
+            likelihoods.add_move(stage(turn, repeated), turn, turns.get(number + 1), forecast);
+            if let Purpose::Screening(book) = purpose
+                && !repeated
+                && turn.is_evidence()
+                && !book.is_some_and(|book| book.contains(turn.situation.position()))
+            {
+                counted.push(CountedMove::new(turn, forecast, Chooser::is_unhurried(game)));
             }
         }
         likelihoods.finish(impression);
@@ -66,20 +77,47 @@ impl Analyst<'_> {
             date: game.date,
             opponent,
             stated,
+            provisional: game.is_provisional(side),
             likelihoods,
             counted,
         })
     }
 }
 
+/// Leaves each position to count in one of a player's games: what was played there once may be
+/// remembered, or was prepared. The order of the games makes no difference.
+pub(crate) fn count_positions_once(games: &mut [Observation], sides: &[(&Game, Color)]) {
+    let mut order: Vec<_> = games.iter_mut().zip(sides).collect();
+    order.sort_by_cached_key(|(_, (game, _))| (game.date, game.uci_moves()));
+    let mut seen = HashSet::new();
+    for (game, _) in order {
+        game.counted.retain(|m| seen.insert(key(&m.position)));
+    }
+}
+
+fn key(position: &Chess) -> Zobrist64 {
+    position.zobrist_hash(EnPassantMode::Legal)
+}
+
+impl Turn {
+    fn is_decided(&self, decides: impl Fn(Score) -> bool) -> bool {
+        match self.analysis.as_ref().and_then(Analysis::best) {
+            Some(best) => decides(best.score),
+            None => self.situation.material_lead().abs() >= DECISIVE_MATERIAL,
+        }
+    }
+
+    /// Whether its move counts in a screen, unless the position is repeated or in the user's book.
+    pub(crate) fn is_evidence(&self) -> bool {
+        let decided = self.is_decided(|score| score.centipawns().abs() >= DECISIVE_LEAD);
+        !(self.forced || self.in_book || decided)
+    }
+}
+
 fn stage(turn: &Turn, repeated: bool) -> Stage {
-    let decided = match turn.analysis.as_ref().and_then(Analysis::best) {
-        Some(best) => best.score.is_decided(),
-        None => turn.situation.material_lead().abs() >= DECISIVE_MATERIAL,
-    };
     if turn.in_book {
         Stage::Book
-    } else if decided || repeated {
+    } else if repeated || turn.is_decided(Score::is_decided) {
         Stage::Settled
     } else {
         Stage::Open(Phase::of(turn.situation.position()))

@@ -39,7 +39,7 @@ impl Score {
     }
 
     /// What this position is worth to the player who moved into it.
-    pub(crate) fn one_ply_earlier(self) -> Score {
+    pub fn one_ply_earlier(self) -> Score {
         match self {
             Score::Centipawns(value) => Score::Centipawns(value.saturating_neg()),
             Score::Mate(moves) if moves > 0 => Score::Mate(-moves),

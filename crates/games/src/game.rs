@@ -2,7 +2,10 @@ use std::sync::Arc;
 
 use shakmaty::{ByColor, CastlingMode, Chess, Color, KnownOutcome, Move, Position};
 
-use crate::{Date, Player, Pool, Speed, TimeControl, clock::Allowance, tags::Tags};
+use crate::{
+    Date, Player, Pool, Speed, TimeControl, clock::Allowance, player, tags::Tags,
+    variations::Variations,
+};
 
 /// A value that the tags either settled or left to a guess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +59,7 @@ pub struct Game {
     pub evaluated: bool,
     pub(crate) allowances: ByColor<Allowance>,
     pub(crate) tags: Tags,
+    pub(crate) variations: Variations,
 }
 
 impl Game {
@@ -66,6 +70,12 @@ impl Game {
     /// The value of a tag, whatever the letter case of its name.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.get(name)
+    }
+
+    /// Whether this side's rating tag is marked as unsettled, as in `1500?`, `1500P12` or `(1500)`.
+    pub fn is_provisional(&self, side: Color) -> bool {
+        let mut tags = player::rating_tags(side).into_iter().filter_map(|name| self.tag(name));
+        tags.any(|text| text.contains(['?', 'P', 'p', '(', '~']) && player::rating(text).is_some())
     }
 
     /// Every tag's name and value, in the order of the file.

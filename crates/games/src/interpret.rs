@@ -15,6 +15,7 @@ use crate::{
     start,
     tags::Tags,
     timing::Timing,
+    variations::Variations,
 };
 
 /// What is known of a game from outside its text.
@@ -27,8 +28,17 @@ pub(crate) struct Context {
 
 /// The game and the warnings about it, or the reason to skip it.
 pub(crate) fn interpret(record: Record, context: Context) -> Result<(Game, Vec<Remark>), Remark> {
-    let Record { evaluated, tags, words, ending, fault, mut warnings, doubtful_comment, .. } =
-        record;
+    let Record {
+        evaluated,
+        tags,
+        words,
+        variations,
+        ending,
+        fault,
+        mut warnings,
+        doubtful_comment,
+        ..
+    } = record;
     let start = start::position(&tags).map_err(|reason| Remark::new(0, reason))?;
     if let Some(fault) = fault {
         return Err(fault);
@@ -36,7 +46,8 @@ pub(crate) fn interpret(record: Record, context: Context) -> Result<(Game, Vec<R
     if words.is_empty() {
         return Err(Remark::new(0, without_moves(&tags, ending)));
     }
-    let Replay { moves, end, warnings: about_moves, misnumbered } = Replay::of(&words, &start)?;
+    let Replay { moves, end, alphabet, warnings: about_moves, misnumbered } =
+        Replay::of(&words, &start)?;
     match (doubtful_comment, misnumbered) {
         (Some(at), Some(jump)) => {
             return Err(Remark::new(at, format!("a comment is never closed: {}", jump.text)));
@@ -91,6 +102,7 @@ pub(crate) fn interpret(record: Record, context: Context) -> Result<(Game, Vec<R
         evaluated,
         allowances,
         tags,
+        variations: Variations { alphabet, texts: variations },
     };
     Ok((game, warnings))
 }
@@ -152,8 +164,7 @@ fn date(tags: &Tags, warnings: &mut Vec<Remark>) -> Option<Date> {
 }
 
 fn rating(tags: &Tags, side: Color, warnings: &mut Vec<Remark>) -> Option<u16> {
-    let names = side.fold_wb(["WhiteElo", "WhiteRating"], ["BlackElo", "BlackRating"]);
-    names.into_iter().find_map(|name| {
+    player::rating_tags(side).into_iter().find_map(|name| {
         // "0", "-" and "unrated" all say that there is no rating.
         let text = tags.get(name).filter(|text| text.contains(|c| ('1'..='9').contains(&c)))?;
         player::rating(text).or_else(|| unreadable(tags, name, warnings))

@@ -44,6 +44,7 @@ mod tags;
 mod time_control;
 mod timing;
 mod unpack;
+mod variations;
 mod window;
 mod write;
 

@@ -74,6 +74,10 @@ pub(crate) fn fide_id(tags: &Tags, side: Color) -> Option<u64> {
     names.into_iter().find_map(|name| tags.get(name)?.parse().ok().filter(|&id| id > 0))
 }
 
+pub(crate) fn rating_tags(side: Color) -> [&'static str; 2] {
+    side.fold_wb(["WhiteElo", "WhiteRating"], ["BlackElo", "BlackRating"])
+}
+
 /// Reads `1500`, `1500?`, `(1500)`, `1500P12`, `1,500` and `1500.0`.
 pub(crate) fn rating(text: &str) -> Option<u16> {
     let mut numbers = text.trim_start_matches(['(', '~']).split(|c: char| !c.is_ascii_digit());

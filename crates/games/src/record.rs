@@ -30,6 +30,8 @@ pub(crate) struct Word<'a> {
 pub(crate) struct Record<'a> {
     pub tags: Tags,
     pub words: Vec<Word<'a>>,
+    /// Each outermost variation with its brackets, after this many words.
+    pub variations: Vec<(usize, Box<str>)>,
     /// The result after the moves.
     pub ending: Option<Outcome>,
     /// The first flaw that rules the game out.
@@ -63,7 +65,7 @@ impl<'a> Record<'a> {
         let mut record = Self { words: Vec::with_capacity(128), ..Self::default() };
         let mut lexer = Lexer::new(text);
         record.read_tags(text, &mut lexer);
-        record.read_moves(&mut lexer);
+        record.read_moves(text, &mut lexer);
         record.length = lexer.at;
         record
     }
@@ -127,7 +129,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    fn read_moves(&mut self, lexer: &mut Lexer<'a>) {
+    fn read_moves(&mut self, text: &str, lexer: &mut Lexer<'a>) {
         let (mut depth, mut opened_at, mut follows_result) = (0_usize, 0, false);
         while let Some(Lexeme { token, at, after_empty_line }) = lexer.next() {
             let may_be_over = follows_result || depth == 0 && self.words.len() > 1;
@@ -141,6 +143,10 @@ impl<'a> Record<'a> {
                 Token::UnclosedComment => return self.fail(at, "a comment is never closed"),
                 Token::Open if depth == 0 => (depth, opened_at) = (1, at),
                 Token::Open => depth += 1,
+                Token::Close if depth == 1 => {
+                    depth = 0;
+                    self.variations.push((self.words.len(), text[opened_at..lexer.at].into()));
+                }
                 Token::Close if depth > 0 => depth -= 1,
                 _ if depth > 0 => {}
                 // Some number their moves "1) e4".

@@ -11,6 +11,7 @@ use crate::{
 pub(crate) struct Replay {
     pub moves: Vec<Move>,
     pub end: Chess,
+    pub alphabet: Alphabet,
     pub warnings: Vec<Remark>,
     /// Where the written move numbers first jump.
     pub misnumbered: Option<Remark>,
@@ -56,6 +57,7 @@ impl Replay {
         let mut replay = Self {
             moves: Vec::with_capacity(words.len()),
             end: start.clone(),
+            alphabet,
             warnings: Vec::new(),
             misnumbered: None,
         };

@@ -5,6 +5,7 @@
 mod calibrate;
 pub mod evaluate;
 mod linear;
+mod logit;
 mod lot;
 pub mod markdown;
 mod openings;
@@ -12,8 +13,9 @@ mod output;
 pub mod paper;
 pub mod play;
 pub mod plot;
-mod simulate;
+pub mod simulate;
 mod stored;
+mod styles;
 mod train;
 
 use kempelen_engine::Depths;
@@ -22,7 +24,7 @@ pub use calibrate::{CalibrationPlan, calibrate};
 pub use lot::lot;
 pub use openings::index_openings;
 pub use output::{make_folder, write_whole};
-pub use simulate::{Persona, round_robin};
+pub use styles::{Panel, fit_styles};
 pub use train::{TrainingPlan, Workshop};
 
 /// Stands in for the engine of someone who takes help, which looks further than a screen can.

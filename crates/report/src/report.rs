@@ -88,10 +88,13 @@ impl<W: Write> Report<W> {
         Ok(())
     }
 
-    /// A list for JSON, of items too deep to be rows.
-    pub fn json_items(&mut self, name: &str, items: &[impl Serialize]) -> io::Result<()> {
-        self.key(name)?;
-        Ok(serde_json::to_writer(&mut self.out, items)?)
+    /// A field that only JSON has room for.
+    pub fn json_value(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> io::Result<()> {
+        if self.format == Format::Json {
+            self.key(name)?;
+            serde_json::to_writer(&mut self.out, value)?;
+        }
+        Ok(())
     }
 
     /// A line for people, which only tables have.
@@ -113,10 +116,7 @@ impl<W: Write> Report<W> {
             basis.engine.as_deref().unwrap_or("none, so these results are the weaker kind");
         self.say(&format!("Engine: {engine}. Model: {}.", basis.model))?;
         basis.notes.iter().try_for_each(|note| self.say(note))?;
-        if self.format == Format::Json {
-            self.key("basis")?;
-            serde_json::to_writer(&mut self.out, basis)?;
-        }
+        self.json_value("basis", basis)?;
         self.finish()
     }
 

@@ -99,11 +99,7 @@ impl Reading {
     ) -> Result<(T, Basis)> {
         self.tools.threads.start()?;
         let model = self.tools.model()?;
-        let calibration = self.calibration.as_ref().map(|path| {
-            Calibration::load(path)
-                .with_context(|| format!("cannot use the calibration {}", path.display()))
-        });
-        let calibration = calibration.transpose()?;
+        let calibration = self.calibration.as_deref().map(load_calibration).transpose()?;
         let (games, skipped) = self.input.games_and_skipped(console)?;
         let engine = self.tools.engine(console)?;
         let mut analyst = Analyst::new(engine.as_ref()).with_model(&model).with_progress(console);
@@ -124,6 +120,11 @@ impl Reading {
         let engine = engine.map(|engine| engine.name().to_owned());
         Ok((result, Basis { model: model.fingerprint().to_owned(), engine, notes }))
     }
+}
+
+fn load_calibration(path: &Path) -> Result<Calibration> {
+    Calibration::load(path)
+        .with_context(|| format!("cannot use the calibration {}", path.display()))
 }
 
 /// The folder that an output file will go into; checked now, and not after hours of work.

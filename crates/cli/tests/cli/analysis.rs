@@ -1,48 +1,6 @@
 use crate::*;
 
 #[test]
-fn the_helped_player_of_the_example_stands_out_alone() {
-    let document = json(&["screen", EVENT], "");
-    let (first, others) = list(&document, "players").split_first().unwrap();
-    assert_eq!([&first["name"], &first["level"]], [HELPED, "watch"]);
-    assert!(others.iter().all(|player| player["level"] == "ordinary"), "{others:?}");
-    assert!(others.is_sorted_by_key(|player| -number(&player["score"])));
-    assert!(number(&first["observed"]["t1"]) > number(&first["expected"]["t1"]));
-    assert!(
-        number(&first["observed"]["centipawn_loss"]) < number(&first["expected"]["centipawn_loss"])
-    );
-
-    let games = event_games();
-    let was_helped = |key: &&Value| {
-        let game = &games[number(&key["index"]) as usize - 1];
-        let plies = game.split("[HelpedPlies \"").nth(1).unwrap().split('"').next().unwrap();
-        plies.split(',').any(|ply| ply.parse() == Ok(number(&key["ply"])))
-    };
-    assert!(list(first, "key_moves")[..5].iter().filter(was_helped).count() >= 4);
-
-    // The model's honest players are what the model expects.
-    let excess = |p: &Value| number(&p["observed"]["t1"]) - number(&p["expected"]["t1"]);
-    assert!((others.iter().map(excess).sum::<f64>() / others.len() as f64).abs() < 0.04);
-
-    let table = run(&["screen", EVENT], "").out;
-    assert!(table.contains("not a verdict") && !table.to_lowercase().contains("cheat"));
-}
-
-#[test]
-fn figures_depend_on_neither_company_nor_order_nor_threads() {
-    let figures = |args: &[&str], games: &[String]| {
-        let mut player =
-            json(&[&["screen", "-"], args].concat(), &games.concat())["players"][0].take();
-        // Key moves name games by their place in the file.
-        player["key_moves"].take();
-        player
-    };
-    let backwards: Vec<_> = games_of(HELPED).into_iter().rev().collect();
-    let alone = figures(&["--player", "turk*", "--threads", "3", "--no-cache"], &backwards);
-    assert_eq!(alone, figures(&["--threads", "1"], &event_games()));
-}
-
-#[test]
 fn without_an_engine_the_screen_runs_and_says_that_it_is_weaker() {
     let document = json(&["screen", EVENT, "--no-engine"], "");
     assert!(list(&document, "players").iter().all(|player| number(&player["p_value"]) > 0.0));

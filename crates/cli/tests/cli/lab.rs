@@ -50,6 +50,71 @@ fn simulation_is_seeded_and_labels_the_help() {
 }
 
 #[test]
+fn seasons_are_seeded_labelled_and_told_apart_by_the_evaluation() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    let play = |flags: &[&str]| {
+        let done = run(&[&["lab", "seasons", "--players", "1", "-o", path], flags].concat(), "");
+        assert_eq!(done.status, 0, "{}", done.err);
+        fs::read_to_string(path).unwrap()
+    };
+    let every_style = ["--games", "2", "--adviser", "engine:6", "--threads"];
+    let pgn = play(&[&every_style[..], &["1"]].concat());
+    assert_eq!(pgn, play(&[&every_style[..], &["2"]].concat()));
+    let helped = |style: &str| {
+        let tag = format!("Help \"{style}, ");
+        let games = pgn.split(&tag).skip(1);
+        let plies = games
+            .map(|game| game.split("[HelpedPlies \"").nth(1).unwrap().split('"').next().unwrap());
+        plies.map(|plies| plies.split_terminator(',').count()).collect::<Vec<_>>()
+    };
+    assert_eq!(helped("none"), [0, 0]);
+    assert!(matches!(helped("some-games")[..], [0, many] if many > 0));
+    assert!(matches!(helped("rescue")[..], [0..=3, 0..=3]) && helped("rescue") != [0, 0]);
+    for style in ["always", "half", "critical", "second-best", "disguised"] {
+        assert!(helped(style).iter().sum::<usize>() > 0, "{style}");
+    }
+
+    play(&["--style", "none", "--style", "always", "--adviser", "engine:9"]);
+    let table = run(&["lab", "evaluate", "screening", path, "--games", "1"], "").out;
+    let last_cell = |style: &str| {
+        let row = table.lines().find(|row| row.starts_with(&format!("| {style}, from Stockfish")));
+        row.unwrap().rsplit(" | ").next().unwrap()
+    };
+    assert!(
+        last_cell("always").starts_with("100.0%") && last_cell("none").starts_with("0.0%"),
+        "{table}"
+    );
+    assert_eq!(run(&["lab", "seasons", "--style", "often", "-o", path], "").status, 2);
+}
+
+#[test]
+fn the_evaluation_of_screening_counts_the_alarms_that_screen_raises() {
+    let table =
+        run(&["lab", "evaluate", "screening", EVENT, "--games", "1,5", "--rounds", "9"], "").out;
+    for name in ["all", "from 5 games", "after any of 9 rounds"] {
+        let row = table.lines().find(|row| row.starts_with(&format!("| {name} | 10 |"))).unwrap();
+        assert_eq!(row.split(" | ").nth(3), Some("10.0% (1.8 to 40.4)"), "{table}");
+    }
+}
+
+#[test]
+fn styles_learn_that_an_engine_follows_its_search_and_a_disguise_the_player() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let (path, other) = (file.path().to_str().unwrap(), kempelen_engine::find_stockfish().unwrap());
+    let other = other.to_str().unwrap();
+    let done = run(
+        &["lab", "styles", EVENT, "--most-games", "4", "--other-engine", other, "-o", path],
+        "",
+    );
+    assert_eq!(done.status, 0, "{}", done.err);
+    let styles: Value = serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap();
+    let [copy, disguise] =
+        [0, 1].map(|helper| [1, 2].map(|n| number(&styles["choices"][helper][n])));
+    assert!(copy[0] > 0.0 && disguise[1] > copy[1], "{copy:?} {disguise:?}");
+}
+
+#[test]
 fn training_refuses_at_once_what_cannot_work() {
     assert_fails(&["lab", "train", EVENT, "-o", "no/such/folder/model"], "", "no place for a file");
     assert_fails(&["lab", "train", "-", "-o", "model"], "1. e4 e5 *", "WhiteElo");

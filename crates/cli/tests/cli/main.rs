@@ -12,6 +12,7 @@ mod lab;
 mod paper;
 mod play;
 mod rating;
+mod screen;
 mod uci;
 
 use std::{

@@ -144,7 +144,7 @@ fn a_pool_of_ones_own_gets_its_scale_and_an_honest_error() {
     assert!(
         screened["basis"]["notes"]
             .to_string()
-            .contains("p-values were measured on players of FIDE")
+            .contains("measured on players of FIDE before March 2024, not of School")
     );
     let players = list(&screened, "players");
     assert!(

@@ -28,7 +28,7 @@ use crate::{
 };
 
 /// Half the width of a 90% interval, in standard deviations.
-const NINETY_PERCENT: f64 = 1.645;
+pub(crate) const NINETY_PERCENT: f64 = 1.645;
 
 /// A rating with its 90% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

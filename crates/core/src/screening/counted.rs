@@ -1,62 +1,165 @@
 //! One move's probability without help, and under each style of help.
 
-use kempelen_engine::Analysis;
+use std::sync::OnceLock;
+
+use kempelen_engine::{Engine, EngineError};
 use kempelen_model::Forecast;
-use shakmaty::{CastlingMode, Move};
+use shakmaty::{Chess, Move, Position};
 
-use super::familiar::{self, Marks};
-use crate::{curve::Curve, notation::notation, turn::Turn};
+use super::{
+    Chooser, Effort, Grade, Styles,
+    familiar::{self, Marks},
+    styles::HELPERS,
+    traits::{self, Traits},
+};
+use crate::{curve::Curve, turn::Turn};
 
-/// The engine's choice; a near-best move that looks human; one's own move unless it blunders.
-pub(super) const STYLES: usize = 3;
+/// A closer look would add little for a move that an engine is at least this likely to choose.
+const EXPECTED: f32 = 0.4;
+/// A position in which people blunder this often is as critical as can be.
+const CRITICAL: f64 = 0.25;
 
-/// The loss in expected score from which someone who only wants rescuing takes help.
-const BLUNDER: f32 = 0.15;
+/// What a helped move is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Style {
+    /// The choice of an engine like ours.
+    Copy,
+    /// One's own likeliest idea that the engine finds nearly as good.
+    Disguise,
+    /// The choice of an engine of other tastes.
+    Foreign,
+    /// Our engine's choice, the more often the likelier a blunder is.
+    Critical,
+    /// One's own move unless it blunders, a few times a game.
+    Rescue,
+}
 
 pub(crate) struct CountedMove {
     pub(super) ply: usize,
-    pub(super) notation: String,
+    pub position: Chess,
+    pub(super) played: Move,
+    /// Its chance with a person of each strength, by the first pass.
     pub(super) human: Curve,
-    pub(super) helped: [Curve; STYLES],
     pub(super) marks: Option<Box<Marks>>,
+    unhurried: bool,
+    helpers: [f64; HELPERS],
+    /// The chance that this move is a blunder, and that a person's move here would be.
+    blunder: (f64, Curve),
+    /// Only for a move that is worth a closer look.
+    traits: Option<Traits>,
+    /// At standard effort and at deep.
+    grades: [OnceLock<Grade>; 2],
+}
+
+/// The chances of a move and of its grade together.
+pub(super) struct Chances {
+    pub human: Curve,
+    helpers: [f64; HELPERS],
+    critical: Curve,
+    rescued: Curve,
 }
 
 impl CountedMove {
-    pub fn new(turn: &Turn, forecast: &Forecast) -> CountedMove {
-        let (moves, engine) = (forecast.moves(), forecast.engine());
-        let played = turn.place_in(forecast);
-        let analysis = turn.analysis.as_ref();
-        let blunders: Vec<_> =
-            moves.iter().map(|&m| analysis.is_some_and(|a| is_blunder(a, m)).into()).collect();
-        let figures = analysis.map(|analysis| familiar::of_moves(analysis, moves));
+    pub fn new(turn: &Turn, forecast: &Forecast, unhurried: bool) -> CountedMove {
+        let (styles, position) = (Styles::built_in(), turn.situation.position());
+        let (played, analysis) = (turn.place_in(forecast), turn.analysis.as_ref());
+        let traits = traits::of_moves(position, forecast, analysis);
+        let effort = if analysis.is_some() { Effort::Standard } else { Effort::Quick };
+        let middling = Chooser::Person { strength: 1900.0, unhurried };
+        let blunder = |m| styles.grading(effort, m, middling, Grade::Blunder) as f32;
+        let blunders: Vec<_> = traits.iter().map(blunder).collect();
+        let figures = analysis.map(|analysis| familiar::of_moves(analysis, forecast.moves()));
 
-        let [human, copied, disguised, rescued, expected @ ..] = Curve::several(|strength| {
+        let [human, risk, expected @ ..] = Curve::several(|strength| {
             let human = forecast.human(strength as f32);
             let mean = |values: &[f32]| human.iter().zip(values).map(|(p, v)| p * v).sum::<f32>();
-            let (own, engines) = (human[played], engine[played]);
-            let disguised = own * engines / mean(engine);
-            let rescued = own * (1.0 - blunders[played]) + mean(&blunders) * engines;
             let [t1, t2, t3, loss] =
                 figures.as_ref().map_or([0.0; 4], |f| f.each_ref().map(|f| mean(f)));
-            [own, engines, disguised, rescued, t1, t2, t3, loss].map(f64::from)
+            [human[played], mean(&blunders), t1, t2, t3, loss].map(f64::from)
         });
         let marks = figures.map(|figures| Marks { observed: figures.map(|f| f[played]), expected });
         CountedMove {
             ply: turn.ply + 1,
-            notation: notation(turn.situation.position(), turn.played),
+            position: position.clone(),
+            played: turn.played,
             human,
-            helped: [copied, disguised, rescued],
             marks: marks.map(Box::new),
+            unhurried,
+            helpers: styles.choosing(&traits, played, analysis.is_some()),
+            blunder: (blunders[played].into(), risk),
+            traits: (forecast.engine()[played] < EXPECTED).then(|| traits[played]),
+            grades: Default::default(),
         }
     }
 
-    /// False if the analysis shows the move to lose more than half a pawn.
-    pub(super) fn may_be_an_engines(&self) -> bool {
-        self.marks.as_deref().is_none_or(|&Marks { observed: [.., loss], .. }| loss <= 50.0)
+    /// Its number on a score sheet.
+    pub(super) fn number(&self) -> u32 {
+        self.position.fullmoves().get()
+    }
+
+    pub(super) fn look_closer(&self, engine: &Engine, effort: Effort) -> Result<(), EngineError> {
+        let slot = &self.grades[usize::from(effort == Effort::Deep)];
+        if let (Some((depth, _)), Some(_), None) = (effort.closer_look(), self.traits, slot.get()) {
+            let grade = Grade::of(engine, &self.position, self.played, depth)?;
+            slot.get_or_init(|| grade);
+        }
+        Ok(())
+    }
+
+    /// What the closer look of this effort found, if the move had one.
+    fn grade(&self, look: Option<Effort>) -> Option<Grade> {
+        self.grades[usize::from(look? == Effort::Deep)].get().copied()
+    }
+
+    /// `needed` is the number of blunders to be expected earlier in the game, and gains this move's.
+    pub(super) fn chances(&self, look: Option<Effort>, needed: &mut Curve) -> Chances {
+        let (mut human, mut helpers, (mut blunder, risk)) =
+            (self.human, self.helpers, self.blunder);
+        if let (Some(effort), Some(traits), Some(grade)) = (look, &self.traits, self.grade(look)) {
+            let styles = Styles::built_in();
+            let person = |strength| Chooser::Person { strength, unhurried: self.unhurried };
+            let graded =
+                Curve::of(|strength| styles.grading(effort, traits, person(strength), grade));
+            human = human.zip(graded, |a, b| a * b);
+            for (helper, chance) in helpers.iter_mut().enumerate() {
+                *chance *= styles.grading(effort, traits, Chooser::Helper(helper), grade);
+            }
+            blunder = (grade == Grade::Blunder).into();
+        }
+        let foreign = helpers[Style::Foreign as usize];
+        let human = human.zip(Curve::of(insight), |own, share| own + share * (foreign - own));
+        let partly = |share: Curve, helped: Curve| {
+            human + share.zip(helped.zip(human, |helped, own| helped - own), |a, b| a * b)
+        };
+        let critical =
+            partly(risk.map(|risk| (risk / CRITICAL).min(1.0)), human.map(|_| helpers[0]));
+        // The chance that fewer than three rescues came before, as a Poisson count.
+        let spare = needed.map(|count| (1.0 + count + count * count / 2.0) * (-count).exp());
+        *needed += risk;
+        let rescued = human.zip(risk, |own, risk| own * (1.0 - blunder) + risk * helpers[0]);
+        Chances { human, helpers, critical, rescued: partly(spare, rescued) }
+    }
+
+    /// False if the deepest analysis made shows the move to lose half a pawn or so.
+    pub(super) fn may_be_an_engines(&self, look: Option<Effort>) -> bool {
+        let shallow = |&Marks { observed: [.., loss], .. }: &Marks| loss <= 50.0;
+        self.grade(look).map_or(self.marks.as_deref().is_none_or(shallow), Grade::is_sound)
     }
 }
 
-fn is_blunder(analysis: &Analysis, m: Move) -> bool {
-    let uci = m.to_uci(CastlingMode::Standard);
-    analysis.shortfall(uci).is_some_and(|(best, own)| best.expected() - own.expected() >= BLUNDER)
+/// Masters find an engine's moves more often than the model expects: as if by this share of theirs.
+fn insight(strength: f64) -> f64 {
+    0.12 * ((strength - 2100.0) / 500.0).clamp(0.0, 1.0)
+}
+
+impl Chances {
+    /// How much likelier the move is when help in this style is taken on a share `rate` of moves.
+    pub fn ratio(&self, style: Style, rate: f64) -> Curve {
+        let ratio = |own: f64, helped: f64| 1.0 - rate + rate * helped / own;
+        match style {
+            Style::Critical => self.human.zip(self.critical, ratio),
+            Style::Rescue => self.human.zip(self.rescued, ratio),
+            helper => self.human.map(|own| ratio(own, self.helpers[helper as usize])),
+        }
+    }
 }

@@ -4,6 +4,7 @@ use kempelen_engine::Analysis;
 use serde::Serialize;
 use shakmaty::{CastlingMode, Move};
 
+use super::Scope;
 use crate::{curve::Curve, observation::Observation};
 
 /// Agreement with the engine over a player's counted moves.
@@ -42,8 +43,12 @@ pub(super) fn of_moves(analysis: &Analysis, moves: &[Move]) -> [Vec<f32>; 4] {
 }
 
 /// The player's figures and those expected at `strength`; `None` if no move was analysed.
-pub(super) fn compare(games: &[Observation], strength: f64) -> Option<(Familiar, Familiar)> {
-    let counted = games.iter().flat_map(|game| &game.counted);
+pub(super) fn compare(
+    games: &[Observation],
+    scope: Scope,
+    strength: f64,
+) -> Option<(Familiar, Familiar)> {
+    let counted = games.iter().flat_map(|game| scope.moves(game));
     let marks: Vec<&Marks> = counted.filter_map(|m| m.marks.as_deref()).collect();
     let mean = |figure_of: &dyn Fn(&Marks, usize) -> f64| {
         let total = |figure| marks.iter().map(|marks| figure_of(marks, figure)).sum::<f64>();

@@ -2,16 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
-/// No data could support a rarer figure.
-const SMALLEST_P: f64 = 1e-6;
+use super::SMALLEST_P;
+
 /// The shares of players at which the scores are recorded.
-const SHARES: [f64; 9] = [0.99, 0.9, 0.75, 0.5, 0.35, 0.2, 0.1, 0.05, 0.03];
+const SHARES: [f64; 11] = [0.99, 0.9, 0.75, 0.5, 0.35, 0.2, 0.1, 0.05, 0.03, 0.02, 0.01];
+/// The tail is fitted to this share of the scores.
+const TOP: f64 = 0.03;
+/// With fewer scores than this above it, a share's score is taken from the tail.
+const FEWEST_ABOVE: usize = 4;
+
+/// Few runs in a table have more moves than this many times its median.
+const LONGEST_RUN: f64 = 1.5;
 
 /// How real players score over runs of about the same length.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HonestScores {
     /// The median number of counted moves in a run.
     pub moves: usize,
+    pub games: usize,
     /// How many players the runs came from.
     pub players: usize,
     /// The score that each of [`SHARES`] reaches.
@@ -26,14 +34,25 @@ pub(super) struct Rarity {
 }
 
 impl HonestScores {
-    pub fn fit(moves: usize, players: usize, mut all: Vec<f64>) -> HonestScores {
+    pub fn fit(moves: usize, games: usize, players: usize, mut all: Vec<f64>) -> HonestScores {
         all.sort_by(|a, b| b.total_cmp(a));
-        let scores = SHARES.map(|share| all[(share * all.len() as f64) as usize]);
-        let last = scores[SHARES.len() - 1];
-        let excesses: Vec<_> =
-            all.iter().map(|s| s - last).filter(|&excess| excess > 0.0).collect();
-        let tail = excesses.iter().sum::<f64>() / excesses.len().max(1) as f64;
-        HonestScores { moves, players, scores, tail: tail.max(1.0) }
+        let above = |share: f64| (share * all.len() as f64) as usize;
+        let (top, start) = (&all[..above(TOP)], all[above(TOP)]);
+        let excess = top.iter().map(|score| score - start).sum::<f64>() / top.len().max(1) as f64;
+        // An exact model's tail would fall by a factor of e for each unit, and none is trusted more.
+        let tail = excess.max(1.0);
+        let mut last = (TOP, start);
+        let scores = SHARES.map(|share| {
+            if share >= TOP || above(share) >= FEWEST_ABOVE {
+                last = (share, all[above(share)]);
+            }
+            last.1 + tail * (last.0 / share).ln()
+        });
+        HonestScores { moves, games, players, scores, tail }
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.moves > 0 && self.tail > 0.0 && self.scores.is_sorted()
     }
 
     fn log_share(&self, score: f64) -> f64 {
@@ -56,7 +75,7 @@ pub(super) fn rarity(tables: &[HonestScores], score: f64, moves: usize) -> Rarit
     let table = &tables[longer];
     // An honest player's quirks add up with their games. Past the longest runs measured, the score
     // is scaled back to that length, so that piling up games does not raise an alarm.
-    let overrun = moves as f64 / (2 * table.moves) as f64;
+    let overrun = moves as f64 / (LONGEST_RUN * table.moves as f64);
     let mut log_share = table.log_share(if score > 0.0 { score / overrun.max(1.0) } else { score });
     if longer > 0 && moves < table.moves {
         let shorter = &tables[longer - 1];
@@ -75,7 +94,7 @@ mod tests {
     /// Evenly spaced quantiles of an exponential distribution with this mean.
     fn table(moves: usize, mean: f64) -> HonestScores {
         let scores = (0..5000).map(|rank| -mean * ((f64::from(rank) + 0.5) / 5000.0).ln());
-        HonestScores::fit(moves, 5000, scores.collect())
+        HonestScores::fit(moves, 10, 5000, scores.collect())
     }
 
     #[test]

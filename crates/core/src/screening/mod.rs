@@ -1,43 +1,55 @@
 //! Screening: how much likelier a player's moves are with an engine's help than without.
 
+// A move's chances: traits -> styles -> counted, and grade for the closer look.
+// A player's result: evidence and form -> honest -> yardstick -> findings.
+mod caveats;
 mod counted;
 mod evidence;
 mod familiar;
+mod findings;
+mod form;
+mod grade;
 mod honest;
-
-use std::fmt;
+mod key;
+mod pace;
+mod plan;
+mod repertoire;
+mod styles;
+mod traits;
+mod yardstick;
 
 use kempelen_engine::EngineError;
-use kempelen_games::Pool;
+use kempelen_games::{Pool, Speed};
 use serde::Serialize;
 
 pub(crate) use counted::CountedMove;
-pub use evidence::{Evidence, KeyMove};
+pub use evidence::{Evidence, Priors, Scope};
 pub use familiar::Familiar;
+pub use findings::{Findings, Level, Unlikeness};
+pub use form::{Footing, Form, RatingGap, Shown};
+pub use grade::Grade;
 pub use honest::HonestScores;
+pub use key::{KeyGame, KeyMove};
+pub use pace::{Pace, ThinkTime, UsualPace};
+pub use plan::{Effort, ScreeningPlan};
+pub use repertoire::{PolyglotError, Repertoire};
+pub use styles::{Chooser, HELPERS, Lesson, Styles};
+pub use traits::Traits;
+pub use yardstick::{Honest, Yardstick, trusted_strength};
 
+use self::findings::Standard;
 use crate::{
-    Analyst, Estimate, Field,
-    field::Entrant,
+    Analyst, Calibration, Estimate, Field,
+    field::{Entrant, median},
     observation::{Observation, Purpose},
-    rating::Rater,
 };
 
 /// Under this many counted moves, a player gets no score.
-pub const FEWEST_MOVES: usize = 20;
-
-/// How much attention a player's games call for. None of these is a verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(into = "String")]
-#[non_exhaustive]
-pub enum Level {
-    TooFewMoves,
-    Ordinary,
-    /// Under 1 in 100 honest players scores as high.
-    Watch,
-    /// Under 1 in 1,000 does.
-    Review,
-}
+pub const FEWEST_MOVES: usize = 10;
+/// No data could support a rarer figure.
+const SMALLEST_P: f64 = 1e-6;
+/// Each finding is also given from this move on, where preparation seldom reaches.
+const AFTER_OPENING: u32 = 21;
 
 /// The evidence on one player.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -46,8 +58,6 @@ pub struct Screening {
     pub name: String,
     pub fide_id: Option<u64>,
     pub games: usize,
-    /// The moves that count: not book, forced, repeated or in a decided position.
-    pub moves: usize,
     /// The median of the player's rating tags, on `scale`.
     pub stated_rating: Option<u16>,
     #[serde(flatten)]
@@ -55,89 +65,124 @@ pub struct Screening {
     pub pool: Pool,
     /// What the ratings mean, such as `FIDE since March 2024`.
     pub scale: String,
-    /// The log of how much likelier the moves are with help than without.
-    pub score: Option<f32>,
-    /// The share of honest players with as many moves who score as high.
-    pub p_value: Option<f32>,
-    /// Whether `p_value` lies beyond what the calibration players can show.
-    pub extrapolated: bool,
-    pub level: Level,
+    #[serde(flatten)]
+    pub findings: Findings,
+    /// The same without moves 1 to 20, from the same searches.
+    pub after_move_20: Findings,
+    /// The effort that the p-values were measured at.
+    pub effort: Effort,
+    /// Whether the first pass left this player in doubt, so that their moves were searched deeper.
+    pub closer_look: bool,
+    /// Needs clocks.
+    pub think_time: Option<ThinkTime>,
     /// Needs an engine, like `expected`.
     pub observed: Option<Familiar>,
     /// What a person of the stated rating, or else the estimated one, would show in the same
     /// positions.
     pub expected: Option<Familiar>,
-    /// The moves that add most to the score, the most telling first.
+    /// The games that add most to the score, the most telling first.
+    pub key_games: Vec<KeyGame>,
+    /// The same for moves.
     pub key_moves: Vec<KeyMove>,
 }
 
-impl Analyst<'_> {
-    /// Screens each player on their own games alone. The highest score comes first, and players
-    /// with too few moves last.
+impl<'a> Analyst<'a> {
+    /// Screens each player on their own games alone, at standard effort. The highest score comes
+    /// first, and players with too few moves last.
     pub fn screen(&self, field: &Field) -> Result<Vec<Screening>, EngineError> {
-        let mut players = self
-            .survey(field, Purpose::Screening, |entrant, games| self.conclude(entrant, &games))?;
-        let score = |player: &Screening| player.score.unwrap_or(f32::MIN);
+        self.screen_with(field, ScreeningPlan::default())
+    }
+
+    /// Like [`Analyst::screen`], with another effort or more moves set aside.
+    pub fn screen_with(
+        &self,
+        field: &Field,
+        plan: ScreeningPlan,
+    ) -> Result<Vec<Screening>, EngineError> {
+        let analyst = self.at(plan.effort);
+        let players = analyst.survey(field, Purpose::Screening(plan.book), |entrant, games| {
+            analyst.conclude(entrant, &games, plan)
+        })?;
+        let mut players = players.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let score = |player: &Screening| player.findings.score.unwrap_or(f32::MIN);
         players.sort_by(|a, b| score(b).total_cmp(&score(a)));
         Ok(players)
     }
 
-    fn conclude(&self, entrant: &Entrant, games: &[Observation]) -> Screening {
-        let rater @ Rater { gauge, pool } = self.calibration.rater(entrant.scale);
-        let evidence = Evidence::new(games, pool.prior);
-        let estimate = rater.estimate(games);
-        let score = (evidence.moves >= FEWEST_MOVES).then_some(evidence.score);
-        let rarity = score.map(|score| honest::rarity(&pool.honest, score, evidence.moves));
-        let p_value = rarity.as_ref().map(|rarity| rarity.p_value as f32);
-        let strength = evidence.stated.unwrap_or(gauge.strength(estimate.rating.into()));
-        let (observed, expected) = familiar::compare(games, strength).unzip();
-        Screening {
+    /// With the tools that this effort uses. Scores are only ever held against others that were
+    /// made as they are, with an engine or without.
+    #[doc(hidden)]
+    pub fn at(&self, effort: Effort) -> Analyst<'a> {
+        match (self.calibration.needs_engine(), self.engine) {
+            (true, Some(_)) if effort != Effort::Quick => *self,
+            (true, _) => {
+                Analyst { engine: None, calibration: Calibration::built_in(false), ..*self }
+            }
+            (false, _) => Analyst { engine: None, ..*self },
+        }
+    }
+
+    /// The result for some of an entrant's games.
+    #[doc(hidden)]
+    pub fn conclude(
+        &self,
+        entrant: &Entrant,
+        games: &[Observation],
+        plan: ScreeningPlan,
+    ) -> Result<Screening, EngineError> {
+        let rater = self.calibration.rater(entrant.scale);
+        let (gauge, estimate) = (rater.gauge, rater.estimate(games));
+        let yardstick = self.calibration.yardstick(entrant.scale);
+        let (effort, honest) = self.affordable(yardstick, plan.effort);
+        let evidence = yardstick.weigh(games, plan.from_move, effort, self.engine)?;
+        let from_move = plan.from_move.max(AFTER_OPENING);
+        let later = Evidence::new(games, Scope { from_move, ..evidence.scope });
+
+        let trusted = trusted_strength(games);
+        let stated = trusted.or(median(games.iter().filter_map(|game| game.stated)));
+        let knows_pool = self.unknown_pools(entrant).is_empty();
+        let covered =
+            knows_pool && !self.is_beyond(entrant, stated) && self.untried_tools().is_empty();
+        let standard =
+            Standard { honest, form: yardstick.form, gauge, stated, knows_pool, covered };
+        let findings = standard.findings(games, &evidence);
+        let strength = stated.unwrap_or(gauge.strength(estimate.rating.into()));
+        let priors = yardstick.form.priors(trusted);
+        let scored = if findings.score.is_some() { games } else { &[] };
+        let (observed, expected) = familiar::compare(games, evidence.scope, strength).unzip();
+        Ok(Screening {
             name: entrant.name.clone(),
             fide_id: entrant.fide_id,
             games: games.len(),
-            moves: evidence.moves,
-            stated_rating: evidence.stated.map(|strength| gauge.rating(strength)),
+            stated_rating: stated.map(|strength| gauge.rating(strength)),
             estimate,
             pool: entrant.scale.pool(),
             scale: gauge.to_string(),
-            score: score.map(|score| score as f32),
-            p_value,
-            extrapolated: rarity.is_some_and(|rarity| rarity.extrapolated),
-            level: p_value.map_or(Level::TooFewMoves, Level::of),
+            findings,
+            after_move_20: standard.findings(games, &later),
+            effort,
+            closer_look: evidence.scope.look.is_some(),
+            think_time: self.think_time(entrant),
             observed,
             expected,
-            key_moves: if score.is_some() {
-                evidence.key_moves(games, strength)
-            } else {
-                Vec::new()
-            },
-        }
-    }
-}
-
-impl Level {
-    fn of(p_value: f32) -> Level {
-        match p_value {
-            ..0.001 => Level::Review,
-            ..0.01 => Level::Watch,
-            _ => Level::Ordinary,
-        }
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Level::TooFewMoves => "too-few-moves",
-            Level::Ordinary => "ordinary",
-            Level::Watch => "watch",
-            Level::Review => "review",
+            key_games: evidence.key_games(scored, priors),
+            key_moves: evidence.key_moves(scored, priors, strength),
         })
     }
-}
 
-impl From<Level> for String {
-    fn from(level: Level) -> String {
-        level.to_string()
+    /// The greatest effort up to `wanted` that the engine and the calibration allow.
+    fn affordable<'b>(&self, yardstick: &'b Yardstick, wanted: Effort) -> (Effort, &'b Honest) {
+        let known =
+            yardstick.efforts.range(..=wanted).next_back().filter(|_| self.engine.is_some());
+        known.map_or((Effort::Quick, &yardstick.first_pass), |(&effort, honest)| (effort, honest))
+    }
+
+    /// At the speed of which the player has the most timed moves.
+    fn think_time(&self, entrant: &Entrant) -> Option<ThinkTime> {
+        let at = |speed| {
+            let usual = self.calibration.usual_pace(speed)?;
+            Some(usual.place(Pace::of(self.model, &entrant.sides, speed)?))
+        };
+        Speed::ALL.into_iter().filter_map(at).max_by_key(|time| time.moves)
     }
 }

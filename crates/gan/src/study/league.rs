@@ -267,6 +267,6 @@ impl<'a> League<'a> {
         let analyst = Analyst::new(Some(engine)).with_model(model).with_progress(progress);
         let mut players = analyst.screen(&Field { entrants: entrants.collect() })?;
         players.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(players.iter().map(|player| player.score.map_or(NO_SCORE, f64::from)).collect())
+        Ok(players.iter().map(|player| player.findings.score.map_or(NO_SCORE, f64::from)).collect())
     }
 }

@@ -2,11 +2,13 @@
 
 mod moves;
 mod ratings;
+mod screening;
 
 use std::fmt;
 
 pub use moves::MoveFigures;
 pub use ratings::rating_figures;
+pub use screening::{ScreeningTrial, screening_figures};
 
 /// A range of 400 rating points; the outer ones are open.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -18,7 +18,7 @@ pub fn write_coaching(
     let mut report = Report::new(out, format);
     match format {
         Format::Table => players.iter().try_for_each(|player| letter(&mut report, player))?,
-        Format::Json => report.json_items("players", players)?,
+        Format::Json => report.json_value("players", players)?,
         Format::Csv => report.list("habits", &players.iter().flat_map(rows).collect::<Vec<_>>())?,
     }
     report.finish_with(basis)

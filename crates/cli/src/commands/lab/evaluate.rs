@@ -1,17 +1,17 @@
-use std::{io::Write, path::PathBuf};
+use std::{io::Write, num::NonZeroUsize, path::PathBuf};
 
 use anyhow::Result;
 use clap::Subcommand;
 use kempelen_core::{Analyst, Field};
 use kempelen_lab::{
-    evaluate::{MoveFigures, rating_figures},
+    evaluate::{MoveFigures, ScreeningTrial, rating_figures, screening_figures},
     paper::contest,
     write_whole,
 };
 
 use super::source::read_table;
 use crate::{
-    commands::{Reading, folder_for},
+    commands::{Reading, folder_for, screen::Scope},
     console::Console,
 };
 
@@ -28,6 +28,19 @@ pub enum Evaluate {
     },
     /// Rating estimates by number of games, rating band and opponent
     Ratings {
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// False alarms among real players, and detection among those of `lab seasons`
+    Screening {
+        /// Also screen each player's first so many games
+        #[arg(long, value_name = "N,...", value_delimiter = ',')]
+        games: Vec<NonZeroUsize>,
+        /// Also find how many real players reach a level after any of so many rounds
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=50))]
+        rounds: Option<u8>,
+        #[command(flatten)]
+        scope: Scope,
         #[command(flatten)]
         reading: Reading,
     },
@@ -53,26 +66,44 @@ impl Evaluate {
                     if let Some(path) = &plot {
                         write_whole(path, figures.plot()?.as_bytes())?;
                     }
-                    Ok(figures.table())
+                    Ok((figures.table(), analyst.caveats(field)))
                 })
             }
-            Evaluate::Ratings { reading } => print(&reading, console, rating_figures),
+            Evaluate::Ratings { reading } => print(&reading, console, |analyst, field| {
+                Ok((rating_figures(analyst, field)?, analyst.caveats(field)))
+            }),
+            Evaluate::Screening { games, rounds, scope, mut reading } => {
+                let book = scope.prepare(&mut reading, console)?;
+                let lengths = &games.into_iter().map(NonZeroUsize::get).collect::<Vec<_>>();
+                let (plan, rounds) = (scope.plan(&book), rounds.map_or(0, usize::from));
+                let trial = ScreeningTrial { plan, lengths, rounds };
+                print(&reading, console, |analyst, field| {
+                    Ok((
+                        screening_figures(analyst, field, &trial)?,
+                        analyst.screening_caveats(field, plan),
+                    ))
+                })
+            }
             Evaluate::Paper { table, reading } => {
                 let table = read_table(&table)?;
-                print(&reading, console, |analyst, field| contest(analyst, field, &table))
+                print(&reading, console, |analyst, field| {
+                    Ok((contest(analyst, field, &table)?, analyst.caveats(field)))
+                })
             }
         }
     }
 }
 
+/// `measure` returns tables and their caveats.
 fn print(
     reading: &Reading,
     console: &Console,
-    measure: impl FnOnce(Analyst, &Field) -> Result<String>,
+    measure: impl FnOnce(Analyst, &Field) -> Result<(String, Vec<String>)>,
 ) -> Result<()> {
     let (tables, basis) = reading.run(console, |analyst, games| {
         let (field, left_out) = reading.players.field(games, console)?;
-        Ok((measure(analyst, &field)?, [left_out, analyst.caveats(&field)].concat()))
+        let (tables, caveats) = measure(analyst, &field)?;
+        Ok((tables, [left_out, caveats].concat()))
     })?;
     basis.notes.iter().for_each(|note| console.warn(note));
     let mut out = console.results();

@@ -7,16 +7,13 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 use kempelen_lab::{
-    CalibrationPlan, Persona, TrainingPlan, Workshop, calibrate, index_openings, round_robin,
+    Panel, TrainingPlan, Workshop, fit_styles, index_openings,
+    simulate::{Persona, round_robin},
     write_whole,
 };
 
-use crate::{
-    commands::folder_for,
-    console::Console,
-    input::{Input, Players},
-    tools::Tools,
-};
+use super::calibrate::Calibrate;
+use crate::{commands::folder_for, console::Console, input::Input, tools::Tools};
 
 /// The commands that make the files which Kempelen ships.
 #[derive(Subcommand)]
@@ -44,14 +41,21 @@ pub enum Make {
         #[command(flatten)]
         input: Input,
         #[command(flatten)]
-        players: Players,
+        target: Target,
+        #[command(flatten)]
+        options: Calibrate,
+    },
+    /// Fit what help looks like, by asking engines for advice in real positions
+    Styles {
+        #[command(flatten)]
+        input: Input,
         #[command(flatten)]
         target: Target,
-        /// The most players to take from each rating scale
-        #[arg(long, value_name = "N", default_value = "2000")]
-        most_players: NonZeroUsize,
-        /// The most games to take from each player
-        #[arg(long, value_name = "N", default_value = "40")]
+        /// A second UCI engine, of other tastes than the first
+        #[arg(long, value_name = "PATH")]
+        other_engine: PathBuf,
+        /// The most games to take from each pool
+        #[arg(long, value_name = "N", default_value = "200")]
         most_games: NonZeroUsize,
         #[command(flatten)]
         tools: Tools,
@@ -103,10 +107,12 @@ impl Make {
         let (Make::Openings { target, .. }
         | Make::Train { target, .. }
         | Make::Calibrate { target, .. }
+        | Make::Styles { target, .. }
         | Make::Simulate { target, .. }) = &self;
         let path = target.output.clone();
         if let Make::Openings { input, .. }
         | Make::Train { input, .. }
+        | Make::Styles { input, .. }
         | Make::Calibrate { input, .. } = &self
         {
             input.guard(&path)?;
@@ -129,15 +135,12 @@ impl Make {
                     Workshop { checkpoints: folder, checkpoint_every, progress: console };
                 workshop.train(input.stream(console)?, &engine, plan.into())
             }
-            Make::Calibrate { input, players, most_players, most_games, tools, .. } => {
+            Make::Calibrate { input, options, .. } => Ok(options.run(&input, console)?.into()),
+            Make::Styles { input, other_engine, most_games, tools, .. } => {
                 tools.threads.start()?;
-                let (model, engine) = (tools.model()?, tools.engine(console)?);
-                let games = input.games(console)?;
-                let (field, left_out) = players.field(&games, console)?;
-                left_out.iter().for_each(|note| console.warn(note));
-                let (players_a_scale, games_a_player) = (most_players.get(), most_games.get());
-                let plan = CalibrationPlan { players_a_scale, games_a_player };
-                Ok(calibrate(&model, engine.as_ref(), field, plan, console)?.to_json().into_bytes())
+                let (model, engine) = (&tools.model()?, &tools.required_engine(console)?);
+                let panel = Panel { model, engine, other: &tools.start(&other_engine, console)? };
+                Ok(fit_styles(&input.games(console)?, most_games.get(), panel, console)?.into())
             }
             Make::Simulate { personas, seed, tools, .. } => {
                 tools.threads.start()?;

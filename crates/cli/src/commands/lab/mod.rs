@@ -1,3 +1,4 @@
+mod calibrate;
 mod classifier;
 mod evaluate;
 mod experiments;
@@ -5,6 +6,8 @@ mod experiments;
 mod gan;
 mod make;
 mod play;
+mod seasons;
+mod seat;
 mod source;
 
 use anyhow::Result;
@@ -30,6 +33,8 @@ pub enum Lab {
     Gan(gan::Gan),
     /// Play a match between generators, the human-move model or a UCI engine
     Play(play::Play),
+    /// Simulate seasons of players who take help, in many styles
+    Seasons(seasons::Simulate),
 }
 
 impl Lab {
@@ -42,6 +47,7 @@ impl Lab {
             Lab::Classify(command) => command.run(console),
             Lab::Gan(command) => command.run(console),
             Lab::Play(command) => command.run(console),
+            Lab::Seasons(command) => command.run(console),
         }
     }
 }

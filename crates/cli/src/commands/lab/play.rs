@@ -1,15 +1,15 @@
 use std::{io::Write, path::PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use kempelen_lab::{
-    play::{Contest, Person, Player, Score, Searcher},
+    play::{Contest, Score, Searcher},
     write_whole,
 };
-use kempelen_model::Scale;
 use kempelen_report::printable;
 
-use crate::{commands::folder_for, console::Console, generator, input::spare, tools::Tools};
+use super::seat::{Seat, seat};
+use crate::{commands::folder_for, console::Console, tools::Tools};
 
 #[derive(Args)]
 #[command(after_help = "A PLAYER is one of:
@@ -39,57 +39,20 @@ pub struct Play {
     tools: Tools,
 }
 
-#[derive(Clone)]
-enum Seat {
-    Generator(PathBuf),
-    Human(u16),
-    Engine(u8),
-}
-
-fn seat(text: &str) -> Result<Seat> {
-    let (word, number) =
-        text.split_once(':').map_or((text, None), |(word, rest)| (word, Some(rest)));
-    if word.eq_ignore_ascii_case("human") {
-        let rating = number
-            .and_then(|number| number.parse().ok())
-            .filter(|rating| Person::RATINGS.contains(rating));
-        Ok(Seat::Human(
-            rating.context("the model needs a rating from 600 to 3000, as in human:1500")?,
-        ))
-    } else if word.eq_ignore_ascii_case("engine") {
-        let depth = number
-            .map_or(Some(8), |number| number.parse().ok())
-            .filter(|depth| (1..=20).contains(depth));
-        Ok(Seat::Engine(depth.context("an engine's depth lies between 1 and 20")?))
-    } else if PathBuf::from(text).exists() {
-        Ok(Seat::Generator(text.into()))
-    } else {
-        bail!("there is no such file; other players are human:RATING and engine[:DEPTH]")
-    }
-}
-
 impl Play {
     pub fn run(self, console: &Console) -> Result<()> {
         let Play { first, second, output, games, seed, tools } = self;
         tools.threads.start()?;
         folder_for(&output)?;
         let seats = [first, second];
-        for seat in &seats {
-            if let Seat::Generator(path) = seat {
-                spare(path, &output)?;
-            }
-        }
+        seats.iter().try_for_each(|seat| seat.guard(&output))?;
         let engines = seats.iter().filter(|seat| matches!(seat, Seat::Engine(_))).count();
         ensure!(engines < 2, "two engines would play the same games again and again");
         let engine = (engines > 0).then(|| tools.required_engine(console)).transpose()?;
         let model = &tools.model()?;
-        let [first, second] = seats.map(|seat| -> Result<Box<dyn Player>> {
-            Ok(match seat {
-                Seat::Generator(path) => generator::load(&path)?,
-                Seat::Human(rating) => Box::new(Person { model, scale: Scale::Lichess, rating }),
-                Seat::Engine(depth) => {
-                    Box::new(Searcher { engine: engine.as_ref().context("no engine")?, depth })
-                }
+        let [first, second] = seats.map(|seat| {
+            seat.player(model, |depth| {
+                Ok(Searcher { engine: engine.as_ref().context("no engine")?, depth })
             })
         });
         let (first, second) = (first?, second?);

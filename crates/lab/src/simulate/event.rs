@@ -9,12 +9,9 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use rayon::prelude::*;
 use shakmaty::{ByColor, Chess, Color, KnownOutcome, Move, Position};
 
+use super::{FIRST_HELPED_MOVE, HELPED_TAG, LONGEST_GAME, listed};
 use crate::{HELPER, play::Running};
 
-/// Nobody needs help with the first moves.
-const FIRST_HELPED_MOVE: u32 = 7;
-/// A game that lasts this long is drawn.
-const LONGEST_GAME: usize = 140;
 /// A player resigns this far behind, in centipawns.
 const HOPELESS: i16 = -700;
 
@@ -123,7 +120,6 @@ impl Table<'_> {
 impl Played {
     fn to_pgn(&self, round: usize, players: ByColor<&Persona>) -> Result<Vec<u8>> {
         let ratings = players.map(|player| player.rating.to_string());
-        let helped: Vec<_> = self.helped_plies.iter().map(usize::to_string).collect();
         let tags = [
             ("Event", "Simulated classical round-robin"),
             ("Site", "Over the board"),
@@ -135,7 +131,7 @@ impl Played {
             ("WhiteElo", &ratings.white),
             ("BlackElo", &ratings.black),
             ("Source", "Played by Kempelen's model; the players are invented"),
-            ("HelpedPlies", &helped.join(",")),
+            (HELPED_TAG, &listed(&self.helped_plies)),
         ];
         let mut pgn = Vec::new();
         write_pgn(&mut pgn, &tags, &Chess::new(), &self.moves)?;

@@ -1,0 +1,235 @@
+//! The ways in which a simulated player takes help.
+
+use std::{fmt, str::FromStr};
+
+use anyhow::{Context, Result};
+use kempelen_engine::{Analysis, Depths, Engine, Score};
+use kempelen_model::{DEPTHS, Situation};
+use rand::{Rng, RngExt};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position};
+
+use crate::play::{Options, Player};
+
+/// The depth at which a player checks a move of their own.
+const CHECK: u8 = 8;
+/// In centipawns: what a disguised move, and a second choice, may give away.
+const DISGUISE_COSTS: i16 = 40;
+const SECOND_COSTS: i16 = 80;
+/// How many of their own ideas a disguised player checks.
+const IDEAS: usize = 4;
+/// In expected score: the loss that is a blunder, and the mean loss that makes a moment critical.
+const BLUNDER: f32 = 0.15;
+const CRITICAL: f32 = 0.12;
+const RESCUES_A_GAME: usize = 3;
+
+/// When and how help is taken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    /// The advice, on this share of the moves, at random.
+    Random(f64),
+    /// The advice on every move of three games in ten.
+    SomeGames,
+    /// The advice where the player's own ideas would lose much.
+    Critical,
+    /// The next best move to the advice, if it is nearly as good.
+    SecondBest,
+    /// The player's likeliest idea that is nearly as good as the advice.
+    Disguised,
+    /// The advice in place of a blunder, a few times a game.
+    Rescue,
+}
+
+const NAMES: [(&str, Style); 9] = [
+    ("none", Style::Random(0.0)),
+    ("fifth", Style::Random(0.2)),
+    ("half", Style::Random(0.5)),
+    ("always", Style::Random(1.0)),
+    ("some-games", Style::SomeGames),
+    ("critical", Style::Critical),
+    ("second-best", Style::SecondBest),
+    ("disguised", Style::Disguised),
+    ("rescue", Style::Rescue),
+];
+
+impl Style {
+    pub fn named() -> impl Iterator<Item = Style> {
+        NAMES.into_iter().map(|(_, style)| style)
+    }
+
+    /// The style in a season's game of this number.
+    pub(super) fn in_game(self, number: usize) -> Style {
+        match self {
+            Style::SomeGames => Style::Random([1, 4, 8].contains(&(number % 10)).into()),
+            other => other,
+        }
+    }
+}
+
+impl FromStr for Style {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Style> {
+        let named = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+        named.map(|&(_, style)| style).or(share.map(Style::Random)).with_context(|| {
+            let names = NAMES.map(|(name, _)| name).join(", ");
+            format!("a style is a share of moves from 0 to 1, or one of {names}")
+        })
+    }
+}
+
+impl fmt::Display for Style {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (NAMES.iter().find(|(_, style)| style == self), self) {
+            (None, Style::Random(share)) => share.fmt(f),
+            (named, _) => f.write_str(named.map_or("", |(name, _)| name)),
+        }
+    }
+}
+
+/// An engine as a helped player has it.
+///
+/// It searches the position with the colours swapped. A search is chaotic, so its answers differ
+/// from a screen's at the same depth as another machine's would, and a screen cannot learn to
+/// expect its own echo.
+#[derive(Clone, Copy)]
+pub struct Consultant<'a> {
+    pub engine: &'a Engine,
+    pub depth: u8,
+}
+
+impl Consultant<'_> {
+    fn ask(self, position: &Chess) -> Result<Option<(Move, Score)>> {
+        let mut setup = position.to_setup(EnPassantMode::Legal);
+        setup.mirror();
+        let mirrored: Chess = setup.position(CastlingMode::Standard)?;
+        let best = self.engine.analyse(&mirrored, Depths::new(0, self.depth))?.best();
+        best.map(|line| Ok((line.first.to_mirrored().to_move(position)?, line.score))).transpose()
+    }
+
+    /// What a move is worth to its player.
+    fn value(self, position: &Chess, m: Move) -> Result<Score> {
+        let next = position.clone().play(m)?;
+        let end = if next.is_check() { Score::Mate(0) } else { Score::Centipawns(0) };
+        Ok(self.ask(&next)?.map_or(end, |(_, score)| score).one_ply_earlier())
+    }
+}
+
+impl Player for Consultant<'_> {
+    fn name(&self) -> String {
+        format!("{} at depth {}", self.engine.name(), self.depth)
+    }
+
+    fn kind(&self) -> &'static str {
+        "engine"
+    }
+
+    fn weigh(&self, situations: &[&Situation]) -> Result<Vec<Options>> {
+        let choose = |situation: &&Situation| {
+            let (m, _) = self.ask(situation.position())?.context("the engine named no move")?;
+            Ok(Options(vec![(m, 1.0)]))
+        };
+        situations.iter().map(choose).collect()
+    }
+}
+
+/// Someone to ask for a move, and an engine to check one's own.
+#[derive(Clone, Copy)]
+pub struct Helper<'a> {
+    pub adviser: &'a dyn Player,
+    pub checker: &'a Engine,
+}
+
+impl Helper<'_> {
+    /// The move that help gives in place of `own`, drawn from `ideas`, if help is taken now. It has
+    /// been taken `so_far` times in this game.
+    pub fn instead(
+        self,
+        style: Style,
+        situation: &Situation,
+        (ideas, own): (&Options, Move),
+        so_far: usize,
+        rng: &mut impl Rng,
+    ) -> Result<Option<Move>> {
+        let position = situation.position();
+        let analysis = || self.checker.analyse(position, DEPTHS);
+        let asks = match style {
+            Style::Random(share) => rng.random_bool(share),
+            Style::Critical => at_stake(&analysis()?, ideas) >= CRITICAL,
+            Style::Rescue => {
+                let best = analysis()?.best().context("no legal move")?.score;
+                so_far < RESCUES_A_GAME
+                    && best.expected() - self.value(position, own)?.expected() >= BLUNDER
+            }
+            Style::SomeGames | Style::SecondBest | Style::Disguised => true,
+        };
+        if !asks {
+            return Ok(None);
+        }
+        let advice = self.advice(situation, rng)?;
+        Ok(Some(match style {
+            Style::Disguised => self.disguise(position, ideas, advice)?,
+            Style::SecondBest => {
+                let analysis = analysis()?;
+                let ranked = analysis.moves().iter().filter_map(|m| m.uci.to_move(position).ok());
+                let others = ranked.filter(|&m| m != advice).take(2);
+                self.first_within(SECOND_COSTS, position, others, advice)?
+            }
+            _ => advice,
+        }))
+    }
+
+    pub fn advice(self, situation: &Situation, rng: &mut impl Rng) -> Result<Move> {
+        Ok(self.adviser.weigh(&[situation])?[0].draw(rng))
+    }
+
+    pub fn disguise(self, position: &Chess, ideas: &Options, advice: Move) -> Result<Move> {
+        let mut ideas = ideas.0.clone();
+        ideas.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let likeliest = ideas.into_iter().map(|(m, _)| m).take(IDEAS);
+        self.first_within(DISGUISE_COSTS, position, likeliest, advice)
+    }
+
+    /// The first of `moves` that is within `margin` of the advice, or else the advice.
+    fn first_within(
+        self,
+        margin: i16,
+        position: &Chess,
+        moves: impl Iterator<Item = Move>,
+        advice: Move,
+    ) -> Result<Move> {
+        let centipawns = |m| self.value(position, m).map(Score::centipawns);
+        for m in moves {
+            if m == advice || centipawns(advice)? - centipawns(m)? <= margin {
+                return Ok(m);
+            }
+        }
+        Ok(advice)
+    }
+
+    fn value(self, position: &Chess, m: Move) -> Result<Score> {
+        Consultant { engine: self.checker, depth: CHECK }.value(position, m)
+    }
+}
+
+/// The expected score that the player's own ideas lose on average.
+fn at_stake(analysis: &Analysis, ideas: &Options) -> f32 {
+    let loss = |&(m, chance): &(Move, f32)| {
+        let (best, own) = analysis.shortfall(m.to_uci(CastlingMode::Standard))?;
+        Some(chance * (best.expected() - own.expected()))
+    };
+    ideas.0.iter().filter_map(loss).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Style;
+
+    #[test]
+    fn a_style_is_read_as_it_is_written() {
+        for style in Style::named().chain([Style::Random(0.35)]) {
+            assert_eq!(style.to_string().to_uppercase().parse::<Style>().unwrap(), style);
+        }
+        assert!(["1.5", "NaN", "often"].iter().all(|text| text.parse::<Style>().is_err()));
+    }
+}

@@ -1,0 +1,20 @@
+//! Games of invented players, some of whom take help.
+
+mod event;
+mod help;
+mod seasons;
+
+pub use event::{Persona, round_robin};
+pub use help::{Consultant, Helper, Style};
+pub use seasons::{STYLE_TAGS, Seasons};
+
+/// Nobody needs help with the first moves.
+const FIRST_HELPED_MOVE: u32 = 7;
+/// A game that lasts this long is drawn.
+const LONGEST_GAME: usize = 140;
+/// Lists the plies, from 1, whose move came from help.
+pub(crate) const HELPED_TAG: &str = "HelpedPlies";
+
+fn listed(plies: &[usize]) -> String {
+    plies.iter().map(usize::to_string).collect::<Vec<_>>().join(",")
+}
