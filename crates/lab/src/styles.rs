@@ -14,6 +14,7 @@ use kempelen_engine::Engine;
 use kempelen_games::{Game, Pool, Speed};
 use kempelen_model::{Book, Model, Scale};
 use ndarray::{Array2, arr2};
+use rand::{SeedableRng, rngs::StdRng};
 use rayon::prelude::*;
 use shakmaty::{Color, Move};
 
@@ -121,7 +122,9 @@ impl Panel<'_> {
             &Consultant { engine: self.engine, depth: DEPTHS[key as usize % DEPTHS.len()] };
         let copied = ask(adviser)?.favourite();
         let helper = Helper { adviser, checker: self.engine };
-        let mut moves = vec![copied, helper.disguise(situation.position(), &ask(person)?, copied)?];
+        let rng = &mut StdRng::seed_from_u64(key.into());
+        let mut moves =
+            vec![copied, helper.disguise(situation.position(), &ask(person)?, copied, rng)?];
         if (key / DEPTHS.len() as u32).is_multiple_of(OTHER_EVERY) {
             moves.push(ask(&Consultant { engine: self.other, depth: OTHER_DEPTH })?.favourite());
         }

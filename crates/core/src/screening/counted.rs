@@ -15,7 +15,7 @@ use super::{
 use crate::{curve::Curve, turn::Turn};
 
 /// A closer look would add little for a move that an engine is at least this likely to choose.
-const EXPECTED: f32 = 0.4;
+const EXPECTED: f32 = 0.3;
 /// A position in which people blunder this often is as critical as can be.
 const CRITICAL: f64 = 0.25;
 

@@ -68,6 +68,10 @@ impl Shown {
         let [low, middle, high] = likelihood.quantiles([0.05, 0.5, 0.95]);
         Shown(middle, ((high - low) / (2.0 * NINETY_PERCENT)).powi(2))
     }
+
+    pub(super) fn strength(self) -> f64 {
+        self.0
+    }
 }
 
 impl Form {

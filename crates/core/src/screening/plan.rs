@@ -24,8 +24,8 @@ impl Effort {
     pub fn closer_look(self) -> Option<(u8, f64)> {
         match self {
             Effort::Quick => None,
-            Effort::Standard => Some((10, 0.2)),
-            Effort::Deep => Some((12, 0.3)),
+            Effort::Standard => Some((10, 0.1)),
+            Effort::Deep => Some((12, 0.25)),
         }
     }
 }

@@ -9,10 +9,13 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Effort, Evidence, FEWEST_MOVES, Form, HonestScores, Scope,
+    Effort, Evidence, FEWEST_MOVES, Form, HonestScores, Scope, Shown,
     honest::{Rarity, rarity},
 };
 use crate::{field::median, observation::Observation};
+
+/// From this strength on, the first pass can hardly tell a person from a deep search, so it clears nobody.
+const MASTERLY: f64 = 2600.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Yardstick {
@@ -57,7 +60,8 @@ impl Yardstick {
             return Ok(first);
         };
         let (_, rarity) = self.first_pass.place(&first, self.form, trusted_strength(games));
-        if first.moves < FEWEST_MOVES || rarity.p_value >= doubt {
+        let in_doubt = rarity.p_value < doubt || Shown::by(games, scope).strength() >= MASTERLY;
+        if first.moves < FEWEST_MOVES || !in_doubt {
             return Ok(first);
         }
         let moves: Vec<_> = games.iter().flat_map(|game| scope.moves(game)).collect();

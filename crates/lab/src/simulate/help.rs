@@ -17,6 +17,8 @@ const DISGUISE_COSTS: i16 = 40;
 const SECOND_COSTS: i16 = 80;
 /// How many of their own ideas a disguised player checks.
 const IDEAS: usize = 4;
+/// Nobody's ideas come in just the model's order. At 1 they would be as varied as people's moves.
+const WHIM: f32 = 0.7;
 /// In expected score: the loss that is a blunder, and the mean loss that makes a moment critical.
 const BLUNDER: f32 = 0.15;
 const CRITICAL: f32 = 0.12;
@@ -168,7 +170,7 @@ impl Helper<'_> {
         }
         let advice = self.advice(situation, rng)?;
         Ok(Some(match style {
-            Style::Disguised => self.disguise(position, ideas, advice)?,
+            Style::Disguised => self.disguise(position, ideas, advice, rng)?,
             Style::SecondBest => {
                 let analysis = analysis()?;
                 let ranked = analysis.moves().iter().filter_map(|m| m.uci.to_move(position).ok());
@@ -183,8 +185,17 @@ impl Helper<'_> {
         Ok(self.adviser.weigh(&[situation])?[0].draw(rng))
     }
 
-    pub fn disguise(self, position: &Chess, ideas: &Options, advice: Move) -> Result<Move> {
-        let mut ideas = ideas.0.clone();
+    pub fn disguise(
+        self,
+        position: &Chess,
+        ideas: &Options,
+        advice: Move,
+        rng: &mut impl Rng,
+    ) -> Result<Move> {
+        // With Gumbel noise on the logs, ideas come in the order of a draw.
+        let mut whim = || -WHIM * (-rng.random_range(f32::EPSILON..1.0).ln()).ln();
+        let mut ideas: Vec<_> =
+            ideas.0.iter().map(|&(m, chance)| (m, chance.ln() + whim())).collect();
         ideas.sort_by(|a, b| b.1.total_cmp(&a.1));
         let likeliest = ideas.into_iter().map(|(m, _)| m).take(IDEAS);
         self.first_within(DISGUISE_COSTS, position, likeliest, advice)
