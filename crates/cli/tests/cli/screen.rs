@@ -124,10 +124,8 @@ fn unrated_and_provisional_players_are_screened_as_of_any_rating() {
     }
     let settled = player(&honest_rated("700?").replacen("700?", "1900", 1), HONEST, &[]);
     assert_eq!((&settled["stated_rating"], &settled["level"]), (&1900.into(), &"ordinary".into()));
-    assert_eq!(
-        player(&games_of(HELPED).concat().replace("1560", "?"), HELPED, &[])["level"],
-        "review"
-    );
+    let helped = player(&games_of(HELPED).concat().replace("1560", "?"), HELPED, &[]);
+    assert!(number(&helped["p_value"]) < 0.01);
 }
 
 #[test]
