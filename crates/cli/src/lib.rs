@@ -18,8 +18,8 @@ use kempelen::ErrorKind;
 
 use crate::{
     commands::{
-        app, calibrate, casebook, coach, evidence, features, fetch, games, lab, policy, predict,
-        rate, screen, uci,
+        app, calibrate, casebook, coach, compare, evidence, features, fetch, games, lab, policy,
+        predict, rate, screen, uci,
     },
     console::Console,
 };
@@ -49,12 +49,14 @@ struct Cli {
 enum Command {
     /// Open the app for arbiters and coaches in your browser
     App(app::App),
-    /// Rank players by how engine-like their moves are
+    /// Rank players by how much their play is like a machine's
     Screen(screen::Screen),
     /// Estimate players' ratings from their moves alone
     Rate(rate::Rate),
-    /// Tell a player which habits belong to another rating band, with positions to study
+    /// Tell a player what their mistakes come down to and what to work on, with drills
     Coach(coach::Coach),
+    /// Test whether two names are one person, by their openings, style, pace and strength
+    Compare(compare::Compare),
     /// Download finished games from Lichess or Chess.com
     Fetch(fetch::Fetch),
     /// List and correct what a casebook holds
@@ -130,6 +132,7 @@ impl Cli {
             Command::Screen(command) => command.run(console),
             Command::Rate(command) => command.run(console),
             Command::Coach(command) => command.run(console),
+            Command::Compare(command) => command.run(console),
             Command::Fetch(command) => command.run(console),
             Command::Casebook(command) => command.run(console),
             Command::Completions { shell } => complete(shell, console),
@@ -140,7 +143,7 @@ impl Cli {
             Command::Policy(command) => command.run(console),
             Command::Features(command) => command.run(console),
             Command::Games(command) => command.run(console),
-            Command::Uci(command) => command.run(),
+            Command::Uci(command) => command.run(console),
             Command::Lab(command) => command.run(console),
         };
         console.clear();

@@ -10,6 +10,7 @@ const BLOCKS = {
   table,
   plot,
   ruler,
+  drills,
   unprinted: (own, player) => html("div", { class: "no-print" }, blocks(own, player)),
   moves: (_, player) =>
     html("div", { class: "only-print" }, html("h2", {}, "The games"), isFlagged(player) && BLOCKS.aside("★ marks a key move."),

@@ -22,14 +22,15 @@ function timeline({ title, plies, heights, ticks, series, marks, go }) {
   return { element, show: (ply) => cursor.setAttribute("transform", `translate(${x(ply)})`) };
 }
 
-function timelines(game, shared) {
-  const pawns = game.evaluations.map(([ply, centipawns]) => [ply, Math.max(-6, Math.min(6, centipawns / 100))]);
+// Scores are for the side that is shown.
+function timelines(game, forWhite, shared) {
+  const pawns = game.evaluations.map(([ply, centipawns]) => [ply, Math.max(-6, Math.min(6, centipawns / (forWhite ? 100 : -100)))]);
   const clocks = game.clocks.map((seconds, place) => [place + 1, seconds]).filter(([, seconds]) => seconds != null);
   const most = Math.max(1, extent(clocks.map(([, seconds]) => seconds))[1]);
   const clockOf = (side) => clocks.filter(([ply]) => (game.offset + ply - 1) % 2 === side);
   return [
     pawns.length > 0 && {
-      title: "Pawns for White, at depth 8",
+      title: `Pawns for ${forWhite ? "White" : "Black"}, at depth 8`,
       heights: [-6, 6],
       ticks: [[-5, "−5"], [0, "0"], [5, "+5"]],
       series: [["curve", pawns]],
@@ -52,7 +53,7 @@ function gamePage(player, index, firstPly, extra) {
   let [ply, fromWhite] = [0, playsWhite(player, index) !== Boolean(place.flipped)];
 
   const [stage, note] = [html("div"), html("div", { class: "note", "aria-live": "polite" })];
-  const curves = timelines(game, { plies: uci.length, marks, go });
+  const curves = timelines(game, playsWhite(player, index), { plies: uci.length, marks, go });
   const moves = san.map((_, at) =>
     html("button", { tabindex: -1, click: () => go(at + 1) }, numbered(game, san, at), moments.has(at + 1) && "★"));
   const list = html("div", { class: "moves" }, moves, html("b", {}, game.result));

@@ -11,7 +11,8 @@ fn main() -> kempelen::Result<()> {
 
     let screen = analyst.screen(&store, &Options::default())?;
     for player in &screen.players {
-        println!("{:30} {:>5} {}", player.name, player.estimate.rating, player.findings.level);
+        let rating = player.estimate.map_or("?".into(), |estimate| estimate.rating.to_string());
+        println!("{:30} {rating:>5} {}", player.name, player.findings.level);
     }
     screen.notes.iter().for_each(|note| println!("{note}"));
     Ok(())

@@ -19,9 +19,9 @@ use crate::{
     predict::{self, Prediction},
     progress::Progress,
     provenance::{Chosen, Provenance},
-    rating::{self, OwnPool, PlayerRating},
+    rating::{self, OwnPool, PlayerRating, Rater},
     results::{MoveResults, PoolFit, Results},
-    screen::{Effort, ScreenOptions, Screening, Unmeasured},
+    screen::{self, Comparison, Effort, ScreenOptions, Screening, Unmeasured},
     store::{Cohort, Purpose, Scope, Store},
     text::command_line,
     triage::{FEWEST_FOR_A_SHARE, Triage, withhold_if_many_are_flagged},
@@ -177,7 +177,7 @@ impl Analyst {
     /// let mut store = Store::temporary()?;
     /// store.add(Input::text(r#"[White "Alder"] [Black "Birch"] 1. f3 e5 2. g4 Qh4# 0-1"#))?;
     /// let ratings = Analyst::builder().build()?.rate(&store, &Options::default())?;
-    /// assert_eq!(ratings.players[0].name, "Birch");
+    /// assert!(ratings.players[0].estimate.is_none(), "two moves tell nothing");
     /// # Ok::<(), kempelen::Error>(())
     /// ```
     pub fn rate(&self, store: &Store, options: &Options) -> Result<Results<PlayerRating>> {
@@ -186,34 +186,70 @@ impl Analyst {
             (self.analyser_with(analyses.as_cache()), self.calibration.ratings());
         let (mut notes, used) = (cohort.notes.clone(), analyser.model_and_engine());
         let mut players = self.in_batches(store, &cohort, |players| {
-            let rated = rating::rate(analyser, ratings, players);
+            let rated = rating::rate(analyser, (ratings, options.field), players);
             analyses.flush()?;
             let rated = rated?;
             for (player, rating) in players.iter().zip(&rated) {
                 notes.extend(ratings.notes(&used, player));
-                notes.extend(ratings.rater(player.scale).notes(rating));
+                notes.extend(
+                    Rater { field: options.field, ..ratings.rater(player.scale) }.notes(rating),
+                );
             }
             Ok(rated)
         })?;
-        players.sort_by(|a, b| b.estimate.rating.cmp(&a.estimate.rating).then(a.name.cmp(&b.name)));
-        let provenance = self.provenance(options, &cohort, Vec::new());
+        let rating = |player: &PlayerRating| player.estimate.map(|own| own.rating);
+        players.sort_by(|a, b| rating(b).cmp(&rating(a)).then(a.name.cmp(&b.name)));
+        let provenance = self.provenance(options, &cohort, options.rating_arguments());
         Ok(Results { players, notes: notes.sorted(), provenance, view: cohort.view })
     }
 
-    /// Compares each player's lapses with those that people of their rating make in the same
+    /// Tests whether the two players of the scope are one person. It uses no engine.
+    pub fn compare(&self, store: &Store, options: &Options) -> Result<Results<Comparison>> {
+        let cohort = self.select(store, options, Purpose::Screen)?;
+        if cohort.members.len() != 2 {
+            let found = cohort.members.len();
+            return Err(Error::Refused(format!(
+                "a comparison is of two players, and {found} are selected; name each with --player"
+            )));
+        }
+        let (loaded, calibration) =
+            (store.load_members(&cohort.view, &cohort.members)?, self.calibration.without_engine());
+        let players =
+            vec![self.run(|| {
+                screen::compare(self.analyser(), calibration.screen(), loaded.players())
+            })?];
+        let provenance =
+            Provenance { engine: None, ..self.provenance(options, &cohort, Vec::new()) };
+        Ok(Results { players, notes: cohort.notes.sorted(), provenance, view: cohort.view })
+    }
+
+    /// Names each player's mistakes, and compares them with those that other people make in the same
     /// positions. It needs an engine.
     pub fn coach(&self, store: &Store, options: &Options) -> Result<Results<Coaching>> {
         let engine = self.engine.as_deref().ok_or(Error::NoEngine("coaching"))?;
         let cohort = self.select(store, options, Purpose::Coach)?;
-        let coach =
-            Coach { analyser: self.analyser(), engine, ratings: self.calibration.ratings() };
+        let coach = Coach {
+            analyser: self.analyser(),
+            engine,
+            calibration: &self.calibration,
+            field: options.field,
+        };
         let mut notes = cohort.notes.clone();
         let mut players = self.in_batches(store, &cohort, |players| {
             notes.extend(players.iter().filter_map(|player| coach.note(player)));
             let players = players.par_iter().with_max_len(1);
             players.map(|player| Ok(coach.coach(player, options.coaching)?)).collect()
         })?;
-        players.sort_by(|a, b| a.name.cmp(&b.name));
+        players.sort_by(|a: &Coaching, b| a.name.cmp(&b.name));
+        if options.anonymise {
+            // A tag may hold any text, such as a name.
+            players.iter_mut().flat_map(|own| &mut own.openings).for_each(|own| own.name = None);
+        }
+        if options.coaching.progress_from.is_some()
+            && players.iter().any(|own| own.periods.is_empty())
+        {
+            notes.add(Note::NoProgress);
+        }
         let provenance = self.provenance(options, &cohort, options.coaching_arguments());
         Ok(Results { players, notes: notes.sorted(), provenance, view: cohort.view })
     }

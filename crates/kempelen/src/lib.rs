@@ -21,8 +21,9 @@ pub mod analysis;
 mod analyst;
 mod builder;
 mod caching;
+mod calendar;
 mod calibration;
-mod coach;
+pub mod coach;
 pub mod curve;
 mod error;
 mod evaluations;
@@ -32,6 +33,7 @@ pub mod features;
 pub mod input;
 mod job;
 mod log_curve;
+mod material;
 pub mod minimise;
 mod model_and_engine;
 mod moment;
@@ -61,7 +63,9 @@ pub use analyst::Analyst;
 pub use builder::{AnalystBuilder, load_calibration, load_model};
 pub use caching::Caching;
 pub use calibration::{Calibration, CalibrationError};
-pub use coach::{Coaching, CoachingPlan, Example, Facts, Habit, HabitFinding, Priority, Standing};
+pub use coach::{
+    Coaching, CoachingPlan, Drill, Example, Facts, Habit, HabitFinding, Motif, Priority, Standing,
+};
 pub use curve::Strength;
 pub use error::{Error, ErrorKind, Result, StoreError};
 pub use evaluations::evaluations;
@@ -81,15 +85,16 @@ pub use predict::Prediction;
 pub use progress::Progress;
 pub use provenance::{Chosen, Provenance};
 pub use rating::{
-    Accuracy, Estimate, GameRating, Period, PhaseRating, Phases, PlayerRating, PoolFitError, Trend,
+    Accuracy, Estimate, Field, GameRating, Period, PhaseRating, Phases, PlayerRating, PoolFitError,
+    Trend,
 };
 pub use repertoire::{PolyglotError, Repertoire};
 pub use results::{MoveResults, PoolFit, Results};
 pub use scale::ScaleTransform;
 pub use screen::{
-    AnyRating, Change, DeepSearch, Effort, EventEvidence, Findings, GameEvidence, GapSide, History,
-    KeyGame, KeyMove, Level, RatingGap, Reason, ScreenOptions, Screening, Stretch, ThinkTime,
-    Unmeasured,
+    AnyRating, Aspect, Change, Comparison, DeepSearch, Effort, EventEvidence, Findings,
+    GameEvidence, GapSide, History, KeyGame, KeyMove, Level, RatingGap, Reason, ScreenOptions,
+    Screening, Stretch, ThinkTime, Underplay, Unmeasured,
 };
 pub use store::{Scope, Store};
 pub use text::{command_line, count, printable};

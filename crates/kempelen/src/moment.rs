@@ -41,12 +41,12 @@ pub struct Preference {
 }
 
 impl Moment {
-    /// The turn of `game.moves[ply]`. Without `nodes`, the engine's move is that of the first pass.
+    /// The turn of `game.moves[ply]`. Without a `limit`, the engine's move is that of the first pass.
     pub fn of(
         analyser: Analyser,
         (game, ply): (&Game, usize),
         strength: Strength,
-        nodes: Option<u32>,
+        limit: Option<Limit>,
     ) -> Result<Moment, EngineError> {
         // The model also reads the analysis of the player's turn before.
         let own = Situation::along(game).enumerate();
@@ -67,8 +67,8 @@ impl Moment {
         people.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         people.truncate(CANDIDATES);
 
-        let deeper = analyser.engine.zip(nodes);
-        let deeper = deeper.map(|(engine, nodes)| engine.analyse(position, Limit::Nodes(nodes)));
+        let deeper = analyser.engine.zip(limit);
+        let deeper = deeper.map(|(engine, limit)| engine.analyse(position, limit));
         let preference = |analysis: &Analysis| {
             let best = analysis.best()?;
             let shallow = analysis.moves().first().map_or(0, |m| m.by_depth.len());

@@ -8,6 +8,7 @@ use kempelen_model::Scale;
 
 use crate::{
     provenance::Chosen,
+    rating::Field,
     text::{count, first_names},
 };
 
@@ -118,6 +119,13 @@ pub enum Note {
         high: u16,
         players: Vec<String>,
     },
+    /// With the rating that is typical of it.
+    Field {
+        field: Field,
+        scale: String,
+        rating: u16,
+    },
+    NoProgress,
     RoughCoaching,
     AssumedMeanRating,
     NoEngineFeatures,
@@ -265,7 +273,9 @@ impl fmt::Display for Note {
             Note::RoughIntervals(difference) => write!(f, "Rating intervals may be off: they were measured {difference}."),
             Note::ConvertedScale { scale } => write!(f, "The scale {scale} was not measured; FIDE's formula converts the earlier one."),
             Note::LittleData { scale, low, high, players } => write!(f, "The scale {scale} rests on little data under {low} and over {high}, where estimates lean to the middle: {}.", names(players)),
-            Note::RoughCoaching => f.write_str("The usual counts were checked with the built-in model and Stockfish 15.1, on Lichess rapid and FIDE classical games. They may be rougher here, so a claim needs more."),
+            Note::Field { field, scale, rating } => write!(f, "Estimates lean towards {rating}, which is typical of the field \"{field}\" on the scale {scale}."),
+            Note::NoProgress => f.write_str("Progress is left out, as it takes five dated games before that day and five from it on."),
+            Note::RoughCoaching => f.write_str("The usual counts were checked with the built-in model and Stockfish 17.1, on Lichess rapid and FIDE classical games. They may be rougher here, so a claim needs more."),
             Note::AssumedMeanRating => f.write_str("Assumed the pool's mean rating for players without a rating tag."),
             Note::NoEngineFeatures => f.write_str("Without an engine, blunders, mistakes and mates are left empty."),
             Note::NoLegalMove { positions } => write!(f, "There is no legal move in {}.", count(*positions, "position")),

@@ -9,6 +9,7 @@ use crate::{
     note::Note,
     output::has_extension,
     provenance::Chosen,
+    rating::Field,
     screen::{Effort, ScreenOptions},
     store::Scope,
     text::sha256,
@@ -37,6 +38,8 @@ pub struct Options {
     /// Where the positions of the screen's book are from. [`Options::add_book`] fills both.
     pub books: Vec<BookFile>,
     pub coaching: CoachingPlan,
+    /// What kind of players are rated or coached.
+    pub field: Option<Field>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,9 +113,17 @@ impl Options {
     }
 
     pub(crate) fn coaching_arguments(&self) -> Vec<String> {
-        let CoachingPlan { rating, positions } = self.coaching;
-        let rating = rating.map(|rating| format!("--rating={rating}"));
-        rating.into_iter().chain([format!("--positions={positions}")]).collect()
+        let CoachingPlan { rating, positions, progress_from } = self.coaching;
+        let arguments = [
+            rating.map(|rating| format!("--rating={rating}")),
+            Some(format!("--positions={positions}")),
+            progress_from.map(|date| format!("--progress-from={date}")),
+        ];
+        arguments.into_iter().flatten().chain(self.rating_arguments()).collect()
+    }
+
+    pub(crate) fn rating_arguments(&self) -> Vec<String> {
+        Vec::from_iter(self.field.map(|field| format!("--field={field}")))
     }
 
     pub(crate) fn book_settings(&self) -> impl Iterator<Item = (&'static str, String)> {

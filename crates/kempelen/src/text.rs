@@ -53,3 +53,9 @@ pub fn command_line<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
 pub(crate) fn sha256(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
+
+/// Lines of at most 100 columns, of which all but the first start with `indent`.
+pub(crate) fn wrapped(text: &str, indent: &str) -> Vec<String> {
+    let options = textwrap::Options::new(100).subsequent_indent(indent).break_words(false);
+    textwrap::wrap(text, options).into_iter().map(Cow::into_owned).collect()
+}

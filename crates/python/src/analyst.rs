@@ -103,7 +103,8 @@ impl Analyst {
 
     fn rate(&self, py: Python<'_>, games: Vec<PathBuf>, options: Keywords) -> PyResult<Outcome> {
         let games = GameFiles::new(games, &options)?;
-        let (job, per_game) = (options.job(games.input())?, options.flag("per_game")?);
+        let (mut job, per_game) = (options.job(games.input())?, options.flag("per_game")?);
+        job.options.field = options.one("field")?;
         Outcome::of_call(py, options.finish()?, |progress| {
             let ratings = self.run(job, games.list, kempelen::Analyst::rate, progress)?;
             let rows: &dyn Tabular = if per_game { &PerGame(&ratings) } else { &ratings };
@@ -114,11 +115,20 @@ impl Analyst {
     fn coach(&self, py: Python<'_>, games: Vec<PathBuf>, options: Keywords) -> PyResult<Outcome> {
         let games = GameFiles::new(games, &options)?;
         let mut job = options.job(games.input())?;
+        (job.options.field, job.documents.drills) =
+            (options.one("field")?, options.path("drills")?);
         let plan = &mut job.options.coaching;
+        plan.progress_from = options.one("progress_from")?;
         plan.rating = options.within("rating", RATINGS)?;
         plan.positions = options.within("positions", 0..=50)?.unwrap_or(plan.positions);
         Outcome::of_call(py, options.finish()?, |progress| {
             Analyst::table(&self.run(job, games.list, kempelen::Analyst::coach, progress)?)
+        })
+    }
+
+    fn compare(&self, py: Python<'_>, games: Vec<PathBuf>, options: Keywords) -> PyResult<Outcome> {
+        self.on_games(py, games, &options, |analyst, store, options| {
+            Analyst::table(&analyst.compare(store, options)?)
         })
     }
 

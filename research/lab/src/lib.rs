@@ -4,6 +4,7 @@
 
 mod bhhh;
 pub mod calibrate;
+pub mod coach;
 pub mod evaluate;
 mod linear;
 mod logit;

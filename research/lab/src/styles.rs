@@ -1,4 +1,4 @@
-//! Fitting what help looks like.
+//! Fitting what help and bots look like.
 //!
 //! People and helpers are asked in the same real positions, so the weights tell their moves apart
 //! and cannot learn where a simulator's games tend to go.
@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use kempelen::{
     Progress, Side,
     analysis::{
-        Analyser, Budget, Chooser, CountedPosition, GRADE_INPUTS, Grade, HelpModel, Helper,
+        Analyser, Bot, Budget, Chooser, CountedPosition, GRADE_INPUTS, Grade, HelpModel, Helper,
         MoveFeatures, Verdict,
     },
 };
@@ -26,7 +26,7 @@ use crate::{
     logit::{self, Choice},
     lot,
     play::{Agent, HumanAgent},
-    simulate::{Assistant, Consultant},
+    simulate::{Assistant, Consultant, weakened},
     stratify::interleaved,
 };
 
@@ -34,6 +34,9 @@ const FORMAT: &str = "kempelen-styles 1";
 /// An engine that thinks for a moment advises at each of these in turn.
 const NODES: [u32; 3] = [10_000, 20_000, 40_000];
 const DEEP_NODES: u32 = 250_000;
+/// An imitator has each of these ratings in turn, and each power on the model's probabilities. A
+/// bot's model is not ours, so even its first choice is a draw from ours.
+const IMITATORS: ([u16; 5], [f32; 3]) = ([1100, 1300, 1500, 1700, 1900], [1.7, 2.3, 3.5]);
 /// From this rating on, classical games are also graded at the larger budget.
 const MASTER: u16 = 2200;
 
@@ -62,7 +65,8 @@ struct Answer {
     verdicts: Vec<(Budget, Verdict)>,
 }
 
-type Answered = (CountedPosition, Vec<Answer>);
+/// With the place of each bot's move.
+type Answered = (CountedPosition, Vec<Answer>, [usize; Bot::ALL.len()]);
 
 impl Styles {
     pub fn parse(text: &str) -> Result<Styles> {
@@ -117,7 +121,11 @@ impl Styles {
         progress.note(&format!("{} positions", all.len()));
 
         let model = |features: Features, steps| {
-            HelpModel::new(choices(&all, features), grades(&all, features, steps), losses(&all))
+            HelpModel::new(
+                (choices(&all, features), bots(&all, features)),
+                grades(&all, features, steps),
+                losses(&all),
+            )
         };
         Ok(Styles {
             format: FORMAT.into(),
@@ -155,7 +163,8 @@ impl Panel<'_> {
                 .chain([own])
                 .map(|(chooser, m)| self.answer(&position, chooser, m, budgets));
             let answers = answers.collect::<Result<_>>()?;
-            Ok((position, answers))
+            let bots = self.bots(&position, person.scale)?.map(|m| place(&position, m));
+            Ok((position, answers, bots))
         });
         answered.collect()
     }
@@ -187,6 +196,19 @@ impl Panel<'_> {
         Ok([copied, disguised].into_iter().chain(deep.map(|options| options.argmax())).collect())
     }
 
+    /// The moves of the bots in their order.
+    fn bots(self, position: &CountedPosition, scale: Scale) -> Result<[Move; Bot::ALL.len()]> {
+        let (situation, key) =
+            (&position.situation, Book::key(position.situation.position()) as usize);
+        let (rating, power) =
+            (IMITATORS.0[key % IMITATORS.0.len()], IMITATORS.1[key % IMITATORS.1.len()]);
+        let typical =
+            HumanAgent { model: self.model, scale, rating }.weigh(&[situation])?.remove(0);
+        let weak = weakened(self.engine, situation.position(), 1 + key as u8 % 4)?;
+        let rng = &mut StdRng::seed_from_u64(!key as u64);
+        Ok([typical.reweighted(|_, probability| probability.powf(power)).draw(rng), weak.draw(rng)])
+    }
+
     fn answer(
         self,
         position: &CountedPosition,
@@ -197,16 +219,24 @@ impl Panel<'_> {
         let verdict = |&budget| {
             Ok((budget, Verdict::of(self.engine, position.situation.position(), m, budget)?))
         };
-        let place = position.moves.iter().position(|&legal| legal == m).expect("it is legal");
-        Ok(Answer { chooser, place, verdicts: budgets.iter().map(verdict).collect::<Result<_>>()? })
+        Ok(Answer {
+            chooser,
+            place: place(position, m),
+            verdicts: budgets.iter().map(verdict).collect::<Result<_>>()?,
+        })
     }
+}
+
+fn place(position: &CountedPosition, m: Move) -> usize {
+    position.moves.iter().position(|&legal| legal == m).expect("it is legal")
 }
 
 /// A position's features, with an engine or without.
 type Features = fn(&CountedPosition) -> &Vec<MoveFeatures>;
 
 fn answers(all: &[Answered]) -> impl Iterator<Item = (&CountedPosition, &Answer)> {
-    all.iter().flat_map(|(position, answers)| answers.iter().map(move |answer| (position, answer)))
+    all.iter()
+        .flat_map(|(position, answers, _)| answers.iter().map(move |answer| (position, answer)))
 }
 
 fn choices(all: &[Answered], features: Features) -> [MoveFeatures; 3] {
@@ -215,6 +245,16 @@ fn choices(all: &[Answered], features: Features) -> [MoveFeatures; 3] {
         let own = own.map(|(position, answer)| Choice {
             options: arr2(features(position)),
             chosen: answer.place,
+        });
+        logit::fit(&own.collect::<Vec<_>>())
+    })
+}
+
+fn bots(all: &[Answered], features: Features) -> [MoveFeatures; Bot::ALL.len()] {
+    array::from_fn(|bot| {
+        let own = all.iter().map(|(position, _, places)| Choice {
+            options: arr2(features(position)),
+            chosen: places[bot],
         });
         logit::fit(&own.collect::<Vec<_>>())
     })

@@ -73,16 +73,20 @@ fn no_kind_of_player_is_flagged_much_more_often() {
 }
 
 #[test]
-fn a_rating_that_is_300_too_low_seldom_flags_anyone() {
-    let lowered = |game: &GameLikelihood| {
-        let mut game = game.clone();
-        if let Stated::Established(strength) = &mut game.covariates.stated {
-            *strength = *strength - 300.0;
-        }
-        game
-    };
-    let all: Vec<Record> =
-        honest(|_| true).into_iter().map(|games| games.iter().map(lowered).collect()).collect();
-    let share = share_under(Level::WATCH, &Vec::from_iter(&all));
-    assert!(share <= 0.03, "{share}");
+fn a_rating_that_is_300_too_low_or_600_too_high_seldom_flags_anyone() {
+    for (error, limit) in [(-300.0, 0.03), (600.0, 0.015)] {
+        let misrated = |game: &GameLikelihood| {
+            let mut game = game.clone();
+            if let Stated::Established(strength) = &mut game.covariates.stated {
+                *strength = *strength + error;
+            }
+            game
+        };
+        let all: Vec<Record> = honest(|_| true)
+            .into_iter()
+            .map(|games| games.iter().map(misrated).collect())
+            .collect();
+        let share = share_under(Level::WATCH, &Vec::from_iter(&all));
+        assert!(share <= limit, "{error}: {share}");
+    }
 }

@@ -31,6 +31,7 @@ impl DocumentArgs {
             report: self.report.clone(),
             case_file: self.case_file.clone(),
             annotated: self.annotate.clone(),
+            drills: None,
             name_key: self.name_key.clone(),
         }
     }

@@ -37,6 +37,9 @@ pub struct JobArgs {
     current: bool,
     #[command(flatten)]
     records: RecordArgs,
+    /// Only a coach's command has an option for it.
+    #[arg(skip)]
+    pub drills: Option<PathBuf>,
 }
 
 impl JobArgs {
@@ -60,6 +63,7 @@ impl JobArgs {
         let input = records.applied_to(input, &reading.input, console);
         let mut job = Job::new(input.caching(reading.analyst.caching()));
         (job.casebook, job.documents) = (self.casebook.clone(), self.documents.documents());
+        job.documents.drills.clone_from(&self.drills);
         job.options = Options { anonymise: self.documents.anonymise, ..options };
         job.options.scope = Scope { current: self.current, ..reading.players.scope() };
 

@@ -4,6 +4,7 @@ pub mod app;
 pub mod calibrate;
 pub mod casebook;
 pub mod coach;
+pub mod compare;
 pub mod evidence;
 pub mod features;
 pub mod fetch;

@@ -69,7 +69,7 @@ moves\tevent.pgn\tHazel*\t1\tmoves";
     ]);
     sandbox.run("lab validate plan.tsv -o page.md");
     let page = sandbox.text("page.md");
-    assert!(page.contains("| simulated: always | 1 | 1 | 1 | 1 |"), "{page}");
+    assert!(page.contains("| simulated: always | 1 | 1 | 1 | 0 | 1 |"), "{page}");
     assert!(page.contains("| lowered | 1 | 0 | 0 | 1 | 0 | 0 |"), "{page}");
     assert!(page.contains("| some | 2 |") && !page.contains(['{', '}']), "{page}");
     sandbox.fails("lab validate plan.tsv -o event.pgn", "event.pgn");

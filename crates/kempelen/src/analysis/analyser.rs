@@ -14,6 +14,7 @@ use super::{
     help_model::{Chooser, HelpModel},
     move_features::{self, MoveFeatures},
     probabilities::Alternatives,
+    profile::Profile,
     think,
     turn::{Openings, Turn, for_model},
 };
@@ -24,7 +25,7 @@ use crate::{
 
 /// Raise it with any change to what an analysis finds or how it is stored: which moves count, a
 /// feature, a grade. Stored analyses are then made again, and a calibration has to be.
-const METHOD: u32 = 3;
+const METHOD: u32 = 4;
 
 /// The second stage leaves out a move that an engine is at least this likely to choose: a deep
 /// search mostly agrees with it, whoever played it.
@@ -158,27 +159,33 @@ impl<'a> Analyser<'a> {
             let repeated = !seen.insert(polyglot_key(turn.situation.position()));
             let grid = policy.at_ratings(Curve::ratings());
             analysis.likelihoods.add_move((turn, repeated), turns.get(number + 1), (policy, &grid));
-            counted.extend((!repeated && turn.counts()).then_some((turn, policy, grid)));
+            counted.extend((!repeated && turn.counts()).then_some((number, grid)));
         }
         analysis.likelihoods.finish(predicted_rating);
         let Some(help) = self.help else { return Ok(analysis) };
 
+        let unaided = self.engine.map(|_| self.policies_without_engine(&turns, false));
         // Only deep searches are worth sharing among threads.
         let moves = counted.par_iter().with_min_len(if search == Search::FirstPass {
             usize::MAX
         } else {
             1
         });
-        let moves = moves.map(|(turn, policy, grid)| {
-            self.analyse_move(help, (game, turn), (policy, grid), search)
+        let moves = moves.map(|&(number, ref grid)| {
+            let unaided = unaided.as_ref().map(|all| &all[number]);
+            self.analyse_move(
+                help,
+                (game, &turns[number]),
+                (&policies[number], grid, unaided),
+                search,
+            )
         });
         analysis.moves = moves.collect::<Result<_, _>>()?;
         analysis.evaluations = turns.iter().filter_map(Turn::evaluation).collect();
-        if !game.clocks.is_empty() {
-            let unaided = self.engine.map(|_| self.policies_without_engine(&turns, false));
-            analysis.think_times =
-                think::samples(game, &turns, unaided.as_ref().unwrap_or(&policies));
-        }
+        let unaided = unaided.as_ref().unwrap_or(&policies);
+        analysis.think_times = think::samples(game, &turns, unaided);
+        analysis.profile =
+            Profile::new(side, (&turns, unaided), &analysis.think_times, predicted_rating);
         Ok(analysis)
     }
 
@@ -186,7 +193,7 @@ impl<'a> Analyser<'a> {
         &self,
         help: &HelpModel,
         (game, turn): (&Game, &Turn),
-        (policy, grid): (&Policy, &PolicyGrid),
+        (policy, grid, unaided): (&Policy, &PolicyGrid, Option<&Policy>),
         search: Search,
     ) -> Result<MoveAnalysis, EngineError> {
         let (position, played) = (turn.situation.position(), turn.place_in(policy));
@@ -196,10 +203,12 @@ impl<'a> Analyser<'a> {
             self.heed_stop().and_then(|()| Verdict::of(engine, position, turn.played, budget))
         });
         let verdict = verdict.transpose()?;
+        let unaided = unaided.map(|policy| policy.at_ratings(Curve::ratings()));
         let alternatives = Alternatives {
             help,
             features: &move_features::of_moves(position, policy, turn.analysis.as_ref()),
             policy: grid,
+            unaided: unaided.as_ref(),
             unhurried: Chooser::is_unhurried(game),
             budget: search.budget().unwrap_or(Budget::Club),
         };
@@ -229,7 +238,11 @@ impl<'a> Analyser<'a> {
         self.model.side_policies(&for_model(turns), &played, engine_moves)
     }
 
-    fn policies_without_engine(&self, turns: &[Turn], engine_moves: bool) -> Vec<Policy> {
+    pub(crate) fn policies_without_engine(
+        &self,
+        turns: &[Turn],
+        engine_moves: bool,
+    ) -> Vec<Policy> {
         let (questions, played): (Vec<_>, Vec<_>) =
             turns.iter().map(|turn| ((&turn.situation, None), turn.played)).unzip();
         self.model.side_policies(&questions, &played, engine_moves).0

@@ -2,7 +2,7 @@
 
 use kempelen_games::Game;
 use kempelen_model::Scale;
-use shakmaty::Color;
+use shakmaty::{Color, Position};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::game::{GameAnalysis, Search};
@@ -37,7 +37,18 @@ pub(super) fn unpack(bytes: &[u8], game: &Game, signature: &str) -> Option<GameA
 
 fn checksum(body: &[u8], game: &Game, signature: &str) -> [u8; 8] {
     let control = game.time_control.map(|control| control.to_string());
-    let play = (game.uci_moves(), &game.clocks, control, Scale::of(game), game.speed.value);
+    let result = game.result.map(|result| result.as_str());
+    let berserks = Color::ALL.map(|side| game.is_berserk(side));
+    let play = (
+        game.start.board().to_string(),
+        game.uci_moves(),
+        result,
+        &game.clocks,
+        berserks,
+        control,
+        Scale::of(game),
+        game.speed.value,
+    );
     let origin = postcard::to_stdvec(&(signature, play)).expect("both are plain data");
     xxh3_64_with_seed(body, xxh3_64(&origin)).to_le_bytes()
 }

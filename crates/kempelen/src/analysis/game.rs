@@ -5,6 +5,7 @@ use super::{
     grade::{Budget, Grade},
     likelihoods::Likelihoods,
     probabilities::MoveProbabilities,
+    profile::Profile,
     think::ThinkSample,
     turn::Evaluation,
 };
@@ -34,6 +35,7 @@ pub struct GameAnalysis {
     /// The moves that count: not book, forced, repeated or in a decided position.
     pub moves: Vec<MoveAnalysis>,
     pub think_times: Vec<ThinkSample>,
+    pub profile: Profile,
     pub evaluations: Vec<Evaluation>,
 }
 

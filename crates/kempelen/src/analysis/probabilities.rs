@@ -7,13 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     grade::{Budget, Grade},
-    help_model::{Chooser, HelpModel, Helper},
+    help_model::{Bot, Chooser, HelpModel, Helper},
     move_features::MoveFeatures,
 };
 use crate::{
     curve::{Curve, POINTS},
     log_curve::LogCurve,
 };
+
+/// Given its move, a bot's grade is taken to be that of a person of this strength.
+const BOTS_STRENGTH: f64 = 1400.0;
 
 /// Each is of the move and of its grade together, if it has one. So the moves that get a deep
 /// search can be picked by the move played, and each hypothesis still sums to one.
@@ -25,6 +28,9 @@ pub struct MoveProbabilities {
     /// That a person blunders here, with any move.
     risk: LogCurve,
     helpers: [f32; Helper::ALL.len()],
+    bots: [f32; Bot::ALL.len()],
+    /// Without an engine, a generator cannot be told from a person.
+    generator: Option<LogCurve>,
 }
 
 /// The legal moves of one position, as the models see them.
@@ -32,6 +38,8 @@ pub(super) struct Alternatives<'a> {
     pub help: &'a HelpModel,
     pub features: &'a [MoveFeatures],
     pub policy: &'a PolicyGrid,
+    /// The policy without the engine, if there is one.
+    pub unaided: Option<&'a PolicyGrid>,
     pub unhurried: bool,
     pub budget: Budget,
 }
@@ -44,6 +52,15 @@ impl MoveProbabilities {
 
     pub fn helper(&self, helper: Helper) -> f64 {
         self.helpers[helper as usize].into()
+    }
+
+    pub fn bot(&self, bot: Bot) -> f64 {
+        self.bots[bot as usize].into()
+    }
+
+    /// For a model of people of each strength that does not search.
+    pub fn generator(&self) -> Curve {
+        self.generator.unwrap_or(self.human).values()
     }
 
     /// The probability that a person blunders in this position.
@@ -62,7 +79,8 @@ impl MoveProbabilities {
 impl Alternatives<'_> {
     pub fn probabilities(&self, played: usize, grade: Option<Grade>) -> MoveProbabilities {
         let (own, mut human) = (&self.features[played], self.policy.probabilities(played));
-        let mut helpers = self.help.choice(self.features, played);
+        let (mut helpers, mut bots) = self.help.choice(self.features, played);
+        let mut generator = self.unaided.map(|policy| policy.probabilities(played));
         let sound: [f32; POINTS] = match grade {
             None => {
                 let blunder = self.help.blunder(own, self.unhurried, self.budget);
@@ -70,7 +88,12 @@ impl Alternatives<'_> {
             }
             Some(grade) => {
                 let given = |chooser| self.help.grades(own, chooser, self.budget)[grade as usize];
-                human.iter_mut().zip(self.people()).for_each(|(p, person)| *p *= given(person));
+                let people = self.people().map(given);
+                for curve in generator.iter_mut().chain([&mut human]) {
+                    curve.iter_mut().zip(people).for_each(|(p, share)| *p *= share);
+                }
+                let bot = given(Chooser::Person { strength: BOTS_STRENGTH, unhurried: false });
+                bots = bots.map(|p| p * bot);
                 helpers
                     .iter_mut()
                     .zip(Helper::ALL)
@@ -84,6 +107,8 @@ impl Alternatives<'_> {
             sound: LogCurve::of(&sound),
             risk: LogCurve::of(&risk),
             helpers,
+            bots,
+            generator: generator.map(|curve| LogCurve::of(&curve)),
         }
     }
 
@@ -140,6 +165,7 @@ mod tests {
                     turn.analysis.as_ref(),
                 ),
                 policy: &policy.at_ratings(Curve::ratings()),
+                unaided: Some(&policy.at_ratings(Curve::ratings().map(|rating| rating - 300.0))),
                 unhurried: turn.ply % 4 == 0,
                 budget: if turn.ply % 3 == 0 { Budget::Master } else { Budget::Club },
             };
@@ -150,11 +176,16 @@ mod tests {
             });
             let all: Vec<_> =
                 outcomes.map(|(m, grade)| alternatives.probabilities(m, grade)).collect();
-            let curves = [MoveProbabilities::human, MoveProbabilities::rescued]
-                .map(|of| all.iter().map(of).sum::<Curve>());
+            let curves = [
+                MoveProbabilities::human,
+                MoveProbabilities::rescued,
+                MoveProbabilities::generator,
+            ]
+            .map(|of| all.iter().map(of).sum::<Curve>());
             let helpers =
                 Helper::ALL.map(|helper| all.iter().map(|m| m.helper(helper)).sum::<f64>());
-            let mut totals = curves.iter().flat_map(Curve::values).chain(helpers);
+            let bots = Bot::ALL.map(|bot| all.iter().map(|m| m.bot(bot)).sum::<f64>());
+            let mut totals = curves.iter().flat_map(Curve::values).chain(helpers).chain(bots);
             assert!(
                 totals.all(|total| (total - 1.0).abs() < 2e-3),
                 "ply {}: {curves:?} {helpers:?}",

@@ -1,15 +1,26 @@
 //! Positions that show a habit, each confirmed by a deeper search.
 
-use kempelen_engine::{Depths, Engine, EngineError};
+use kempelen_engine::{Depths, Engine, EngineError, Score};
 use serde::Serialize;
-use shakmaty::{EnPassantMode, Position, fen::Fen};
+use shakmaty::{Chess, EnPassantMode, Move, Position, fen::Fen};
 
-use super::{count::Lapse, habit::Habit, turn::Judge};
-use crate::{curve::Strength, notation::notation};
+use super::{
+    count::Lapse,
+    explanation,
+    habit::{Habit, Habits},
+    motif::Motif,
+    turn::Judge,
+};
+use crate::{
+    curve::Strength,
+    notation::{line, notation},
+};
 
 const DEEPER: Depths = Depths::new(0, Example::DEPTH);
-/// Lapses to search for each example wanted, once there is one.
+/// Lapses to search for each example wanted.
 const TRIES: usize = 5;
+/// The plies of a line, and of one that mates.
+const PLIES: [usize; 2] = [3, 5];
 
 /// A position from the player's own games, with the better move.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -25,14 +36,53 @@ pub struct Example {
     pub better: String,
     /// In centipawns, with scores capped at five pawns.
     pub loss: u16,
+    pub motif: Option<Motif>,
+    /// Whether the motif was a chance of the player's own, and not one given to the opponent.
+    pub missed: bool,
+    /// What went wrong, in a sentence.
+    pub explanation: String,
+    /// The engine's line after the move played, such as `13. Qa4+ Nc6 14. Qxe4`.
+    pub refutation: String,
+    /// The same from the better move on.
+    pub line: String,
 }
 
 impl Example {
     /// The depth of the search that confirmed it.
     pub const DEPTH: u8 = 12;
+
+    /// `None` unless the deeper search, too, finds a lapse that `is_wanted`.
+    pub(super) fn confirmed(
+        engine: &Engine,
+        lapse: &Lapse,
+        is_wanted: impl Fn(Habits) -> bool,
+    ) -> Result<Option<Example>, EngineError> {
+        let Lapse { game, ply, position, .. } = lapse;
+        let Some(judge) = Judge::new(engine, DEEPER, position, None)? else { return Ok(None) };
+        let choice = judge.choice(game.moves[*ply])?;
+        if !is_wanted(Habits::of(choice, false)) {
+            return Ok(None);
+        }
+        let (fault, mut after) = (choice.fault(), position.clone());
+        after.play_unchecked(choice.chosen);
+        Ok(Some(Example {
+            index: game.index,
+            ply: ply + 1,
+            opponent: game.players[!position.turn()].name.clone(),
+            fen: fen(lapse),
+            played: notation(position, choice.chosen),
+            better: notation(position, choice.best),
+            loss: choice.loss().unsigned_abs(),
+            motif: fault.as_ref().map(|fault| fault.motif),
+            missed: fault.is_some_and(|fault| fault.missed),
+            explanation: explanation::sentence(choice),
+            refutation: continued(engine, &after, choice.reply, choice.scores[1])?,
+            line: continued(engine, position, Some(choice.best), choice.scores[0])?,
+        }))
+    }
 }
 
-/// Picks examples for one player, and repeats a position only for a habit that has no other.
+/// Picks examples for one player, and shows no position twice.
 pub(super) struct Picker<'a> {
     pub engine: &'a Engine,
     pub wanted: usize,
@@ -42,24 +92,26 @@ pub(super) struct Picker<'a> {
 }
 
 impl Picker<'_> {
-    /// Prefers costly lapses that a slightly stronger player would have avoided. `None` if the
-    /// deeper search upholds no lapse at all.
-    pub fn pick(
+    /// Prefers costly lapses that a slightly stronger player would have avoided, each from another
+    /// game. `None` if the deeper search upholds none. Without a habit, any mistakes will do.
+    pub fn pick<'a>(
         &mut self,
-        mut lapses: Vec<(Habit, &Lapse)>,
+        lapses: impl Iterator<Item = &'a Lapse<'a>>,
+        habit: Option<Habit>,
     ) -> Result<Option<Vec<Example>>, EngineError> {
-        let worth =
-            |lapse: &Lapse| lapse.cost * (1.0 - lapse.probability.at(self.goal).min(1.0) / 2.0);
-        lapses.sort_by(|a, b| worth(b.1).total_cmp(&worth(a.1)));
-        lapses.sort_by_cached_key(|(_, lapse)| repeats(lapse, &self.shown));
-        let mut picked = Vec::new();
-        for (tries, (habit, lapse)) in lapses.into_iter().enumerate() {
-            let has_enough = picked.len() >= self.wanted || tries >= TRIES * self.wanted;
-            if !picked.is_empty() && (has_enough || repeats(lapse, &self.shown)) {
-                break;
-            }
-            if !repeats(lapse, &picked) {
-                picked.extend(confirm(self.engine, habit, lapse)?);
+        let is_wanted =
+            |habits: Habits| habit.map_or(habits.is_mistake(), |habit| habits.has(habit));
+        let mut lapses = Vec::from_iter(lapses.filter(|lapse| is_wanted(lapse.habits)));
+        let worth = |lapse: &Lapse| lapse.cost * (1.0 - lapse.risk.at(self.goal).min(1.0) / 2.0);
+        lapses.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+        lapses.sort_by_key(|lapse| habit.is_some() && lapse.habits.cause() != habit);
+        lapses.retain(|lapse| !repeats(lapse, &self.shown));
+        let (mut picked, wanted) = (Vec::<Example>::new(), self.wanted.max(1));
+        for lapse in lapses.into_iter().take(TRIES * wanted + TRIES) {
+            let is_same_game =
+                habit.is_some() && picked.iter().any(|own| own.index == lapse.game.index);
+            if picked.len() < wanted && !is_same_game && !repeats(lapse, &picked) {
+                picked.extend(Example::confirmed(self.engine, lapse, is_wanted)?);
             }
         }
         let is_upheld = !picked.is_empty();
@@ -70,27 +122,34 @@ impl Picker<'_> {
 }
 
 /// The same position again, or a chance that is missed twice running, is one lesson.
-fn repeats(lapse: &Lapse, examples: &[Example]) -> bool {
+pub(super) fn repeats<'a>(lapse: &Lapse, examples: impl IntoIterator<Item = &'a Example>) -> bool {
     let is_near = |e: &Example| e.index == lapse.game.index && e.ply.abs_diff(lapse.ply + 1) <= 4;
     let fen = fen(lapse);
-    examples.iter().any(|example| is_near(example) || example.fen == fen)
+    examples.into_iter().any(|example| is_near(example) || example.fen == fen)
 }
 
 fn fen(lapse: &Lapse) -> String {
     Fen::from_position(&lapse.position, EnPassantMode::Legal).to_string()
 }
 
-fn confirm(engine: &Engine, habit: Habit, lapse: &Lapse) -> Result<Option<Example>, EngineError> {
-    let Lapse { game, ply, position, .. } = lapse;
-    let Some(judge) = Judge::new(engine, DEEPER, position, None)? else { return Ok(None) };
-    let choice = judge.choice(game.moves[*ply])?;
-    Ok(habit.is_lapse(choice).then(|| Example {
-        index: game.index,
-        ply: ply + 1,
-        opponent: game.players[!position.turn()].name.clone(),
-        fen: fen(lapse),
-        played: notation(position, choice.chosen),
-        better: notation(position, choice.best),
-        loss: choice.loss.unsigned_abs(),
-    }))
+/// The engine's line that starts with `first`.
+fn continued(
+    engine: &Engine,
+    start: &Chess,
+    first: Option<Move>,
+    score: Score,
+) -> Result<String, EngineError> {
+    let (mut position, mut moves, mut next) = (start.clone(), Vec::new(), first);
+    while let Some(m) = next {
+        position.play_unchecked(m);
+        moves.push(m);
+        if moves.len() == PLIES[usize::from(matches!(score, Score::Mate(_)))] {
+            break;
+        }
+        next = engine
+            .analyse(&position, DEEPER)?
+            .best()
+            .and_then(|own| own.first.to_move(&position).ok());
+    }
+    Ok(line(start, &moves))
 }

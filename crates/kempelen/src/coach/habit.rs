@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use kempelen_model::Phase;
 use serde::Serialize;
-use shakmaty::{Chess, File, Move, Position, Role};
+use shakmaty::{File, Move, Position, Role};
 
+use super::motif::{Choice, Motif};
 use crate::features::{BLUNDER, MISTAKE, weak_pawns};
 
 /// A loss of this size can come from neglect. A greater one is an oversight in tactics.
@@ -16,14 +17,22 @@ const SLIP: RangeInclusive<i16> = 25..=200;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Habit {
+    /// Mistakes with this [`Motif`], like the next ten.
+    HangingPieces,
+    MissedCaptures,
+    AllowedMates,
+    MissedMates,
+    Forks,
+    Pins,
+    Skewers,
+    DiscoveredAttacks,
+    Sacrifices,
+    Conversion,
+    Exchanges,
     /// Not castling when that is best, or moving the king and losing the right.
     Castling,
     /// Another move in the opening, when bringing out a knight or bishop is best.
     Development,
-    /// The first mistake of a game. The more moves pass without it, the more were to be expected.
-    FirstMistakes,
-    /// Moves that lose more than three pawns.
-    Blunders,
     /// Doubling or isolating one's own pawns, when the best move does not.
     PawnStructure,
     /// Moves that lose a pawn or more, up to move 12.
@@ -32,91 +41,140 @@ pub enum Habit {
     Middlegame,
     /// The same with six pieces or fewer left, not counting kings and pawns.
     Endgame,
+    /// Moves that lose more than three pawns.
+    Blunders,
+    /// The first mistake of a game. The more moves pass without it, the more were to be expected.
+    FirstMistakes,
 }
 
-/// A move that was or could have been played, beside the engine's.
-#[derive(Clone, Copy)]
-pub(super) struct Choice<'a> {
-    pub position: &'a Chess,
-    pub chosen: Move,
-    pub best: Move,
-    /// In centipawns.
-    pub loss: i16,
-    /// The share of a point that it gives away.
-    pub cost: f64,
-}
-
-/// A lead that shrinks from nine pawns to five has lost nothing.
-pub(super) fn loss(best: i16, own: i16) -> i16 {
-    let [best, own] = [best, own].map(|centipawns| centipawns.clamp(-500, 500));
-    (best - own).max(0)
-}
+/// The habits in which one move is a lapse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Habits(u32);
 
 impl Habit {
-    pub(super) const ALL: [Habit; 8] = [
-        Habit::Castling,
-        Habit::Development,
-        Habit::FirstMistakes,
-        Habit::Blunders,
-        Habit::PawnStructure,
-        Habit::Opening,
-        Habit::Middlegame,
-        Habit::Endgame,
-    ];
+    /// The most specific come first.
+    pub const ALL: [Habit; 19] = {
+        use Habit::*;
+        [
+            HangingPieces,
+            MissedCaptures,
+            AllowedMates,
+            MissedMates,
+            Forks,
+            Pins,
+            Skewers,
+            DiscoveredAttacks,
+            Sacrifices,
+            Conversion,
+            Exchanges,
+            Castling,
+            Development,
+            PawnStructure,
+            Opening,
+            Middlegame,
+            Endgame,
+            Blunders,
+            FirstMistakes,
+        ]
+    };
+    pub(super) const PHASES: [Habit; 3] = [Habit::Opening, Habit::Middlegame, Habit::Endgame];
 
-    pub(super) fn is_lapse(self, choice: Choice) -> bool {
-        let Choice { position, chosen, best, loss, .. } = choice;
-        let (side, is_slip) = (position.turn(), SLIP.contains(&loss));
-        match self {
-            Habit::Castling => {
-                let gives_up_the_right = position.castles().has_color(side)
-                    && chosen.role() == Role::King
-                    && best.role() != Role::King;
-                is_slip && !chosen.is_castle() && (best.is_castle() || gives_up_the_right)
-            }
-            Habit::Development => {
-                let develops = |m: Move| {
-                    let to_the_edge =
-                        m.role() == Role::Knight && matches!(m.to().file(), File::A | File::H);
-                    matches!(m.role(), Role::Knight | Role::Bishop)
-                        && m.from().is_some_and(|from| from.rank() == side.backrank())
-                        && !to_the_edge
-                };
-                is_slip
-                    && phase(position) == Habit::Opening
-                    && develops(best)
-                    && !(develops(chosen) || chosen.is_castle())
-            }
-            Habit::PawnStructure => {
-                let weak_after = |m| {
-                    let mut after = position.clone();
-                    after.play_unchecked(m);
-                    weak_pawns(&after, side)
-                };
-                is_slip
-                    && chosen.role() == Role::Pawn
-                    && weak_after(chosen) > weak_after(best).max(weak_pawns(position, side))
-            }
-            Habit::FirstMistakes => loss >= MISTAKE,
-            Habit::Blunders => loss >= BLUNDER,
-            Habit::Opening | Habit::Middlegame | Habit::Endgame => {
-                loss >= MISTAKE && phase(position) == self
-            }
+    /// Whether it names a cause. The others only sum causes up, so they are never a priority.
+    pub fn is_cause(self) -> bool {
+        !matches!(self, Habit::Blunders | Habit::FirstMistakes)
+    }
+
+    pub(super) fn of_phase(phase: Phase) -> Habit {
+        Habit::PHASES[phase as usize]
+    }
+
+    fn of_motif(motif: Motif) -> Habit {
+        match motif {
+            Motif::HangingPiece => Habit::HangingPieces,
+            Motif::MissedCapture => Habit::MissedCaptures,
+            Motif::AllowedMate => Habit::AllowedMates,
+            Motif::MissedMate => Habit::MissedMates,
+            Motif::Fork => Habit::Forks,
+            Motif::Pin => Habit::Pins,
+            Motif::Skewer => Habit::Skewers,
+            Motif::DiscoveredAttack => Habit::DiscoveredAttacks,
+            Motif::UnsoundSacrifice => Habit::Sacrifices,
+            Motif::Conversion => Habit::Conversion,
+            Motif::Exchange => Habit::Exchanges,
+            Motif::Ending => Habit::Endgame,
         }
     }
 }
 
-fn phase(position: &Chess) -> Habit {
-    match Phase::of(position) {
-        Phase::Opening => Habit::Opening,
-        Phase::Middlegame => Habit::Middlegame,
-        Phase::Endgame => Habit::Endgame,
+impl Habits {
+    /// `is_faultless` tells whether the game has had no mistake so far.
+    pub(super) fn of(choice: Choice, is_faultless: bool) -> Habits {
+        let (loss, motif) =
+            (choice.loss(), choice.fault().map(|fault| Habit::of_motif(fault.motif)));
+        let is_slip = SLIP.contains(&loss) && motif.is_none_or(|habit| habit == Habit::Endgame);
+        let habits = [
+            (Habit::Castling, is_slip && neglects_castling(choice)),
+            (Habit::Development, is_slip && neglects_development(choice)),
+            (Habit::PawnStructure, is_slip && weakens_pawns(choice)),
+            (Habit::of_phase(Phase::of(choice.position)), loss >= MISTAKE),
+            (Habit::Blunders, loss >= BLUNDER),
+            (Habit::FirstMistakes, loss >= MISTAKE && is_faultless),
+        ];
+        let habits = habits.into_iter().filter_map(|(habit, is_lapse)| is_lapse.then_some(habit));
+        Habits(habits.chain(motif).fold(0, |all, habit| all | 1 << habit as u32))
     }
+
+    pub fn has(self, habit: Habit) -> bool {
+        self.0 >> habit as u32 & 1 == 1
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Habit> {
+        Habit::ALL.into_iter().filter(move |&habit| self.has(habit))
+    }
+
+    /// The most specific, under which the lapse counts towards a priority.
+    pub(super) fn cause(self) -> Option<Habit> {
+        self.iter().next()
+    }
+
+    pub(super) fn is_mistake(self) -> bool {
+        Habit::PHASES.into_iter().any(|phase| self.has(phase))
+    }
+}
+
+fn neglects_castling(Choice { position, chosen, best, .. }: Choice) -> bool {
+    let gives_up_the_right = position.castles().has_color(position.turn())
+        && chosen.role() == Role::King
+        && best.role() != Role::King;
+    !chosen.is_castle() && (best.is_castle() || gives_up_the_right)
+}
+
+fn neglects_development(Choice { position, chosen, best, .. }: Choice) -> bool {
+    let develops = |m: Move| {
+        let to_the_edge = m.role() == Role::Knight && matches!(m.to().file(), File::A | File::H);
+        matches!(m.role(), Role::Knight | Role::Bishop)
+            && m.from().is_some_and(|from| from.rank() == position.turn().backrank())
+            && !to_the_edge
+    };
+    Phase::of(position) == Phase::Opening
+        && develops(best)
+        && !(develops(chosen) || chosen.is_castle())
+}
+
+fn weakens_pawns(Choice { position, chosen, best, .. }: Choice) -> bool {
+    let weak_after = |m| {
+        let mut after = position.clone();
+        after.play_unchecked(m);
+        weak_pawns(&after, position.turn())
+    };
+    chosen.role() == Role::Pawn
+        && weak_after(chosen) > weak_after(best).max(weak_pawns(position, position.turn()))
 }
 
 #[cfg(test)]
 mod tests {
-    use shakmaty::{CastlingMode, fen::Fen, san::San};
+    use kempelen_engine::Score;
+    use shakmaty::{CastlingMode, Chess, fen::Fen, san::San};
 
     use super::{Habit::*, *};
 
@@ -127,34 +185,49 @@ mod tests {
     #[test]
     fn lapses_go_to_their_habits() {
         let late = ITALIAN.replace("4 4", "4 13");
-        for (fen, chosen, best, loss, expected) in [
-            (ITALIAN, "h3", "O-O", 40, &[Castling][..]),
-            (ITALIAN, "h3", "O-O", 10, &[]),
-            (ITALIAN, "Kf1", "c3", 90, &[Castling]),
-            (ITALIAN, "Qe2", "Nc3", 40, &[Development]),
-            (ITALIAN, "Na3", "Nc3", 40, &[Development]),
-            (ITALIAN, "O-O", "Nc3", 40, &[]),
-            (ITALIAN, "Bxf7", "O-O", 300, &[FirstMistakes, Opening]),
-            (&late, "Ba6", "Nc3", 301, &[FirstMistakes, Blunders, Middlegame]),
-            (RECAPTURE, "gxf3", "Qxf3", 50, &[PawnStructure]),
-            (RECAPTURE, "Qxf3", "gxf3", 50, &[]),
-            (ROOKS, "Rxa2", "Ra3", 100, &[FirstMistakes, Endgame]),
+        for (fen, [chosen, reply, best], scores, expected) in [
+            (ITALIAN, ["h3", "d6", "O-O"], [40, 0], &[Castling][..]),
+            (ITALIAN, ["h3", "d6", "O-O"], [10, 0], &[]),
+            (ITALIAN, ["Kf1", "d6", "c3"], [90, 0], &[Castling]),
+            (ITALIAN, ["Qe2", "d6", "Nc3"], [40, 0], &[Development]),
+            (ITALIAN, ["Na3", "d6", "Nc3"], [40, 0], &[Development]),
+            (ITALIAN, ["O-O", "d6", "Nc3"], [40, 0], &[]),
+            (ITALIAN, ["Bxf7", "Kxf7", "O-O"], [20, -280], &[Sacrifices, Opening, FirstMistakes]),
+            (
+                &late,
+                ["Ba6", "bxa6", "Nc3"],
+                [20, -400],
+                &[HangingPieces, Middlegame, Blunders, FirstMistakes],
+            ),
+            (&late, ["Ba6", "bxa6", "Nc3"], [900, 500], &[]),
+            (&late, ["h3", "d6", "c3"], [350, 90], &[Conversion, Middlegame, FirstMistakes]),
+            (RECAPTURE, ["gxf3", "dxe5", "Qxf3"], [50, 0], &[PawnStructure]),
+            (RECAPTURE, ["Qxf3", "dxe5", "gxf3"], [50, 0], &[]),
+            (
+                RECAPTURE,
+                ["Qd3", "Bg4", "Qxf3"],
+                [50, -240],
+                &[MissedCaptures, Opening, FirstMistakes],
+            ),
+            (ROOKS, ["Ra7", "a4", "Ra3"], [0, -100], &[Endgame, FirstMistakes]),
         ] {
             let position: Chess =
                 fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
-            let [chosen, best] =
-                [chosen, best].map(|san| san.parse::<San>().unwrap().to_move(&position).unwrap());
-            let choice = Choice { position: &position, chosen, best, loss, cost: 0.0 };
-            let lapses: Vec<_> = Habit::ALL.into_iter().filter(|h| h.is_lapse(choice)).collect();
-            assert_eq!(lapses, expected, "{chosen} for {best}");
+            let read = |san: &str, at: &Chess| san.parse::<San>().unwrap().to_move(at).unwrap();
+            let (chosen, best) = (read(chosen, &position), read(best, &position));
+            let reply = Some(read(reply, &position.clone().play(chosen).unwrap()));
+            let choice = Choice {
+                position: &position,
+                chosen,
+                best,
+                reply,
+                scores: scores.map(Score::Centipawns),
+            };
+            assert_eq!(
+                Vec::from_iter(Habits::of(choice, true).iter()),
+                expected,
+                "{chosen} for {best}"
+            );
         }
-    }
-
-    #[test]
-    fn a_win_that_stays_a_win_loses_nothing() {
-        assert_eq!(
-            [loss(900, 500), loss(900, 100), loss(-600, -1000), loss(0, 30)],
-            [0, 400, 0, 0]
-        );
     }
 }

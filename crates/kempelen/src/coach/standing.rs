@@ -6,8 +6,8 @@ use crate::{curve::Curve, curve::Strength};
 
 /// A player's band reaches this far either side of their strength.
 pub(super) const HALF_BAND: f64 = 100.0;
-/// Standard deviations that a claim needs: enough for eight habits to be tested at once.
-const PROOF: f64 = 2.33;
+/// Standard deviations that a claim needs: enough for all the habits to be tested at once.
+pub(super) const PROOF: f64 = 2.5;
 /// A claim names no rating further than this from the player's own.
 const FURTHEST: usize = 500;
 /// With fewer lapses than this, both made and expected, the games hardly test a habit.

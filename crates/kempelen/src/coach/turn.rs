@@ -8,7 +8,7 @@ use kempelen_games::Game;
 use kempelen_model::Policy;
 use shakmaty::{Chess, EnPassantMode, Move, Position, zobrist::Zobrist64};
 
-use super::habit::{self, Choice};
+use super::motif::Choice;
 use crate::{
     curve::{Curve, Strength},
     features::PAPERS_DEPTH,
@@ -59,17 +59,13 @@ impl<'a> Judge<'a> {
         let &Judge { position, best, score, .. } = self;
         let mut after = position.clone();
         after.play_unchecked(chosen);
-        let own = if chosen == best || after.is_checkmate() {
-            score
-        } else {
-            let reply = self.engine.analyse(&after, self.depths)?.best();
-            Score::Centipawns(reply.map_or(0, |reply| -reply.score.centipawns()))
-        };
-        let (loss, cost) = (
-            habit::loss(score.centipawns(), own.centipawns()),
-            (score.expected() - own.expected()).max(0.0),
-        );
-        Ok(Choice { position, chosen, best, loss, cost: cost.into() })
+        if chosen == best || after.is_checkmate() {
+            return Ok(Choice { position, chosen, best, reply: None, scores: [score; 2] });
+        }
+        let line = self.engine.analyse(&after, self.depths)?.best();
+        let own = line.map_or(Score::Centipawns(0), |line| line.score.one_ply_earlier());
+        let reply = line.and_then(|line| line.first.to_move(&after).ok());
+        Ok(Choice { position, chosen, best, reply, scores: [score, own] })
     }
 }
 

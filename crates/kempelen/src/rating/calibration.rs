@@ -2,9 +2,12 @@
 
 use kempelen_games::Speed;
 use kempelen_model::Scale;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeMap};
 
-use super::posterior::{Prior, RatingFit};
+use super::{
+    field::Field,
+    posterior::{Prior, RatingFit},
+};
 use crate::{
     analysis::Likelihoods,
     curve::Curve,
@@ -49,11 +52,17 @@ pub struct Estimate {
 /// Half the width of a 90% interval, in standard deviations.
 pub(crate) const NINETY_PERCENT: f64 = 1.645;
 
+/// The unforced moves that an estimate takes: of a player, and of one of their games.
+pub(crate) const FEWEST_MOVES: [usize; 2] = [10, 3];
+/// After this many more games than one, a pool's prior counts half as much.
+const PRIORS_HALF_LIFE: f64 = 4.0;
+
 /// Turns likelihoods into ratings on one scale.
 #[derive(Clone, Copy)]
 pub struct Rater<'a> {
     pub transform: ScaleTransform<'a>,
     pub pool: &'a PoolCalibration,
+    pub field: Option<Field>,
 }
 
 impl Rater<'_> {
@@ -61,13 +70,43 @@ impl Rater<'_> {
         Estimate::new(self.posterior(&games.into_iter().sum()), self.transform)
     }
 
+    /// `None` where it would say nothing but the prior, like the next.
+    pub fn estimate_of_player(self, all: &Likelihoods) -> Option<Estimate> {
+        (all.moves() >= FEWEST_MOVES[0]).then(|| self.estimate([all]))
+    }
+
+    pub fn estimate_of_game(self, game: &Likelihoods) -> Option<Estimate> {
+        (game.moves() >= FEWEST_MOVES[1]).then(|| self.estimate([game]))
+    }
+
     /// The log density of strength, up to a constant.
     pub fn posterior(self, likelihoods: &Likelihoods) -> Curve {
-        self.pool.prior.curve() + self.pool.rating.evidence(likelihoods)
+        let prior = match self.field {
+            Some(field) => field.prior(self.transform.scale.pool()).curve(),
+            None if self.transform.own.is_some() => self.pool.prior.curve(),
+            // Nobody knows whom the user rates, so a whole pool's prior only steadies a few games.
+            None => {
+                let weight = 1.0 / (1.0 + (likelihoods.games - 1.0).max(0.0) / PRIORS_HALF_LIFE);
+                self.pool.prior.curve().map(|log| weight * log)
+            }
+        };
+        prior + self.pool.rating.evidence(likelihoods)
     }
 }
 
 impl Estimate {
+    /// Writes the three fields of an estimate that may be missing.
+    pub(crate) fn or_nulls<S: Serializer>(
+        own: &Option<Estimate>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(3))?;
+        map.serialize_entry("rating", &own.map(|own| own.rating))?;
+        map.serialize_entry("low", &own.map(|own| own.low))?;
+        map.serialize_entry("high", &own.map(|own| own.high))?;
+        map.end()
+    }
+
     pub(super) fn new(posterior: Curve, transform: ScaleTransform) -> Estimate {
         let [low, rating, high] =
             posterior.quantiles([0.05, 0.5, 0.95]).map(|strength| transform.rating(strength));
@@ -82,7 +121,7 @@ impl RatingCalibration {
         let sibling = || self.pools.iter().find(|pool| pool.scale.pool() == scale.pool());
         let pool = own.or_else(sibling).unwrap_or(&self.pools[0]);
         let own = pool.own_scale.as_ref().filter(|_| pool.scale.pool() == scale.pool());
-        Rater { transform: ScaleTransform { scale, own }, pool }
+        Rater { transform: ScaleTransform { scale, own }, pool, field: None }
     }
 
     /// Puts `new` in the place of every scale of its pool.
@@ -98,7 +137,7 @@ impl RatingCalibration {
     /// Why one player's intervals may not hold as measured, and where a user's own scale was fitted
     /// with another model or engine, or is for other games.
     pub(crate) fn notes(&self, run: &ModelAndEngine, player: &PlayerGames) -> Vec<Note> {
-        let Rater { transform, pool } = self.rater(player.scale);
+        let Rater { transform, pool, .. } = self.rater(player.scale);
         let (mut differences, scale) = (self.made_with.differences(run), || transform.to_string());
         let source = pool.borrowed_from.unwrap_or(pool.scale);
         if transform.own.is_none() && source != player.scale.as_learned() {

@@ -1,6 +1,7 @@
 //! Rating: the strength under which a player's own moves are likeliest.
 
 mod calibration;
+mod field;
 mod own_pool;
 mod phases;
 mod players;
@@ -9,6 +10,7 @@ mod trend;
 
 pub(crate) use calibration::NINETY_PERCENT;
 pub use calibration::{Estimate, PoolCalibration, Rater, RatingCalibration, well_covered};
+pub use field::{Field, UnknownField};
 pub use own_pool::{Accuracy, PoolFitError};
 pub(crate) use own_pool::{OwnPool, fit_own_pool};
 pub use phases::{PhaseRating, Phases};

@@ -228,6 +228,7 @@ fn accuracy<'a>(
         let after = Rater {
             pool,
             transform: ScaleTransform { own: pool.own_scale.as_ref(), ..before.transform },
+            field: None,
         };
         let [new, old] = [after, before]
             .map(|rater| Estimate::new(rater.posterior(&run.likelihoods), rater.transform));

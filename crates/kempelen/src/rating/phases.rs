@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::calibration::{Estimate, NINETY_PERCENT, Rater};
 use crate::{
-    analysis::Likelihoods,
+    analysis::{Likelihoods, Moves},
     curve::{Curve, Shape},
 };
 
@@ -39,7 +39,7 @@ impl Rater<'_> {
     /// afresh from the pool's mean would make every phase of a strong player look weak.
     pub(super) fn phases(self, all: &Likelihoods, overall: Curve) -> Phases {
         let [low, strength, high] = overall.quantiles([0.05, 0.5, 0.95]);
-        let phases = [all.book + all.phases[0], all.phases[1], all.phases[2]];
+        let phases = by_phase(all);
         let shapes =
             phases.map(|moves| moves.log_likelihood.map(|log| TRUST * log).shape_at(strength));
         let total = |part: fn(&Shape) -> f64| shapes.iter().map(part).sum::<f64>();
@@ -56,4 +56,19 @@ impl Rater<'_> {
         });
         Phases { opening, middlegame, endgame }
     }
+}
+
+fn by_phase(all: &Likelihoods) -> [Moves; 3] {
+    [all.book + all.phases[0], all.phases[1], all.phases[2]]
+}
+
+/// Why some phases have no rating.
+pub(super) fn missing(all: &Likelihoods) -> Option<String> {
+    let each = ["opening", "middlegame", "endgame"].into_iter().zip(by_phase(all));
+    let short = each.filter(|(_, moves)| (moves.count as usize) < FEWEST_MOVES);
+    let short =
+        Vec::from_iter(short.map(|(name, moves)| format!("the {name} has {}", moves.count)));
+    (!short.is_empty()).then(|| {
+        format!("A phase's rating takes {FEWEST_MOVES} undecided moves; {}.", short.join(", "))
+    })
 }

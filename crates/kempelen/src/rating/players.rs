@@ -8,9 +8,10 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::{
-    calibration::{Estimate, Rater, RatingCalibration},
-    phases::Phases,
-    trend::{Period, Trend},
+    calibration::{Estimate, FEWEST_MOVES, Rater, RatingCalibration},
+    field::Field,
+    phases::{self, Phases},
+    trend::{self, Period, Trend},
 };
 use crate::{
     analysis::{Analyser, Likelihoods},
@@ -19,6 +20,9 @@ use crate::{
     players::PlayerGames,
 };
 
+/// An interval that spans more strength than this makes an estimate rough.
+const WIDEST: f64 = 650.0;
+
 /// A player's rating from all their games.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -26,10 +30,16 @@ pub struct PlayerRating {
     pub name: String,
     pub fide_id: Option<u64>,
     pub games: usize,
-    /// Unforced moves. With few, the estimate is little more than the pool's mean.
+    /// Unforced moves.
     pub moves: usize,
-    #[serde(flatten)]
-    pub estimate: Estimate,
+    /// `None` with fewer than ten of those.
+    #[serde(flatten, serialize_with = "Estimate::or_nulls")]
+    pub estimate: Option<Estimate>,
+    /// Whether its interval is so wide that it leans much on the usual player.
+    pub rough: bool,
+    /// The latest rating tag, on `scale`. It has no part in the estimate.
+    #[serde(skip)]
+    pub stated_rating: Option<u16>,
     pub pool: Pool,
     /// What the numbers mean, such as `FIDE since March 2024`.
     pub scale: String,
@@ -40,6 +50,8 @@ pub struct PlayerRating {
     pub trend: Option<Trend>,
     /// Stretches of about as many games each, the earliest first.
     pub periods: Vec<Period>,
+    /// What it would take to give what is left out, in sentences.
+    pub missing: Vec<String>,
     /// The index of each game and the player's colour in it, the earliest first.
     #[serde(skip)]
     pub sides: Vec<(usize, Color)>,
@@ -54,8 +66,9 @@ pub struct PlayerRating {
 pub struct GameRating {
     pub index: usize,
     pub name: String,
-    #[serde(flatten)]
-    pub estimate: Estimate,
+    /// `None` if the game or the player has too few moves.
+    #[serde(flatten, serialize_with = "Estimate::or_nulls")]
+    pub estimate: Option<Estimate>,
 }
 
 /// The likelihoods of each of a player's games.
@@ -68,11 +81,12 @@ pub fn likelihoods(
 
 pub(crate) fn rate(
     analyser: Analyser,
-    calibration: &RatingCalibration,
+    (calibration, field): (&RatingCalibration, Option<Field>),
     players: &[PlayerGames],
 ) -> Result<Vec<PlayerRating>, EngineError> {
     let rate = |player: &PlayerGames| {
-        Ok(calibration.rater(player.scale).player(player, &likelihoods(analyser, player)?))
+        let rater = Rater { field, ..calibration.rater(player.scale) };
+        Ok(rater.player(player, &likelihoods(analyser, player)?))
     };
     players.par_iter().with_max_len(1).map(rate).collect()
 }
@@ -80,7 +94,7 @@ pub(crate) fn rate(
 impl Rater<'_> {
     /// Where the scale of this rating rests on little data.
     pub(crate) fn notes(self, rating: &PlayerRating) -> impl Iterator<Item = Note> + use<> {
-        let (Rater { transform, pool }, scale) = (self, || rating.scale.clone());
+        let (Rater { transform, pool, .. }, scale) = (self, || rating.scale.clone());
         let is_converted = transform.scale == Scale::Fide && transform.own.is_none();
         let [low, high] = pool.range.map(|strength| transform.rating(Strength(strength)));
         let beyond =
@@ -88,6 +102,11 @@ impl Rater<'_> {
         [
             is_converted.then(|| Note::ConvertedScale { scale: scale() }),
             rating.extrapolated.then(beyond),
+            self.field.map(|field| Note::Field {
+                field,
+                scale: scale(),
+                rating: transform.rating(Strength(field.prior(transform.scale.pool()).mean)),
+            }),
         ]
         .into_iter()
         .flatten()
@@ -96,17 +115,35 @@ impl Rater<'_> {
     fn player(self, player: &PlayerGames, games: &[Likelihoods]) -> PlayerRating {
         let all: Likelihoods = games.iter().sum();
         let posterior = self.posterior(&all);
-        let (strength, [low, high]) = (posterior.quantiles([0.5])[0], self.pool.range);
+        let ([least, strength, most], [low, high]) =
+            (posterior.quantiles([0.05, 0.5, 0.95]), self.pool.range);
         let (trend, periods) = self.over_time(&player.sides, games, strength).unzip();
+        let estimate = self.estimate_of_player(&all);
+        let missing = match estimate {
+            None => vec![format!(
+                "A rating takes {} unforced moves, and there are {}.",
+                FEWEST_MOVES[0],
+                all.moves()
+            )],
+            Some(_) => phases::missing(&all)
+                .into_iter()
+                .chain(trend.is_none().then(|| trend::missing(&player.sides, games)))
+                .collect(),
+        };
+        let tags =
+            player.sides.iter().rev().find_map(|&(game, side)| self.transform.stated(game, side));
         PlayerRating {
             name: player.name.clone(),
             fide_id: player.fide_id,
             games: games.len(),
             moves: all.moves(),
-            estimate: Estimate::new(posterior, self.transform),
+            estimate,
+            rough: estimate.is_some() && most.0 - least.0 > WIDEST,
+            stated_rating: tags.map(|strength| self.transform.rating(strength)),
+            missing,
             pool: player.scale.pool(),
             scale: self.transform.to_string(),
-            extrapolated: !(low..=high).contains(&strength.0),
+            extrapolated: estimate.is_some() && !(low..=high).contains(&strength.0),
             phases: self.phases(&all, posterior),
             trend,
             periods: periods.unwrap_or_default(),
@@ -118,7 +155,7 @@ impl Rater<'_> {
                 .map(|((game, _), own)| GameRating {
                     index: game.index,
                     name: player.name.clone(),
-                    estimate: self.estimate([own]),
+                    estimate: estimate.and(self.estimate_of_game(own)),
                 })
                 .collect(),
         }

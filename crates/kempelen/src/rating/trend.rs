@@ -4,7 +4,13 @@ use kempelen_games::Date;
 use serde::Serialize;
 
 use super::calibration::{Estimate, NINETY_PERCENT, Rater};
-use crate::{analysis::Likelihoods, curve::Shape, curve::Strength, players::Side};
+use crate::{
+    analysis::Likelihoods,
+    calendar::{bounds, day},
+    curve::Shape,
+    curve::Strength,
+    players::Side,
+};
 
 const FEWEST_GAMES: usize = 10;
 const FEWEST_DAYS: f64 = 28.0;
@@ -49,13 +55,7 @@ impl Rater<'_> {
         games: &[Likelihoods],
         strength: Strength,
     ) -> Option<(Trend, Vec<Period>)> {
-        let mut dated: Vec<Dated> = games
-            .iter()
-            .zip(sides)
-            .filter(|(own, _)| own.games >= 1.0)
-            .filter_map(|(own, (game, _))| Some((game.date?, own)))
-            .collect();
-        dated.sort_by(|a, b| day(a.0).total_cmp(&day(b.0)).then(a.0.cmp(&b.0)));
+        let dated = dated(sides, games);
         // What is sure of it, however the unknown months and days fall.
         let bounds = || dated.iter().map(|&(date, _)| bounds(date));
         let span = bounds().map(|[first, _]| first).reduce(f64::max)?
@@ -112,15 +112,24 @@ impl Rater<'_> {
     }
 }
 
-/// The first and the last day that a date can stand for, taking all months to be equally long.
-fn bounds(Date { year, month, day }: Date) -> [f64; 2] {
-    [(1, 1), (12, 30)].map(|(any_month, any_day)| {
-        let months = f64::from(year) * 12.0 + f64::from(month.unwrap_or(any_month));
-        months * 30.44 + f64::from(month.and(day).unwrap_or(any_day))
-    })
+/// The games of ten moves or more that have a date, the earliest first.
+fn dated<'a>(sides: &[Side], games: &'a [Likelihoods]) -> Vec<Dated<'a>> {
+    let mut dated: Vec<Dated> = games
+        .iter()
+        .zip(sides)
+        .filter(|(own, _)| own.games >= 1.0)
+        .filter_map(|(own, (game, _))| Some((game.date?, own)))
+        .collect();
+    dated.sort_by(|a, b| day(a.0).total_cmp(&day(b.0)).then(a.0.cmp(&b.0)));
+    dated
 }
 
-fn day(date: Date) -> f64 {
-    let [first, last] = bounds(date);
-    first.midpoint(last)
+/// Why there is no trend.
+pub(super) fn missing(sides: &[Side], games: &[Likelihoods]) -> String {
+    match dated(sides, games).len() {
+        few @ ..FEWEST_GAMES => format!(
+            "A trend takes {FEWEST_GAMES} dated games of ten moves or more; these have {few}."
+        ),
+        _ => "A trend takes dates that show the games to be spread over four weeks or more.".into(),
+    }
 }

@@ -7,7 +7,7 @@ use arrow_array::RecordBatch;
 use arrow_schema::{DataType, Field, FieldRef};
 use serde::Serialize;
 
-use self::Columns::{All, Flag, List, Real, Reals, Struct, Text, Texts, Whole};
+use self::Columns::{All, Flag, List, Real, Reals, Struct, Text, Texts, Whole, Wholes};
 use super::row::to_json;
 use crate::{error::Result, parquet_file::record_batch};
 
@@ -18,6 +18,7 @@ pub(super) enum Columns {
     Real(&'static str),
     Flag(&'static str),
     Texts(&'static str),
+    Wholes(&'static str),
     Reals(&'static str),
     Struct(&'static str, Layout),
     List(&'static str, Layout),
@@ -31,7 +32,15 @@ const PLAYER: Columns = All(&[Text("name"), Whole("fide_id games")]);
 const SPAN: Columns = All(&[Text("from to"), Whole("games")]);
 const GAME: Columns = All(&[Whole("index"), Text("opponent")]);
 const AGREEMENT: Columns = Struct("observed expected", &[Real("t1 t2 t3 centipawn_loss")]);
-const EXAMPLE: Layout = &[Whole("index ply"), Text("opponent fen played better"), Whole("loss")];
+const EXAMPLE: Layout = &[
+    Whole("index ply"),
+    Text("opponent fen played better"),
+    Whole("loss"),
+    Text("motif"),
+    Flag("missed"),
+    Text("explanation refutation line"),
+];
+const TIMED_MOVE: Layout = &[Whole("index ply"), Text("played"), Real("seconds usual_seconds")];
 
 const FINDINGS: Layout = &[
     Whole("moves"),
@@ -54,6 +63,7 @@ const HISTORY: Layout = &[
             Whole("index"),
             Text("date"),
             Real("p_value"),
+            Texts("aspects"),
             Struct("before after", &[Whole("games"), ESTIMATE, Real("mean_score")]),
         ],
     ),
@@ -66,11 +76,16 @@ pub(super) const SCREENING: Layout = &[
     Text("pool scale"),
     All(FINDINGS),
     Texts("reasons"),
+    Real("same_player_p_value"),
+    Struct("underplay", &[Real("p_value"), Wholes("games")]),
     Flag("provisional junior covered closer_look"),
     Text("effort"),
     Struct("after_move_20", FINDINGS),
     Struct("deep_search", &[Whole("nodes games moves")]),
-    Struct("think_time", &[Whole("moves"), Real("correlation percentile")]),
+    Struct(
+        "think_time",
+        &[Whole("moves"), Real("correlation percentile"), Whole("games even_games")],
+    ),
     AGREEMENT,
     List("key_games", &[GAME, Real("score_without")]),
     List(
@@ -85,7 +100,8 @@ pub(super) const PLAYER_RATING: Layout = &[
     Whole("moves"),
     ESTIMATE,
     Text("pool scale"),
-    Flag("extrapolated"),
+    Flag("extrapolated rough"),
+    Texts("missing"),
     Struct("phases", &[Struct("opening middlegame endgame", &[Whole("moves"), ESTIMATE])]),
     Struct("trend", &[SPAN, Whole("change low high")]),
     List("periods", &[SPAN, ESTIMATE]),
@@ -97,6 +113,7 @@ pub(super) const COACHING: Layout = &[
     Flag("enough"),
     Whole("rating"),
     Flag("rating_estimated"),
+    Struct("estimate", &[ESTIMATE]),
     Reals("band"),
     Text("scale"),
     Struct(
@@ -106,14 +123,63 @@ pub(super) const COACHING: Layout = &[
                 "games_castled games_minor_pieces_first games_with_a_mistake games_with_weak_pawns",
             ),
             Real("castling_move first_mistake"),
+            Whole("games_winning games_converted"),
         ],
     ),
     List(
         "habits",
-        &[Text("habit"), Whole("lapses"), Real("expected cost"), Text("standing"), Whole("beyond")],
+        &[
+            Text("habit"),
+            Whole("lapses"),
+            Real("expected cost"),
+            Text("standing"),
+            Whole("beyond"),
+            Struct(
+                "trend",
+                &[
+                    Whole("earlier_lapses later_lapses"),
+                    Real("earlier_expected later_expected"),
+                    Text("direction"),
+                ],
+            ),
+        ],
     ),
-    List("priorities", &[Text("habit"), Flag("proven"), List("examples", EXAMPLE)]),
+    List(
+        "priorities",
+        &[
+            Text("habit"),
+            Real("gain goal confidence"),
+            Flag("proven"),
+            Whole("games"),
+            Text("squares"),
+            Whole("on_squares"),
+            List("examples", EXAMPLE),
+        ],
+    ),
     List("costliest", EXAMPLE),
+    List(
+        "openings",
+        &[Text("colour moves name"), Whole("games"), Real("points"), Whole("mistakes")],
+    ),
+    List("repeated_mistakes", &[Text("played better"), Wholes("games")]),
+    Struct(
+        "time_use",
+        &[
+            Whole("games games_in_time_trouble"),
+            Real("opening middlegame endgame"),
+            Whole("mistakes mistakes_in_time_trouble hasty_mistakes slow_moves"),
+            List("hastiest slowest", TIMED_MOVE),
+        ],
+    ),
+    List("drills", &[All(EXAMPLE), Texts("solutions"), Real("solved solved_above")]),
+    List("periods", &[SPAN]),
+];
+
+pub(super) const COMPARISON: Layout = &[
+    Text("first second"),
+    Whole("first_games second_games"),
+    Real("same_player_p_value"),
+    Texts("aspects"),
 ];
 
 pub(super) const LISTED_GAME: Layout = &[
@@ -160,6 +226,7 @@ fn fields(layout: Layout) -> Vec<FieldRef> {
             Real(names) => (names, DataType::Float64),
             Flag(names) => (names, DataType::Boolean),
             Texts(names) => (names, list(DataType::Utf8)),
+            Wholes(names) => (names, list(DataType::Int64)),
             Reals(names) => (names, list(DataType::Float64)),
             Struct(names, inner) => (names, DataType::Struct(fields(inner).into())),
             List(names, inner) => (names, list(DataType::Struct(fields(inner).into()))),

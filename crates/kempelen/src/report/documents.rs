@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::{
     aliases::name_key,
-    page::{ANNOTATION, ToPage},
+    page::{ANNOTATION, DRILL_EVENT, ToPage},
 };
 use crate::{
     analyst::Analyst,
@@ -22,6 +22,8 @@ pub struct Documents {
     pub case_file: Option<PathBuf>,
     /// The games with the findings as comments.
     pub annotated: Option<PathBuf>,
+    /// A coach's drills as PGN.
+    pub drills: Option<PathBuf>,
     /// Which player has which number in an anonymised result, as CSV.
     pub name_key: Option<PathBuf>,
 }
@@ -29,7 +31,11 @@ pub struct Documents {
 impl Documents {
     /// For [`Options::page`](crate::Options::page).
     pub fn page(&self) -> Option<PageKind> {
-        let report = self.report.as_ref().or(self.annotated.as_ref()).map(|_| PageKind::Report);
+        let report = [&self.report, &self.annotated, &self.drills]
+            .into_iter()
+            .flatten()
+            .next()
+            .map(|_| PageKind::Report);
         self.case_file.as_ref().map(|_| PageKind::CaseFile).or(report)
     }
 
@@ -37,6 +43,7 @@ impl Documents {
     pub fn guard(&self, guard: &mut Guard) -> Result<()> {
         let files = [&self.report, &self.case_file, &self.name_key];
         files.into_iter().flatten().try_for_each(|path| guard.file(path))?;
+        self.drills.iter().try_for_each(|path| guard.games(path, DRILL_EVENT))?;
         self.annotated.iter().try_for_each(|path| guard.games(path, ANNOTATION))
     }
 
@@ -56,6 +63,15 @@ impl Documents {
         self.case_file
             .iter()
             .try_for_each(|path| write_private(path, page.to_html().as_bytes()))?;
+        if let Some(path) = &self.drills {
+            match page.to_drills_pgn().as_bytes() {
+                [] => analyst
+                    .analyser()
+                    .progress
+                    .warn("these games give no drills, so no file of them is written"),
+                pgn => write_whole(path, pgn)?,
+            }
+        }
         self.annotated
             .iter()
             .try_for_each(|path| write_whole(path, page.to_annotated_pgn().as_bytes()))

@@ -18,6 +18,7 @@ mod aliases;
 mod arrow;
 mod casebook;
 mod coaching;
+mod comparison;
 mod documents;
 mod features;
 mod games;

@@ -10,6 +10,8 @@ use crate::report::{
     writer::Report,
 };
 
+pub(crate) const ROUGH: &str = "A rough estimate leans towards the average player, or that of the --field. More games mend it.";
+
 pub fn write_ratings(
     out: impl Write,
     format: Format,
@@ -32,9 +34,15 @@ pub fn write_ratings(
     if per_game {
         report.list("games", &ratings.games())?;
     }
-    report.say(
-        "Rating tags are not read. From few moves, an estimate leans towards the pool's mean.",
-    )?;
+    if let [player] = &ratings.players[..] {
+        player.missing.iter().try_for_each(|line| report.say(line))?;
+    } else if ratings.players.iter().any(|player| !player.missing.is_empty()) {
+        report.say("A rating takes 10 moves, a phase 30, and a trend 10 games over four weeks.")?;
+    }
+    report.say("Rating tags are not read.")?;
+    if ratings.players.iter().any(|player| player.rough) {
+        report.say(ROUGH)?;
+    }
     let shows_more = |player: &PlayerRating| details(player).iter().any(|cell| !cell.is_empty());
     if ratings.players.iter().any(shows_more) {
         report.say("After a phase's rating or a trend, ± marks its 90% interval: a smaller difference may be chance.")?;
@@ -57,8 +65,22 @@ pub fn write_pool_fit(
     report.finish_with(basis)
 }
 
-pub(crate) fn interval(estimate: Estimate) -> String {
-    format!("{} to {}", estimate.low, estimate.high)
+pub(crate) fn rating(estimate: Option<Estimate>) -> String {
+    or_blank(estimate.map(|own| own.rating))
+}
+
+pub(crate) fn interval(estimate: impl Into<Option<Estimate>>) -> String {
+    or_blank(estimate.into().map(|own| format!("{} to {}", own.low, own.high)))
+}
+
+/// What to know before believing an estimate.
+pub(crate) fn warning(player: &PlayerRating) -> &'static str {
+    match player.estimate {
+        None => "too few moves",
+        _ if player.rough => "rough",
+        _ if player.extrapolated => "little data there",
+        _ => "",
+    }
 }
 
 impl Row for PlayerRating {
@@ -68,11 +90,11 @@ impl Row for PlayerRating {
         "phases/opening/rating", "phases/opening/low", "phases/opening/high",
         "phases/middlegame/rating", "phases/middlegame/low", "phases/middlegame/high",
         "phases/endgame/rating", "phases/endgame/low", "phases/endgame/high",
-        "trend/from", "trend/to", "trend/change", "trend/low", "trend/high",
+        "trend/from", "trend/to", "trend/change", "trend/low", "trend/high", "rough",
     ];
     #[rustfmt::skip]
     const HEADINGS: &[&str] = &[
-        "Player", ">FIDE ID", ">Games", ">Moves", ">Rating", ">90% interval",
+        "Player", ">FIDE ID", ">Games", ">Moves", ">Rating", ">90% interval", "Warning",
         ">Opening", ">Middlegame", ">Endgame", ">Trend", "Scale",
     ];
 
@@ -82,8 +104,9 @@ impl Row for PlayerRating {
             or_blank(self.fide_id),
             self.games.to_string(),
             self.moves.to_string(),
-            self.estimate.rating.to_string(),
+            rating(self.estimate),
             interval(self.estimate),
+            warning(self).into(),
         ];
         cells.extend(details(self).into_iter().chain([self.scale.clone()]));
         cells
@@ -119,8 +142,12 @@ impl Row for &GameRating {
     const HEADINGS: &'static [&'static str] = &[">Game", "Player", ">Rating", ">90% interval"];
 
     fn cells(&self) -> Vec<String> {
-        let rating = self.estimate.rating.to_string();
-        vec![self.index.to_string(), self.name.clone(), rating, interval(self.estimate)]
+        vec![
+            self.index.to_string(),
+            self.name.clone(),
+            rating(self.estimate),
+            interval(self.estimate),
+        ]
     }
 }
 

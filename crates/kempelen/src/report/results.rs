@@ -7,6 +7,7 @@ use arrow_array::RecordBatch;
 use super::{
     arrow,
     coaching::write_coaching,
+    comparison::write_comparison,
     moves::{write_policies, write_predictions},
     ratings::{write_pool_fit, write_ratings},
     screening::write_screening,
@@ -21,7 +22,7 @@ use crate::{
     predict::Prediction,
     rating::PlayerRating,
     results::{MoveResults, PoolFit, Results},
-    screen::Screening,
+    screen::{Comparison, Screening},
 };
 
 /// More would bury the findings.
@@ -86,6 +87,25 @@ impl Tabular for Results<Coaching> {
 
     fn to_arrow(&self) -> Result<RecordBatch> {
         arrow::batch(arrow::COACHING, &self.players)
+    }
+
+    fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+}
+
+impl Tabular for Results<Comparison> {
+    fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
+        Ok(write_comparison(
+            out,
+            format,
+            &self.players,
+            &Basis::new(&self.provenance, &self.notes),
+        )?)
+    }
+
+    fn to_arrow(&self) -> Result<RecordBatch> {
+        arrow::batch(arrow::COMPARISON, &self.players)
     }
 
     fn notes(&self) -> &[Note] {

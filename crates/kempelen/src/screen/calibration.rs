@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    likelihood::GameLikelihood, pace::UsualPace, record::Escalation, sequential::Hypotheses,
+    behaviour::Behaviour, likelihood::GameLikelihood, record::Escalation, sequential::Hypotheses,
     tail::NullDistribution,
 };
 use crate::{
@@ -31,8 +31,7 @@ pub struct ScreenCalibration {
     pub coverage: Vec<Coverage>,
     /// The first is the one that all was fitted with. Empty for a screen without an engine.
     pub engines: Vec<MeasuredEngine>,
-    /// From the fastest speed to the slowest.
-    pub paces: Vec<UsualPace>,
+    pub behaviour: Behaviour,
 }
 
 /// The games and players that false alarms were measured on, over the board or online.
@@ -95,10 +94,15 @@ impl ScreenCalibration {
             && self.players > 1
     }
 
+    /// Whether it was made with this analyser's model and method.
+    pub(super) fn is_of(&self, analyser: &Analyser) -> bool {
+        self.method == ScreenCalibration::method(analyser)
+    }
+
     /// What to take off a score. A release of Stockfish between two that were measured counts as
     /// the worse of the two.
     pub(super) fn excess(&self, analyser: &Analyser) -> Result<f64, Unmeasured> {
-        if self.method != ScreenCalibration::method(analyser) {
+        if !self.is_of(analyser) {
             return Err(Unmeasured::Model);
         }
         let Some(name) = analyser.engine.map(|engine| engine.name()) else { return Ok(0.0) };
@@ -141,11 +145,6 @@ impl ScreenCalibration {
             }
         }
         if 5 * outside > all { Err(reason) } else { Ok(()) }
-    }
-
-    /// The slowest that was measured stands in for all slower speeds.
-    pub(super) fn usual_pace(&self, speed: Speed) -> Option<UsualPace> {
-        self.paces.iter().rfind(|usual| usual.speed <= speed).copied()
     }
 }
 

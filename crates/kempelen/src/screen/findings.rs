@@ -108,7 +108,7 @@ pub(super) struct Reference<'a> {
 }
 
 /// The same, for the kind of games that the player has.
-pub(super) struct Comparison<'a> {
+pub(super) struct Peers<'a> {
     reference: Reference<'a>,
     /// A player with no rating at all is held against whichever players score highest.
     kinds: Vec<RecordKind>,
@@ -116,16 +116,16 @@ pub(super) struct Comparison<'a> {
 }
 
 impl<'a> Reference<'a> {
-    pub fn of(self, games: &[&GameLikelihood]) -> Comparison<'a> {
+    pub fn of(self, games: &[&GameLikelihood]) -> Peers<'a> {
         self.of_composition(&Composition::of(games.iter().copied()))
     }
 
-    pub fn of_composition(self, games: &Composition) -> Comparison<'a> {
+    pub fn of_composition(self, games: &Composition) -> Peers<'a> {
         let strengths = self
             .stated
             .map_or([1200.0, 1900.0, 2600.0].map(Strength).into(), |stated| vec![stated]);
         let kinds = strengths.into_iter().map(|strength| games.kind(strength, HORIZON));
-        Comparison { reference: self, kinds: kinds.collect(), is_rated: games.is_rated }
+        Peers { reference: self, kinds: kinds.collect(), is_rated: games.is_rated }
     }
 
     /// `score` is that of `games`.
@@ -134,9 +134,8 @@ impl<'a> Reference<'a> {
         if moves < FEWEST_MOVES {
             return Findings { moves, ..Findings::default() };
         }
-        let comparison = self.of(games);
-        let (p_value, any_rating) =
-            (comparison.p_value(score), comparison.at_any_rating(games, score));
+        let peers = self.of(games);
+        let (p_value, any_rating) = (peers.p_value(score), peers.at_any_rating(games, score));
         let mut findings = Findings {
             moves,
             score: Some(score as f32),
@@ -153,7 +152,7 @@ impl<'a> Reference<'a> {
     }
 }
 
-impl Comparison<'_> {
+impl Peers<'_> {
     pub fn hypotheses(&self) -> &Hypotheses {
         &self.reference.calibration.hypotheses
     }
@@ -172,8 +171,7 @@ impl Comparison<'_> {
             games.iter().for_each(|game| test.add(&game.at_any_rating()));
             score = test.score();
         }
-        let p_value =
-            Comparison { is_rated: false, kinds: self.kinds.clone(), ..*self }.p_value(score);
+        let p_value = Peers { is_rated: false, kinds: self.kinds.clone(), ..*self }.p_value(score);
         AnyRating {
             score: score as f32,
             p_value,

@@ -6,7 +6,7 @@ use kempelen_games::{Date, Game};
 use serde::Serialize;
 
 use super::{
-    change::{self, Change},
+    change::{Change, Split},
     explain::opponent,
     findings::{FEWEST_MOVES, Findings, Reference},
     record::FoldedGame,
@@ -46,9 +46,9 @@ pub struct GameEvidence {
     pub running_score: f32,
     /// That score's p-value, as a screen after this game gave it.
     pub running_p_value: Option<f32>,
-    /// From this game alone.
-    #[serde(flatten)]
-    pub estimate: Estimate,
+    /// From this game alone; `None` with too few moves.
+    #[serde(flatten, serialize_with = "Estimate::or_nulls")]
+    pub estimate: Option<Estimate>,
     /// Needs an engine, like `expected`.
     pub observed: Option<Agreement>,
     pub expected: Option<Agreement>,
@@ -64,8 +64,8 @@ pub struct EventEvidence {
     pub to: Option<String>,
     pub games: usize,
     pub stated_rating: Option<u16>,
-    #[serde(flatten)]
-    pub estimate: Estimate,
+    #[serde(flatten, serialize_with = "Estimate::or_nulls")]
+    pub estimate: Option<Estimate>,
     #[serde(flatten)]
     pub findings: Findings,
 }
@@ -74,7 +74,7 @@ impl History {
     /// `strength` is the one at which the engine's figures are expected.
     pub(super) fn new(
         (player, games): (&PlayerGames, &[FoldedGame]),
-        events: Vec<EventEvidence>,
+        (events, split): (Vec<EventEvidence>, Option<Split>),
         (reference, rater): (Reference, Rater),
         strength: Strength,
     ) -> History {
@@ -83,16 +83,16 @@ impl History {
             let agreement = game.analysis.moves.iter().filter_map(|m| m.agreement.as_deref());
             let (observed, expected) = Agreement::over(agreement, strength).unzip();
             so_far.add(&game.likelihood);
-            let comparison = Reference { stated, ..reference }.of_composition(&so_far);
+            let peers = Reference { stated, ..reference }.of_composition(&so_far);
             GameEvidence {
                 index: game.side.0.index,
                 opponent: opponent(game.side),
                 moves: game.likelihood.moves,
-                score: comparison.hypotheses().test([&game.likelihood]).score() as f32,
+                score: peers.hypotheses().test([&game.likelihood]).score() as f32,
                 running_score: game.score as f32,
                 running_p_value: (so_far.moves() >= FEWEST_MOVES)
-                    .then(|| comparison.p_value(game.score)),
-                estimate: rater.estimate([&game.analysis.likelihoods]),
+                    .then(|| peers.p_value(game.score)),
+                estimate: rater.estimate_of_game(&game.analysis.likelihoods),
                 observed,
                 expected,
             }
@@ -100,7 +100,8 @@ impl History {
         let by_game: Vec<_> =
             games.iter().zip(player.stated_by_game(rater.transform)).map(evidence).collect();
         let scores: Vec<_> = by_game.iter().map(|game| game.score).collect();
-        History { change: change::find(games, &scores, rater), games: by_game, events }
+        let change = split.map(|split| split.change(games, &scores, rater));
+        History { change, games: by_game, events }
     }
 }
 
@@ -108,7 +109,7 @@ impl EventEvidence {
     pub(super) fn new(
         sides: &[Side],
         stated_rating: Option<u16>,
-        estimate: Estimate,
+        estimate: Option<Estimate>,
         findings: Findings,
     ) -> EventEvidence {
         let dates = || sides.iter().filter_map(|(game, _)| game.date);

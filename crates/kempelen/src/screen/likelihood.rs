@@ -3,12 +3,12 @@
 
 use std::array;
 
-use kempelen_games::{Pool, Speed};
+use kempelen_games::{Game, Pool, Speed};
 use kempelen_model::Scale;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    analysis::{Helper, MoveProbabilities},
+    analysis::{Bot, Helper, MoveProbabilities},
     curve::{Curve, Strength},
 };
 
@@ -32,11 +32,15 @@ pub enum Style {
     Critical,
     /// The player's own move unless it blunders, up to three times a game.
     Rescue,
+    /// The choice of a program that is not strong.
+    Bot(Bot),
+    /// A draw from a model of people that does not search.
+    Generator,
 }
 
 /// Each style with the share of moves on which it is used. Lighter help lies within the spread of
 /// honest players' affinities, so no number of games could show it.
-pub const HELPS: [(Style, f64); 12] = [
+pub const HELPS: [(Style, f64); WAYS + 3] = [
     (Style::Copy(Helper::Engine), 0.2),
     (Style::Copy(Helper::Engine), 0.35),
     (Style::Copy(Helper::Engine), 0.55),
@@ -49,12 +53,17 @@ pub const HELPS: [(Style, f64); 12] = [
     (Style::Critical, 0.9),
     (Style::Rescue, 0.6),
     (Style::Rescue, 0.95),
+    (Style::Bot(Bot::Imitator), 0.9),
+    (Style::Bot(Bot::Weakened), 0.9),
+    (Style::Generator, 1.0),
 ];
+/// So many of those are ways of taking an engine's help, and the rest are bots.
+pub(super) const WAYS: usize = 12;
 /// The places there of an engine's help on nearly every move.
 pub(super) const NEARLY_ALL: [usize; 2] = [3, 5];
 /// Those of the help that an honest game now and then looks like, by preparation or for want of any
-/// difficulty: on half the moves, disguised, and the two above.
-pub(super) const LOOKALIKES: [usize; 4] = [4, 7, 3, 5];
+/// difficulty: on half the moves, disguised, the two above, and each bot.
+pub(super) const LOOKALIKES: [usize; 7] = [4, 7, 3, 5, 12, 13, 14];
 
 /// What a game's tags say of the player's strength.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,9 +91,33 @@ pub struct GameLikelihood {
     pub moves: usize,
     pub honest: [Curve; AFFINITIES],
     pub helped: [Curve; HELPS.len()],
+    /// How much likelier the think times are for a program than for a person.
+    pub clock: f64,
+}
+
+impl Stated {
+    pub fn established(self) -> Option<Strength> {
+        if let Stated::Established(strength) = self { Some(strength) } else { None }
+    }
+}
+
+impl Style {
+    /// The rating points that it adds to a club player, if it is used on every move.
+    pub(super) fn worth(self) -> f64 {
+        match self {
+            Style::Copy(_) => 900.0,
+            Style::Critical => 500.0,
+            Style::Rescue => 300.0,
+            Style::Bot(_) | Style::Generator => 0.0,
+        }
+    }
 }
 
 impl Covariates {
+    pub(super) fn of(game: &Game, stated: Stated) -> Covariates {
+        Covariates { scale: Scale::of(game).as_learned(), speed: game.speed.value, stated }
+    }
+
     /// Numbers of about unit size, in which the parameters are linear. The most telling come first.
     pub fn terms(self, strength: f64) -> [f64; TERMS] {
         let board = f64::from(self.scale.pool() == Pool::Fide);
@@ -113,7 +146,7 @@ impl GameLikelihood {
         let certain = Curve::of(|_| 1.0);
         let (honest, helped) = (array::from_fn(|_| certain), array::from_fn(|_| certain));
         let (mut game, mut blunders) =
-            (GameLikelihood { covariates, moves: 0, honest, helped }, Curve::default());
+            (GameLikelihood { covariates, moves: 0, honest, helped, clock: 1.0 }, Curve::default());
         for m in moves {
             game.add(m, blunders);
             blunders += m.risk();
@@ -150,6 +183,8 @@ impl GameLikelihood {
                 Style::Copy(helper) => Curve::of(|_| m.helper(helper)),
                 Style::Critical => critical,
                 Style::Rescue => rescued,
+                Style::Bot(bot) => Curve::of(|_| m.bot(bot)),
+                Style::Generator => m.generator(),
             };
             *total = *total * own.zip(helped, |own, helped| own + rate * (helped - own));
         }

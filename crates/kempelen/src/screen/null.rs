@@ -107,11 +107,11 @@ impl NullModel {
         array::from_fn(|n| careful[n / ENGINE_LIKE.len()] * engine_like[n % ENGINE_LIKE.len()])
     }
 
-    /// The share of games of each kind, which leave at least a fifth for the usual ones.
+    /// The share of games of each kind, which leave at least an eighth for the usual ones.
     fn lookalikes(&self, covariates: Covariates, stated: f64) -> [f64; LOOKALIKES.len()] {
         let trend = dot(&self.lookalike_trend, &covariates.terms(stated));
-        let guesses = [-3.0, -3.0, -6.0, -6.0];
-        array::from_fn(|kind| logistic(guesses[kind] + self.lookalikes[kind] + trend) / 5.0)
+        let guesses = [-2.5, -2.5, -5.5, -5.5, -4.0, -4.0, -2.5];
+        array::from_fn(|kind| logistic(guesses[kind] + self.lookalikes[kind] + trend) / 8.0)
     }
 
     fn residuals(&self, covariates: Covariates, anchor: Option<f64>) -> Row {
@@ -220,9 +220,15 @@ impl Step {
     }
 
     /// For a state that has no affinity.
-    pub fn drift_residual(&self, row: &mut Row) {
+    pub fn drift(&self, row: &mut Row, prior: Row) {
         let mass: f64 = row.iter().sum();
-        *row = mix(*row, self.residuals.map(|p| p * mass), self.drift);
+        *row = mix(*row, prior.map(|p| p * mass), self.drift);
+    }
+
+    /// The prior of the residual, for a player whose rating is so many points too high.
+    pub fn lowered(&self, points: f64) -> Row {
+        let steps = (points / STEP).round() as usize;
+        normalised(array::from_fn(|n| self.residuals.get(n + steps).copied().unwrap_or(0.0)))
     }
 }
 

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use kempelen_engine::EngineError;
 use kempelen_games::Speed;
-use kempelen_model::Scale;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    clock::ClockModel,
     likelihood::{Covariates, GameLikelihood, Stated},
     options::ScreenOptions,
     sequential::{Hypotheses, SequentialTest},
@@ -24,8 +24,10 @@ use crate::{
 /// on all of that, so the Bayes factor stays a martingale whatever the rule is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Escalation {
-    /// The scores between which a deep search could change the level.
+    /// The scores for an engine's help between which a deep search could change the level.
     pub scores: [f64; 2],
+    /// The lower of those for a master, of whom the first pass tells less.
+    pub master_score: f64,
     /// From this strength on, slow games get the larger budget.
     pub master: f64,
 }
@@ -36,6 +38,7 @@ pub struct Fold<'a> {
     pub analyser: Analyser<'a>,
     pub hypotheses: &'a Hypotheses,
     pub escalation: Escalation,
+    pub clock: Option<&'a ClockModel>,
     pub transform: ScaleTransform<'a>,
     pub options: &'a ScreenOptions,
 }
@@ -55,7 +58,7 @@ pub struct FoldedGame<'a> {
 
 impl Default for Escalation {
     fn default() -> Escalation {
-        Escalation { scores: [0.3, 14.0], master: 2250.0 }
+        Escalation { scores: [0.3, 14.0], master_score: -0.2, master: 2250.0 }
     }
 }
 
@@ -80,18 +83,24 @@ impl Fold<'_> {
             // What a player has met before may be remembered, or was prepared.
             analysis.moves.retain(|m| self.options.counts(m) && seen.insert(m.position));
             let (before, covariates) = (test.clone(), self.covariates(side));
-            let mut likelihood = likelihood_of(&analysis.moves, covariates);
+            let clock = self.clock.and_then(|clock| clock.ratio(game, &analysis.think_times));
+            let timed = |analysis: &GameAnalysis| GameLikelihood {
+                clock: clock.unwrap_or(1.0),
+                ..likelihood_of(&analysis.moves, covariates)
+            };
+            let mut likelihood = timed(&analysis);
             test.add(&likelihood);
 
             let ([low, high], budget) =
                 (self.escalation.scores, self.escalation.budget(&test, game.speed.value));
+            let low = if budget == Budget::Master { self.escalation.master_score } else { low };
             if self.analyser.engine.is_some()
                 && likelihood.moves > 0
-                && test.score() >= low
+                && test.engine_score() >= low
                 && before.score() < high
             {
                 analysis = deepened(self.analyser, side, &analysis, Search::SecondStage(budget))?;
-                likelihood = likelihood_of(&analysis.moves, covariates);
+                likelihood = timed(&analysis);
                 test = before.clone();
                 test.add(&likelihood);
             }
@@ -110,7 +119,7 @@ impl Fold<'_> {
             Some(strength) => Stated::Established(strength),
             None => Stated::Missing,
         };
-        Covariates { scale: Scale::of(game).as_learned(), speed: game.speed.value, stated }
+        Covariates::of(game, stated)
     }
 }
 

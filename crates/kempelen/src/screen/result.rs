@@ -8,22 +8,15 @@ use shakmaty::Color;
 
 use super::{
     calibration::Unmeasured,
+    clock::ThinkTime,
     explain::{KeyGame, KeyMove},
     findings::Findings,
     history::History,
     options::Effort,
-    pace::ThinkTime,
+    sequential::Reason,
+    underplay::Underplay,
 };
 use crate::{analysis::Agreement, rating::Estimate};
-
-/// What raised a level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Reason {
-    /// The moves are more like an engine's than a person's.
-    Engine,
-}
 
 /// A deep search of every move that counts in a player's latest games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -49,15 +42,24 @@ pub struct Screening {
     /// Whether the player was a junior in any of the games. In those games, play far above the
     /// rating does not count against them.
     pub junior: bool,
-    #[serde(flatten)]
-    pub estimate: Estimate,
+    /// `None` with too few moves.
+    #[serde(flatten, serialize_with = "Estimate::or_nulls")]
+    pub estimate: Option<Estimate>,
+    /// The rating whose usual play this player's is set beside: the stated one, or else an estimate.
+    #[serde(skip)]
+    pub compared_with: u16,
     pub pool: Pool,
     /// What the ratings mean, such as `FIDE since March 2024`.
     pub scale: String,
     #[serde(flatten)]
     pub findings: Findings,
-    /// Empty unless the player is flagged.
+    /// What raised the level. Empty unless the player is flagged.
     pub reasons: Vec<Reason>,
+    /// The share of real players whose record changes as much at any point. Under 0.01, the
+    /// `history` says where. It needs 12 games.
+    pub same_player_p_value: Option<f32>,
+    /// Needs an established rating.
+    pub underplay: Option<Underplay>,
     /// The same findings without moves 1 to 20, from the same searches.
     pub after_move_20: Findings,
     /// Whether false alarms were measured at this rating and speed, and with these tools.
@@ -78,7 +80,7 @@ pub struct Screening {
     pub key_games: Vec<KeyGame>,
     /// The same for moves.
     pub key_moves: Vec<KeyMove>,
-    /// Only if the options ask for it.
+    /// Only if the options ask for it, or the play changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub history: Option<History>,
     /// The index of each game and the player's colour in it, the earliest first.
@@ -114,6 +116,8 @@ impl Screening {
                 .iter_mut()
                 .flat_map(|history| &mut history.games)
                 .for_each(|game| game.running_p_value = None);
+            self.history.iter_mut().for_each(|history| history.change = None);
+            (self.same_player_p_value, self.underplay) = (None, None);
         }
         (self.reasons, self.covered) = (Vec::new(), false);
     }

@@ -1,16 +1,17 @@
 use kempelen_engine::EngineError;
-use kempelen_games::Speed;
 
 use super::{
     calibration::{ScreenCalibration, Unmeasured},
+    change::Split,
     explain::{self, KeyGame},
     findings::{Findings, Level, RatingGap, Reference},
     history::{self, EventEvidence, History},
     likelihood::GameLikelihood,
     options::{Effort, ScreenOptions},
-    pace::{Pace, ThinkTime},
     record::{Fold, FoldedGame, deepened, likelihood_of},
-    result::{DeepSearch, Reason, Screening},
+    result::{DeepSearch, Screening},
+    sequential::Reason,
+    underplay::{Underplay, weakest_stretch},
 };
 use crate::{
     analysis::{Agreement, Analyser, GameAnalysis, Search},
@@ -35,7 +36,8 @@ pub struct Screener<'a> {
 /// What a fold of some games comes to.
 struct Decision<'a, 'b> {
     games: Vec<FoldedGame<'b>>,
-    estimate: Estimate,
+    estimate: Option<Estimate>,
+    reasons: Vec<Reason>,
     reference: Reference<'a>,
     findings: Findings,
     after_opening: Findings,
@@ -58,19 +60,37 @@ impl<'a> Screener<'a> {
             (self.ratings.rater(player.scale), self.analyser.first_pass(&player.sides)?);
         let events =
             if self.options.history { self.events(player, &first_pass)? } else { Vec::new() };
-        let Decision { mut games, estimate, reference, findings, after_opening, key_games } =
-            self.decide(player, first_pass)?;
+        let Decision {
+            mut games,
+            estimate,
+            reasons,
+            reference,
+            findings,
+            after_opening,
+            key_games,
+        } = self.decide(player, first_pass)?;
         let stated = reference.stated;
         let closer_look = games.iter().any(|game| game.analysis.search != Search::FirstPass);
         let wants_figures = self.options.effort == Effort::Deep
-            || findings.level.is_flagged() && !self.options.levels_only;
+            || reasons.contains(&Reason::Engine) && !self.options.levels_only;
         let deep_search = if wants_figures { self.complete(&mut games)? } else { None };
 
-        let strength = stated.unwrap_or(rater.transform.strength(estimate.rating.into()));
+        let guess = rater.estimate(games.iter().map(|game| &game.analysis.likelihoods));
+        let strength = stated.unwrap_or(rater.transform.strength(guess.rating.into()));
         let compared = &games[games.len() - deep_search.map_or(games.len(), |deep| deep.games)..];
         let moves = compared.iter().flat_map(|game| &game.analysis.moves);
         let (observed, expected) =
             Agreement::over(moves.filter_map(|m| m.agreement.as_deref()), strength).unzip();
+        // No engine has a part in these findings, so any will do.
+        let is_measured = self.calibration.is_of(&self.analyser)
+            && is_live(&games).is_ok()
+            && self.calibration.covers(games.iter().map(|game| &game.likelihood), stated).is_ok();
+        let is_of_engine = reasons.is_empty() || reasons.contains(&Reason::Engine);
+        let split = Split::find(self.calibration, player, &games).filter(|_| is_measured);
+        let same_player_p_value = split.as_ref().map(|split| split.p_value);
+        let split = split.filter(|split| split.p_value < Level::WATCH);
+        let timed =
+            Vec::from_iter(games.iter().map(|own| (own.side.0, &own.analysis.think_times[..])));
         Ok(Screening {
             name: player.name.clone(),
             fide_id: player.fide_id,
@@ -79,9 +99,12 @@ impl<'a> Screener<'a> {
             provisional: player.is_provisional(),
             junior: player.tags().any(|tags| tags.junior),
             estimate,
+            compared_with: rater.transform.rating(strength),
             pool: player.scale.pool(),
             scale: rater.transform.to_string(),
-            reasons: Vec::from_iter(findings.level.is_flagged().then_some(Reason::Engine)),
+            reasons,
+            same_player_p_value,
+            underplay: self.underplay(player, &games).filter(|_| is_measured),
             covered: findings.not_measured.is_none(),
             effort: if self.analyser.engine.is_some() {
                 self.options.effort.max(Effort::Standard)
@@ -90,10 +113,15 @@ impl<'a> Screener<'a> {
             },
             closer_look,
             deep_search,
-            think_time: self.think_time(&games),
+            think_time: self
+                .calibration
+                .behaviour
+                .clock
+                .as_ref()
+                .and_then(|own| own.think_time(&timed)),
             observed,
             expected,
-            key_moves: if findings.score.is_some() {
+            key_moves: if findings.score.is_some() && is_of_engine {
                 explain::key_moves(&games, strength)
             } else {
                 Vec::new()
@@ -101,10 +129,9 @@ impl<'a> Screener<'a> {
             key_games,
             findings,
             after_move_20: after_opening,
-            history: self
-                .options
-                .history
-                .then(|| History::new((player, &games), events, (reference, rater), strength)),
+            history: (self.options.history || split.is_some()).then(|| {
+                History::new((player, &games), (events, split), (reference, rater), strength)
+            }),
             sides: player.indices(),
         })
     }
@@ -120,12 +147,13 @@ impl<'a> Screener<'a> {
             analyser: self.analyser,
             hypotheses,
             escalation: *escalation,
+            clock: calibration.behaviour.clock.as_ref(),
             transform: rater.transform,
             options: self.options,
         };
         let games = fold.run(player.sides.iter().copied().zip(first_pass))?;
         let (estimate, stated) = (
-            rater.estimate(games.iter().map(|game| &game.analysis.likelihoods)),
+            rater.estimate_of_player(&games.iter().map(|game| &game.analysis.likelihoods).sum()),
             player.stated(rater.transform),
         );
         let excess = calibration.excess(&self.analyser);
@@ -153,11 +181,30 @@ impl<'a> Screener<'a> {
             .and_then(|()| calibration.covers(all.iter().copied(), stated));
         for findings in [&mut findings, &mut after_opening] {
             let stated = stated.filter(|_| findings.score.is_some());
-            findings.against_rating =
-                stated.map(|stated| RatingGap::new(estimate, rater.transform.rating(stated)));
+            findings.against_rating = stated
+                .zip(estimate)
+                .map(|(stated, estimate)| RatingGap::new(estimate, rater.transform.rating(stated)));
             measured.as_ref().err().inspect(|reason| findings.withhold(reason));
         }
-        Ok(Decision { games, estimate, reference, findings, after_opening, key_games })
+        let is_enough = |score| reference.of(&all).p_value(score) < Level::WATCH;
+        let reasons = match findings.level.is_flagged() {
+            true => hypotheses.test(all.iter().copied()).reasons(is_enough),
+            false => Vec::new(),
+        };
+        findings.by_rating_alone &= reasons.contains(&Reason::Engine);
+        Ok(Decision { games, estimate, reasons, reference, findings, after_opening, key_games })
+    }
+
+    fn underplay(&self, player: &PlayerGames, games: &[FoldedGame]) -> Option<Underplay> {
+        let (distribution, players) = self.calibration.behaviour.underplay.as_ref()?;
+        let rated = games
+            .iter()
+            .map(|game| (&game.analysis.profile, game.likelihood.covariates.stated.established()));
+        let (score, places) = weakest_stretch(rated);
+        let p_value = distribution.p_value_of_record(score, player, *players);
+        let games = Vec::from_iter(places.into_iter().map(|place| games[place].side.0.index));
+        // Anyone has one dreadful game.
+        (p_value < Level::WATCH && games.len() > 1).then_some(Underplay { p_value, games })
     }
 
     /// Searches every move of the latest games deeply, whatever they added to the score, so that
@@ -198,19 +245,6 @@ impl<'a> Screener<'a> {
             ))
         });
         evidence.collect()
-    }
-
-    /// At the speed of which the player has the most timed moves.
-    fn think_time(&self, games: &[FoldedGame]) -> Option<ThinkTime> {
-        let at = |speed| {
-            let own = games.iter().filter(|game| game.side.0.speed.value == speed);
-            Some(
-                self.calibration
-                    .usual_pace(speed)?
-                    .place(Pace::over(own.map(|game| &game.analysis))?),
-            )
-        };
-        Speed::ALL.into_iter().filter_map(at).max_by_key(|time| time.moves)
     }
 }
 

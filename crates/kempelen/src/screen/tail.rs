@@ -10,12 +10,14 @@ use super::{
     likelihood::{Covariates, GameLikelihood, Stated, TERMS},
     null::{dot, logistic},
 };
-use crate::curve::Strength;
+use crate::{curve::Strength, players::PlayerGames, scale::ScaleTransform};
 
 /// The p-value holds for a record that is looked at after each of this many games.
 pub const HORIZON: usize = 300;
 /// A calibration takes players who have at least this many games.
 pub const SHORTEST_RECORD: usize = 7;
+/// Statistics of behaviour are measured on records up to this length.
+pub const LONGEST_MEASURED: usize = 40;
 
 /// Parameters that `kempelen lab calibrate` fits by maximum likelihood, to one value for each player.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,10 +58,13 @@ impl Composition {
 
     pub(super) fn add(&mut self, game: &GameLikelihood) {
         self.is_rated |= matches!(game.covariates.stated, Stated::Established(_));
-        let covariates = Covariates { stated: Stated::Missing, ..game.covariates };
+        self.count(Covariates { stated: Stated::Missing, ..game.covariates }, game.moves);
+    }
+
+    fn count(&mut self, covariates: Covariates, more: usize) {
         match self.moves.iter_mut().find(|(known, _)| *known == covariates) {
-            Some((_, moves)) => *moves += game.moves,
-            None => self.moves.push((covariates, game.moves)),
+            Some((_, moves)) => *moves += more,
+            None => self.moves.push((covariates, more)),
         }
     }
 
@@ -81,7 +86,27 @@ impl Composition {
     }
 }
 
+impl RecordKind {
+    /// That of a player's record as it stands.
+    pub fn of(player: &PlayerGames) -> RecordKind {
+        let mut games = Composition::default();
+        for &(game, _) in &player.sides {
+            games.count(Covariates::of(game, Stated::Missing), 1);
+        }
+        let stated = player.stated(ScaleTransform { scale: player.scale, own: None });
+        games.kind(stated.unwrap_or(Strength(1900.0)), player.sides.len().min(LONGEST_MEASURED))
+    }
+}
+
 impl NullDistribution {
+    /// For a distribution that rests on so many `players`. A record that is longer than theirs gives
+    /// chance more tries, in proportion.
+    pub fn p_value_of_record(&self, score: f64, player: &PlayerGames, players: usize) -> f32 {
+        let tries = (player.sides.len() as f64 / LONGEST_MEASURED as f64).max(1.0);
+        let share = self.survival(score, RecordKind::of(player)) * tries;
+        share.max(1.0 / players as f64).min(1.0) as f32
+    }
+
     pub fn parameters(&mut self) -> Vec<&mut f64> {
         self.rate
             .iter_mut()

@@ -30,6 +30,7 @@ fn toy_game(outcome: usize, stated: Stated) -> GameLikelihood {
         moves: 1,
         honest: array::from_fn(|affinity| probability(ENGINE_LIKE[affinity % ENGINE_LIKE.len()])),
         helped: HELPS.map(|(_, rate)| probability(rate)),
+        clock: 1.0,
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod arrow;
+mod behaviour;
 mod casebook;
 mod cases;
 mod coach;

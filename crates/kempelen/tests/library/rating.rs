@@ -1,5 +1,7 @@
 //! Trends, phases, notes on scales, and scales of one's own.
 
+use kempelen::{Field, report::ToPage};
+
 use crate::*;
 
 fn rate(name: &str, pgn: &str) -> Value {
@@ -139,7 +141,7 @@ fn a_pool_of_ones_own_gets_its_scale_and_an_honest_error() {
     );
     assert!(screened.iter().any(|player| player.stated_rating == Some(855)));
     let rated = analyst.rate(&store(EVENT), &all()).unwrap().players;
-    assert!(rated.iter().all(|player| (300..1000).contains(&player.estimate.rating)));
+    assert!(rated.iter().all(|player| (300..1000).contains(&player.estimate.unwrap().rating)));
 
     let (game, informed) = (&event_games()[0], stockfish().calibration(path).build().unwrap());
     let online = store_of(Input::text(game).pool(Pool::Lichess));
@@ -176,4 +178,63 @@ fn a_pool_that_gives_no_scale_is_refused() {
 fn a_calibration_that_weighs_an_engines_findings_is_refused_without_one() {
     let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).join("calibration/stockfish.json");
     assert_fails(Analyst::builder().calibration(built_in).build(), "made with an engine");
+}
+
+#[test]
+fn too_few_moves_give_no_number_and_what_is_missing_is_said() {
+    let fools_mate = r#"[White "Alder"] [Black "Birch"] 1. f3 e5 2. g4 Qh4# 0-1"#;
+    for document in
+        [rate("Alder", fools_mate), json(QUICK.screen(&store(fools_mate), &only("Alder")))]
+    {
+        let player = document["players"][0].as_object().unwrap();
+        assert!(
+            ["rating", "low", "high"].iter().all(|&field| player[field].is_null()),
+            "{player:?}"
+        );
+    }
+    let table =
+        |pgn: &str, name| written(&QUICK.rate(&store(pgn), &only(name)).unwrap(), Format::Table);
+    assert!(
+        table(fools_mate, "Alder").contains("A rating takes 10 unforced moves, and there are 2.")
+    );
+    let short = table(&cut(&games_of("Elm, Emil")[0], 14, "1-0"), "Elm*");
+    assert!(
+        [" rough ", "the endgame has 0", "A trend takes 10 dated games"]
+            .iter()
+            .all(|words| short.contains(words)),
+        "{short}"
+    );
+}
+
+#[test]
+fn a_field_draws_the_estimate_towards_its_players() {
+    let store = store(&games_of("Elm, Emil")[..2].concat());
+    let ratings = [Field::Beginners, Field::Club, Field::Strong, Field::Masters].map(|field| {
+        let results = json(QUICK.rate(&store, &Options { field: Some(field), ..only("Elm*") }));
+        assert!(notes(&results).contains(&field.to_string()));
+        number(&results["players"][0]["rating"])
+    });
+    assert!(ratings.is_sorted() && ratings[3] > ratings[0] + 200.0, "{ratings:?}");
+}
+
+#[test]
+fn the_page_draws_the_latest_tag_on_the_scale_of_the_estimate_whatever_is_undated() {
+    let game = |n: usize, date, tag: &str| {
+        games_of("Elm, Emil")[n].replace("????.??.??", date).replace("\"1990\"", tag)
+    };
+    let pgn = [
+        game(0, "2023.05.01", "\"1300\""),
+        game(1, "????.??.??", "\"1200\""),
+        game(2, "2025.05.01", "\"?\""),
+    ];
+    let store = store(&pgn.concat());
+    let results = QUICK.rate(&store, &only("Elm*")).unwrap();
+    assert_eq!(Vec::from_iter(results.players[0].by_game.iter().map(|own| own.index)), [2, 1, 3]);
+    assert!(
+        results
+            .to_page(&QUICK, &store)
+            .unwrap()
+            .to_html()
+            .contains(r#""label":"Stated","rating":1580"#)
+    );
 }

@@ -216,30 +216,3 @@ fn there_is_no_level_where_false_alarms_were_not_measured() {
     let bullet = Some(Unmeasured::Speed(Speed::Bullet));
     assert_eq!(reason(games("1900", Pool::Fide, Speed::Bullet)), bullet);
 }
-
-#[test]
-fn think_time_is_shown_and_never_moves_a_level() {
-    let (pgn, store) = (games_of(HONEST).concat(), store(&games_of(HONEST).concat()));
-    let guesses = json(QUICK.predict(&store, &all()));
-    // Every move takes five seconds, or some more where the model expected it little.
-    let timed = |more: f64| {
-        let mut guesses = list(&guesses, "moves").iter();
-        let games = Input::text(&pgn).stream().unwrap().map(|game| {
-            let (game, mut clocks) = (game.unwrap(), [1000.0; 2]);
-            let moves = guesses.by_ref().take(game.moves.len()).enumerate().map(|(ply, m)| {
-                clocks[ply % 2] += 5.0 - (more * (1.0 - number(&m["probability"]))).round();
-                let (played, left) = (m["played"].as_str().unwrap(), clocks[ply % 2] as u32);
-                format!("{played} {{[%clk 0:{:02}:{:02}]}} ", left / 60, left % 60)
-            });
-            let (moves, names) = (moves.collect::<String>(), game.players.map(|own| own.name));
-            let tags = format!("[White {:?}] [Black {:?}]", names.white, names.black);
-            format!("{tags} [TimeControl \"1000+10\"] [Site \"lichess.org\"] {moves} 1-0\n")
-        });
-        plain(&QUICK, &games.collect::<String>(), HONEST)
-    };
-    let (even, thoughtful) = (timed(0.0), timed(25.0));
-    let percentile = |player: &Screening| f64::from(player.think_time.unwrap().percentile);
-    assert!(percentile(&even) < 10.0 && percentile(&thoughtful) > 90.0, "{even:?} {thoughtful:?}");
-    assert_eq!([even.findings.level, thoughtful.findings.level], [Level::Ordinary; 2]);
-    assert!(plain(&QUICK, &pgn, HONEST).think_time.is_none());
-}

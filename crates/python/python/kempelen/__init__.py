@@ -36,6 +36,7 @@ __all__ = [
     "__version__",
     "calibrate",
     "coach",
+    "compare",
     "evidence",
     "features",
     "fetch",
@@ -79,6 +80,12 @@ def coach(games: o.Games | None = None, **options: Unpack[o.CoachCall]) -> pa.Ta
     """A row for each player, with habits to work on and example positions."""
     analyst, rest = shared(options)
     return analyst.coach(games, **rest)
+
+
+def compare(games: o.Games, **options: Unpack[o.ReadCall]) -> pa.Table:
+    """One row, which tells how much two players' games differ for those of one person."""
+    analyst, rest = shared(options)
+    return analyst.compare(games, **rest)
 
 
 def predict(games: o.Games, **options: Unpack[o.ReadCall]) -> pa.Table:

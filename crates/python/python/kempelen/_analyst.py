@@ -43,6 +43,11 @@ class Analyst:
         """A row for each player, with habits to work on and example positions."""
         return self._job("coach", games, options)
 
+    def compare(self, games: o.Games, **options: Unpack[o.Read]) -> pa.Table:
+        """One row, which tells how much two players' games differ for those of one person."""
+        with as_files(games) as files:
+            return self._table("compare", options, files)
+
     def predict(self, games: o.Games, **options: Unpack[o.Read]) -> pa.Table:
         """A row for each move: the model's first choice, and its probability for the one played."""
         with as_files(games) as files:

@@ -12,6 +12,8 @@ Games = Files | IO[str] | IO[bytes]
 Players = str | int | Iterable[str | int]
 """Names, FIDE IDs, or handles such as `lichess:NAME`. `*` stands for any text."""
 Pool = Literal["lichess", "chesscom", "fide"]
+Field = Literal["beginners", "club", "strong", "masters"]
+"""What kind of players are rated, which an estimate then leans towards."""
 Speed = Literal["bullet", "blitz", "rapid", "classical"]
 
 
@@ -93,12 +95,18 @@ class Job(Read, Records, total=False):
 
 class Rate(Job, total=False):
     per_game: bool
+    field: Field | None
 
 
 class Coach(Job, total=False):
     rating: int | None
     positions: int | None
     """The most examples for each habit."""
+    field: Field | None
+    progress_from: str | int | datetime.date | None
+    """The first day of the later of two periods. By default each has half of the games."""
+    drills: File | None
+    """Where to write the drills as PGN."""
 
 
 class Screen(Job, total=False):

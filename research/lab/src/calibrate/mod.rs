@@ -1,5 +1,6 @@
 //! Calibration on real players whom the model never saw.
 
+pub mod behaviour;
 mod rating;
 mod records;
 mod sample;
@@ -9,10 +10,9 @@ use anyhow::{Result, ensure};
 use kempelen::{
     Calibration, PlayerGames, ScaleTransform, ScreenOptions,
     analysis::{Analyser, GameAnalysis, HelpModel},
-    screen::{Escalation, Fold, Hypotheses, NullDistribution, Pace, ScreenCalibration, UsualPace},
+    screen::{ClockModel, Escalation, Fold, Hypotheses, NullDistribution, ScreenCalibration},
 };
 use kempelen_engine::Engine;
-use kempelen_games::Speed;
 use rayon::prelude::*;
 
 pub use self::{
@@ -20,9 +20,6 @@ pub use self::{
     sample::SampleSize,
     screen::refit,
 };
-
-const FEWEST_WITH_CLOCKS: usize = 50;
-const GAMES_FOR_A_PACE: usize = 10;
 
 /// What a calibration is made from.
 #[derive(Clone, Copy)]
@@ -44,6 +41,8 @@ pub struct CalibrationPlan<'a> {
     pub other_engines: (&'a [Engine], usize),
     /// Keep this one's rating intervals, and fit only what screening needs.
     pub ratings_from: Option<&'a Calibration>,
+    /// Keep this one's think times, stand-ins and underplay, in which no engine has a part.
+    pub behaviour_from: Option<&'a Calibration>,
 }
 
 /// A calibration, and the likelihoods from which [`refit`] can fit its screen again.
@@ -54,6 +53,11 @@ pub fn calibrate(analyser: Analyser, plan: CalibrationPlan) -> Result<(Calibrati
             .is_none_or(|other| other.ratings().made_with == analyser.model_and_engine()),
         "the ratings to keep were calibrated with another model or engine"
     );
+    ensure!(
+        plan.behaviour_from
+            .is_none_or(|other| other.screen().method == ScreenCalibration::method(&analyser)),
+        "the behaviour to keep was measured with another model or method"
+    );
     let runs = sample::draw(plan.players, plan.spare, plan.size);
     ensure!(
         runs.len() >= screen::FEWEST_PLAYERS,
@@ -62,25 +66,27 @@ pub fn calibrate(analyser: Analyser, plan: CalibrationPlan) -> Result<(Calibrati
     );
     let players: Vec<_> = runs.iter().map(|run| run.player.clone()).collect();
     let analyses = first_pass(analyser, &players)?;
-    let unseen = runs
-        .iter()
-        .zip(&analyses)
-        .filter(|(run, _)| !run.is_spare)
-        .map(|(run, games)| (&run.player, &games[..]));
+    let seasons = runs.iter().zip(&analyses).map(|(run, games)| (run, &games[..]));
     let ratings = match plan.ratings_from {
         Some(other) => other.ratings().clone(),
         None => rating::calibrate(
             analyser.model_and_engine(),
             plan.players,
-            &unseen.collect::<Vec<_>>(),
+            &seasons.collect::<Vec<_>>(),
         )?,
     };
 
-    let hypotheses = plan.start.clone();
+    let behaviour = match plan.behaviour_from {
+        Some(other) => other.screen().behaviour.clone(),
+        None => {
+            behaviour::fit(Analyser { engine: None, ..analyser }, plan.players, plan.with_clocks)?
+        }
+    };
+    let (hypotheses, clock) = (plan.start.clone(), behaviour.clock.as_ref());
     let (engine, (others, few)) = (analyser.model_and_engine().engine, plan.other_engines);
-    let mut honest = vec![(engine, fold(analyser, &hypotheses, &players, analyses)?)];
+    let mut honest = vec![(engine, fold(analyser, (&hypotheses, clock), &players, analyses)?)];
     let from_scratch = |analyser, players: &[PlayerGames]| {
-        fold(analyser, &hypotheses, players, first_pass(analyser, players)?)
+        fold(analyser, (&hypotheses, clock), players, first_pass(analyser, players)?)
     };
     for engine in others {
         let records = from_scratch(
@@ -105,7 +111,7 @@ pub fn calibrate(analyser: Analyser, plan: CalibrationPlan) -> Result<(Calibrati
         unrated: NullDistribution::default(),
         coverage: Vec::new(),
         engines: Vec::new(),
-        paces: paces(Analyser { engine: None, progress: &(), ..analyser }, plan.with_clocks)?,
+        behaviour,
     };
     Ok((Calibration::new(ratings, Some(refit(&base, &records, progress)?)), records))
 }
@@ -125,7 +131,7 @@ fn first_pass(analyser: Analyser, players: &[PlayerGames]) -> Result<Vec<Vec<Gam
 /// By the very fold that a screen makes.
 fn fold(
     analyser: Analyser,
-    hypotheses: &Hypotheses,
+    (hypotheses, clock): (&Hypotheses, Option<&ClockModel>),
     players: &[PlayerGames],
     analyses: Vec<Vec<GameAnalysis>>,
 ) -> Result<Vec<Record>> {
@@ -136,6 +142,7 @@ fn fold(
             analyser,
             hypotheses,
             escalation,
+            clock,
             transform: ScaleTransform { scale: player.scale, own: None },
             options,
         };
@@ -144,25 +151,4 @@ fn fold(
         Ok(games.into_iter().map(|game| game.likelihood).collect())
     });
     records.collect()
-}
-
-/// For each speed at which enough players have clocks.
-fn paces(analyser: Analyser, players: &[PlayerGames]) -> Result<Vec<UsualPace>> {
-    let mut paces = Vec::new();
-    for speed in Speed::ALL {
-        let each = players.par_iter().map(|player| {
-            let timed = player
-                .sides
-                .iter()
-                .filter(|(game, _)| game.speed.value == speed && !game.clocks.is_empty());
-            Ok(Pace::over(
-                analyser
-                    .first_pass(&timed.copied().take(GAMES_FOR_A_PACE).collect::<Vec<_>>())?
-                    .iter(),
-            ))
-        });
-        let each: Vec<_> = each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-        paces.extend((each.len() >= FEWEST_WITH_CLOCKS).then(|| UsualPace::fit(speed, &each)));
-    }
-    Ok(paces)
 }

@@ -6,7 +6,7 @@ use std::array;
 use anyhow::{Context, Result};
 use kempelen::{
     curve::{Curve, POINTS, Strength},
-    screen::{AFFINITIES, Covariates, GameLikelihood, HELPS, Stated},
+    screen::{AFFINITIES, Covariates, GameLikelihood, HELPS},
 };
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,7 @@ pub struct Records {
 struct StoredGame {
     covariates: Covariates,
     moves: usize,
+    clock: f32,
     /// Each curve's differences along the strengths, less those of the curve before.
     steps: Vec<i32>,
 }
@@ -70,11 +71,8 @@ impl Records {
 
 /// The median of a record's established strengths.
 pub fn stated(record: &Record) -> Option<Strength> {
-    let established = |game: &GameLikelihood| match game.covariates.stated {
-        Stated::Established(strength) => Some(strength),
-        _ => None,
-    };
-    let mut all: Vec<_> = record.iter().filter_map(established).collect();
+    let mut all: Vec<_> =
+        record.iter().filter_map(|game| game.covariates.stated.established()).collect();
     all.sort_by(|a, b| a.0.total_cmp(&b.0));
     all.get(all.len() / 2).copied()
 }
@@ -87,7 +85,12 @@ impl StoredGame {
         for lag in [POINTS, 1] {
             (lag..steps.len()).rev().for_each(|n| steps[n] -= steps[n - lag]);
         }
-        StoredGame { covariates: game.covariates, moves: game.moves, steps }
+        StoredGame {
+            covariates: game.covariates,
+            moves: game.moves,
+            clock: game.clock as f32,
+            steps,
+        }
     }
 
     fn restore(&self) -> Result<GameLikelihood> {
@@ -103,6 +106,12 @@ impl StoredGame {
         };
         let (honest, helped) =
             (array::from_fn(curve), array::from_fn(|help| curve(AFFINITIES + help)));
-        Ok(GameLikelihood { covariates: self.covariates, moves: self.moves, honest, helped })
+        Ok(GameLikelihood {
+            covariates: self.covariates,
+            moves: self.moves,
+            honest,
+            helped,
+            clock: self.clock.into(),
+        })
     }
 }

@@ -26,9 +26,9 @@ const FEWEST_AT_A_SPEED: usize = 20;
 const MARGIN: f64 = 150.0;
 
 /// A player's highest score over all looks.
-struct Peak {
-    score: f64,
-    kind: RecordKind,
+pub(super) struct Peak {
+    pub score: f64,
+    pub kind: RecordKind,
 }
 
 fn null(start: NullModel, records: &[&Record]) -> NullModel {
@@ -84,8 +84,8 @@ pub fn refit(
     let calibration = ScreenCalibration {
         hypotheses,
         players: rated.len(),
-        rated: distribution(&rated),
-        unrated: distribution(&unrated),
+        rated: distribution(&rated, TAIL),
+        unrated: distribution(&unrated, TAIL),
         coverage: [false, true].into_iter().filter_map(|online| coverage(honest, online)).collect(),
         engines,
         ..base.clone()
@@ -126,11 +126,12 @@ fn peak(
     })
 }
 
-fn distribution(peaks: &[Peak]) -> NullDistribution {
+/// With this share of the peaks in its `tail`.
+pub(super) fn distribution(peaks: &[Peak], tail: f64) -> NullDistribution {
     let (mut scores, mut start) =
         (Vec::from_iter(peaks.iter().map(|peak| peak.score)), NullDistribution::default());
     scores.sort_by(f64::total_cmp);
-    start.threshold = scores[((1.0 - TAIL) * scores.len() as f64) as usize];
+    start.threshold = scores[((1.0 - tail) * scores.len() as f64) as usize];
     start.lowest = scores[0].min(start.threshold - 0.1);
     bhhh::fit(start, NullDistribution::parameters, peaks, |model, peak| {
         model.log_likelihood(peak.score, peak.kind)

@@ -56,7 +56,7 @@ pub fn contest(analyst: &Analyst, players: &[PlayerGames], table: &FeatureTable)
     let ratings: Vec<_> =
         ratings.iter().copied().step_by(1 + ratings.len() / PRIOR_POINTS).collect();
     let probabilities = players.par_iter().map(|player| {
-        let Rater { transform, pool } = analyst.calibration().ratings().rater(player.scale);
+        let Rater { transform, pool, .. } = analyst.calibration().ratings().rater(player.scale);
         let by_bin = |game| {
             let (evidence, mut probabilities) = (pool.rating.evidence(game), [0.0; Study::BINS]);
             for &rating in &ratings {

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
 use kempelen_engine::{Depths, Engine};
-use kempelen_model::{Model, Scale, Situation};
+use kempelen_model::{Model, Policy, Scale, Situation, Strength};
 use rand::{Rng, seq::IndexedRandom};
 use rayon::prelude::*;
 use shakmaty::Move;
@@ -11,6 +11,20 @@ use shakmaty::Move;
 pub struct MoveDistribution(pub Vec<(Move, f32)>);
 
 impl MoveDistribution {
+    pub fn of(policy: &Policy, strength: Strength) -> MoveDistribution {
+        MoveDistribution(
+            policy.moves().iter().copied().zip(policy.probabilities(strength)).collect(),
+        )
+    }
+
+    /// In proportion to the `weight` of each move and its probability.
+    pub fn reweighted(mut self, weight: impl Fn(Move, f32) -> f32) -> MoveDistribution {
+        self.0.iter_mut().for_each(|option| option.1 = weight(option.0, option.1));
+        let total: f32 = self.0.iter().map(|option| option.1).sum();
+        self.0.iter_mut().for_each(|option| option.1 /= total);
+        self
+    }
+
     pub fn draw(&self, rng: &mut impl Rng) -> Move {
         self.0.choose_weighted(rng, |option| option.1).map_or(self.argmax(), |option| option.0)
     }
@@ -65,12 +79,7 @@ impl Agent for HumanAgent<'_> {
         let strength = self.scale.strength(self.rating.into());
         let turns: Vec<_> = situations.iter().map(|&situation| (situation, None)).collect();
         let policies = turns.par_chunks(32).flat_map_iter(|turns| self.model.policies(turns));
-        let options = policies.map(|policy| {
-            MoveDistribution(
-                policy.moves().iter().copied().zip(policy.probabilities(strength)).collect(),
-            )
-        });
-        Ok(options.collect())
+        Ok(policies.map(|policy| MoveDistribution::of(&policy, strength)).collect())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use kempelen::Progress;
-use kempelen_games::{Speed, write_pgn};
+use kempelen_games::{Game, Inferred, Pool, Reader, Speed, write_pgn};
 use kempelen_model::{Conditions, Scale};
 use rand::{SeedableRng, rngs::StdRng};
 use serde::{Deserialize, Serialize};
@@ -89,6 +89,18 @@ impl Match<'_> {
             progress.advance(board.outcome.is_some().into());
         }
         Ok(())
+    }
+
+    /// The games as those of real players on Lichess would be read.
+    pub fn to_games(&self, games: &[MatchGame]) -> Result<Vec<Game>> {
+        let read = Reader::from_text(&String::from_utf8(self.to_pgn(games)?)?).games();
+        let games = read.map(|game| {
+            let mut game = game?;
+            (game.pool, game.speed) =
+                (Inferred::known(Pool::Lichess), Inferred::known(Speed::Rapid));
+            Ok(game)
+        });
+        games.collect()
     }
 
     /// The games, each labelled with what chose either side's moves.

@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use anyhow::{Context, Result};
-use kempelen_engine::{Analysis, Engine, Limit, Score};
+use kempelen_engine::{Analysis, Depths, Engine, Limit, Score};
 use kempelen_model::{DEPTHS, Situation};
 use rand::{Rng, RngExt};
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position};
@@ -102,10 +102,7 @@ pub struct Consultant<'a> {
 
 impl Consultant<'_> {
     fn ask(self, position: &Chess) -> Result<Option<(Move, Score)>> {
-        let mut setup = position.to_setup(EnPassantMode::Legal);
-        setup.mirror();
-        let mirrored: Chess = setup.position(CastlingMode::Standard)?;
-        let best = self.engine.analyse(&mirrored, self.limit)?.best();
+        let best = self.engine.analyse(&mirrored(position)?, self.limit)?.best();
         best.map(|line| Ok((line.first.to_mirrored().to_move(position)?, line.score))).transpose()
     }
 
@@ -115,6 +112,27 @@ impl Consultant<'_> {
         let end = if next.is_check() { Score::Mate(0) } else { Score::Centipawns(0) };
         Ok(self.ask(&next)?.map_or(end, |(_, score)| score).one_ply_earlier())
     }
+}
+
+fn mirrored(position: &Chess) -> Result<Chess> {
+    let mut setup = position.to_setup(EnPassantMode::Legal);
+    setup.mirror();
+    Ok(setup.position(CastlingMode::Standard)?)
+}
+
+/// What an engine plays that was turned down: almost any of its few best moves at a small depth.
+pub fn weakened(engine: &Engine, position: &Chess, depth: u8) -> Result<MoveDistribution> {
+    const CANDIDATES: usize = 4;
+    /// In centipawns.
+    const TEMPERATURE: f32 = 250.0;
+
+    let analysis = engine.analyse(&mirrored(position)?, Depths::new(depth, 0))?;
+    let options =
+        analysis.moves().iter().take(CANDIDATES).map(|m| {
+            Ok((m.uci.to_mirrored().to_move(position)?, f32::from(m.deepest().centipawns())))
+        });
+    let options = MoveDistribution(options.collect::<Result<_>>()?);
+    Ok(options.reweighted(|_, centipawns| (centipawns / TEMPERATURE).exp()))
 }
 
 impl Agent for Consultant<'_> {

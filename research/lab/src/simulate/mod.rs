@@ -5,7 +5,7 @@ mod help;
 mod seasons;
 
 pub use event::{Persona, round_robin};
-pub use help::{Assistant, Consultant, Style};
+pub use help::{Assistant, Consultant, Style, weakened};
 pub use seasons::{STYLE_TAGS, Seasons};
 
 /// Nobody needs help with the first moves.

@@ -1,21 +1,19 @@
 //! The validation page: a plan's players, screened by the code that users run.
 
+mod altered;
 mod page;
 mod plan;
 
 use anyhow::Result;
 use kempelen::{
-    Analyst, Game, Input, PlayerGames, Progress, Scope, ScreenOptions, Screening, Store,
+    Analyst, Game, Input, PlayerGames, Progress, Scope, ScreenOptions, Screening, Side, Store,
 };
 
 pub use self::plan::Group;
 use self::plan::Kind;
 use crate::evaluate::MoveFigures;
 
-/// What an underrated player's tags are lowered by.
-const UNDERRATED: u16 = 300;
-
-/// One row of a table, with the engine and without.
+/// One row of a table: with the engine and without, or else without a stand-in and with one.
 struct Row<T> {
     kind: Kind,
     title: String,
@@ -36,7 +34,11 @@ pub fn validate(
         for (title, players) in group.rows(loaded.players())? {
             progress.note(&title);
             let few = &players[..group.with_engine.min(players.len())];
-            let [first, second] = [(analysts[0], few), (analysts[1], &players)];
+            let stand_ins = (kind == Kind::StandIns).then(|| altered::with_stand_ins(&players));
+            let [first, second] = match &stand_ins {
+                Some(both) => both.each_ref().map(|players| (analysts[1], &players[..])),
+                None => [(analysts[0], few), (analysts[1], &players)],
+            };
             if kind == Kind::Moves {
                 let measure = |(analyst, players)| MoveFigures::measure(analyst, players);
                 moves.push(Row { kind, title, results: [measure(first)?, measure(second)?] });
@@ -52,24 +54,20 @@ pub fn validate(
 fn screen(analyst: &Analyst, players: &[PlayerGames], kind: Kind) -> Result<Vec<Screening>> {
     let mut options = ScreenOptions::default();
     (options.history, options.levels_only) = (true, true);
-    if kind != Kind::Underrated {
-        return Ok(analyst.screen_players(players, &options)?);
-    }
-    let games: Vec<Vec<_>> = players
-        .iter()
-        .map(|player| player.sides.iter().map(|&(game, side)| (lowered(game), side)).collect())
-        .collect();
-    let players = players.iter().zip(&games).map(|(player, games)| PlayerGames {
+    let (alter, most): (fn(Side) -> Game, _) = match kind {
+        Kind::Underrated => (altered::lowered, usize::MAX),
+        Kind::Even => (altered::evenly_timed, altered::EVEN.0),
+        _ => return Ok(analyst.screen_players(players, &options)?),
+    };
+    let players =
+        Vec::from_iter(players.iter().filter(|own| kind != Kind::Even || own.sides.len() >= most));
+    let games = players.iter().map(|player| {
+        Vec::from_iter(player.sides.iter().take(most).map(|&side| (alter(side), side.1)))
+    });
+    let games = Vec::from_iter(games);
+    let players = players.iter().zip(&games).map(|(&player, games)| PlayerGames {
         sides: games.iter().map(|(game, side)| (game, *side)).collect(),
         ..player.clone()
     });
     Ok(analyst.screen_players(&Vec::from_iter(players), &options)?)
-}
-
-fn lowered(game: &Game) -> Game {
-    let mut game = game.clone();
-    for player in game.players.iter_mut() {
-        player.rating = player.rating.map(|rating| rating.saturating_sub(UNDERRATED));
-    }
-    game
 }

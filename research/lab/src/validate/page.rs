@@ -1,6 +1,6 @@
 //! The page's tables, set into its text.
 
-use kempelen::{Analyst, Estimate, Level, Screening};
+use kempelen::{Analyst, Estimate, Level, Reason, Screening};
 
 use super::{Kind, Row};
 use crate::{
@@ -33,7 +33,9 @@ pub(super) fn write(
         ("other engines", table(&["engine", "players", "taken off the score"], others)),
         ("false alarms", levels(honest().chain([&all]).chain(of(&[Kind::Underrated])))),
         ("overall", overall(&all)),
-        ("detection", levels(of(&[Kind::Aided, Kind::Labelled]))),
+        ("detection", detection(of(&[Kind::Aided, Kind::Labelled, Kind::Even]))),
+        ("stand-ins", stand_ins(of(&[Kind::StandIns]))),
+        ("behaviour", behaviour(honest())),
         ("ratings", ratings(honest())),
         ("moves", predictions(moves)),
     ];
@@ -70,6 +72,50 @@ fn levels<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
     })
 }
 
+fn detection<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
+    side_by_side(&["players", "flagged", "review", "as a bot"], rows, |players| {
+        let reach = |level| players.iter().filter(|own| own.findings.level >= level).count();
+        let bots = players.iter().filter(|own| own.reasons.contains(&Reason::Bot)).count();
+        [players.len(), reach(Level::Watch), reach(Level::Review), bots]
+            .map(|count| count.to_string())
+            .into()
+    })
+}
+
+/// How many of the players whose record is long enough are said to have changed.
+fn changed(players: &[Screening]) -> String {
+    let tested = || players.iter().filter_map(|player| player.same_player_p_value);
+    format!(
+        "{} of {}",
+        tested().filter(|&p_value| p_value < Level::WATCH).count(),
+        tested().count()
+    )
+}
+
+fn stand_ins<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
+    let rows =
+        rows.map(|row| vec![row.title.clone(), changed(&row.results[0]), changed(&row.results[1])]);
+    table(&["", "one player", "with a stand-in"], rows)
+}
+
+fn behaviour<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
+    let all = Vec::from_iter(rows.flat_map(|row| row.results[1].clone()));
+    let timed = || all.iter().filter_map(|player| Some((player, player.think_time?)));
+    let with_evidence = || timed().filter(|(_, time)| time.games > 0);
+    let by_clock = with_evidence().filter(|(own, _)| own.reasons.contains(&Reason::Clock)).count();
+    let underplayed = all.iter().filter(|player| player.underplay.is_some()).count();
+    let rows = [
+        ("a change of player is reported", changed(&all)),
+        ("games far below the rating are reported", format!("{underplayed} of {}", all.len())),
+        ("flagged for their think times", format!("{by_clock} of {}", with_evidence().count())),
+        (
+            "mean correlation of a player's log think time with the model's",
+            format!("{:.2}", mean(timed().map(|(_, time)| time.correlation.into()))),
+        ),
+    ];
+    table(&["", "real players"], rows.map(|(name, figure)| vec![name.into(), figure]))
+}
+
 fn overall(all: &Screened) -> String {
     let ever_flagged = |player: &Screening| {
         let games = player.history.iter().flat_map(|history| &history.games);
@@ -90,16 +136,19 @@ fn overall(all: &Screened) -> String {
 
 fn ratings<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
     side_by_side(&["one game", "all games", "bias", "covered"], rows, |players| {
-        let rated = || players.iter().filter_map(|player| Some((player, player.stated_rating?)));
+        let rated = || {
+            players
+                .iter()
+                .filter_map(|player| Some((player, player.estimate?, player.stated_rating?)))
+        };
         let miss = |estimate: Estimate, stated: u16| f64::from(estimate.rating) - f64::from(stated);
-        let of_all = || rated().map(|(player, stated)| miss(player.estimate, stated));
-        let of_one = rated().flat_map(|(player, stated)| {
+        let of_all = || rated().map(|(_, estimate, stated)| miss(estimate, stated));
+        let of_one = rated().flat_map(|(player, _, stated)| {
             let games = player.history.iter().flat_map(|history| &history.games);
-            games.map(move |game| miss(game.estimate, stated))
+            games.filter_map(move |game| Some(miss(game.estimate?, stated)))
         });
-        let covered = rated().map(|(Screening { estimate, .. }, stated)| {
-            (estimate.low..=estimate.high).contains(&stated).into()
-        });
+        let covered = rated()
+            .map(|(_, estimate, stated)| (estimate.low..=estimate.high).contains(&stated).into());
         vec![
             format!("{:.0}", mean(of_one.map(f64::abs))),
             format!("{:.0}", mean(of_all().map(f64::abs))),

@@ -23,7 +23,7 @@ pub struct Group {
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Kind {
     /// Real players who are taken as honest.
     Honest,
@@ -33,6 +33,10 @@ pub enum Kind {
     Aided,
     /// Simulated players. A file of the same name that ends in `.tsv` has each one's `style`.
     Labelled,
+    /// Real players whose first games get even think times.
+    Even,
+    /// Real players with long records, as they are and with a stand-in.
+    StandIns,
     /// Games whose moves are predicted.
     Moves,
 }

@@ -54,6 +54,9 @@ pub struct Calibrate {
     /// Keep this calibration's rating intervals, and fit only what screening needs
     #[arg(long, value_name = "FILE")]
     ratings_from: Option<PathBuf>,
+    /// Keep this calibration's think times, stand-ins and underplay, in which no engine has a part
+    #[arg(long, value_name = "FILE")]
+    behaviour_from: Option<PathBuf>,
     /// The calibration whose null picks the games to search deeply, and starts the fit [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
@@ -81,7 +84,12 @@ pub struct Recalibrate {
 impl Calibrate {
     pub fn guard(&self, input: &InputArgs, output: &Path) -> kempelen::Result<()> {
         let games = self.spare.iter().chain(&self.helped).chain(&self.clocks);
-        let fitted = self.styles.iter().chain(&self.start).chain(&self.ratings_from);
+        let fitted = self
+            .styles
+            .iter()
+            .chain(&self.start)
+            .chain(&self.ratings_from)
+            .chain(&self.behaviour_from);
         let mut guard =
             input.guard(games.chain(fitted).chain(&self.other_engine).chain(self.analyst.paths()));
         self.likelihoods
@@ -102,6 +110,7 @@ impl Calibrate {
             .map(|path| self.analyst.start(path, console))
             .collect::<Result<_>>()?;
         let ratings_from = self.ratings_from.as_deref().map(load_calibration).transpose()?;
+        let behaviour_from = self.behaviour_from.as_deref().map(load_calibration).transpose()?;
         let own = self.start.as_deref().map(load_calibration).transpose()?;
         let start = own.as_ref().unwrap_or(Calibration::built_in(engine.is_some())).screen();
         let help = match &self.styles {
@@ -141,6 +150,7 @@ impl Calibrate {
             start: &start.hypotheses,
             other_engines: (&others, self.other_players.get()),
             ratings_from: ratings_from.as_ref(),
+            behaviour_from: behaviour_from.as_ref(),
         };
         let (calibration, records) = calibrate(
             Analyser { progress: console, ..Analyser::new(&model, engine.as_ref()) },

@@ -4,10 +4,12 @@ use anyhow::Result;
 use clap::Subcommand;
 use kempelen::{Analyst, FeatureTable, PlayerGames, output::write_whole};
 use kempelen_lab::{
+    coach::coaching_figures,
     evaluate::{MoveFigures, ScreeningTrial, rating_figures, screening_figures},
     paper::contest,
 };
 
+use super::coach::{PupilArgs, coach_of};
 use crate::{
     args::{ReadingArgs, ScreenArgs},
     console::Console,
@@ -39,6 +41,16 @@ pub enum Evaluate {
         rounds: Option<u8>,
         #[command(flatten)]
         scope: ScreenArgs,
+        #[command(flatten)]
+        reading: ReadingArgs,
+    },
+    /// Whether the coach's first priority finds a planted weakness, and holds in real players' other games
+    Coaching {
+        /// Simulated pupils for each weakness
+        #[arg(long, value_name = "N", default_value_t = 4)]
+        planted: usize,
+        #[command(flatten)]
+        pupils: PupilArgs,
         #[command(flatten)]
         reading: ReadingArgs,
     },
@@ -77,6 +89,14 @@ impl Evaluate {
                 let trial = ScreeningTrial { options: &plan, lengths, rounds };
                 print(&reading, console, |analyst, players| {
                     Ok((screening_figures(analyst, players, &trial)?, Vec::new()))
+                })
+            }
+            Evaluate::Coaching { planted, pupils, reading } => {
+                print(&reading, console, |analyst, players| {
+                    Ok((
+                        coaching_figures(coach_of(analyst)?, players, pupils.pupils(), planted)?,
+                        Vec::new(),
+                    ))
                 })
             }
             Evaluate::Paper { table, reading } => {

@@ -1,4 +1,5 @@
 use std::{
+    fs,
     num::{NonZeroU32, NonZeroUsize},
     path::{Path, PathBuf},
     time::Duration,
@@ -8,13 +9,19 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 use kempelen::output::{Guard, folder_of, write_whole};
 use kempelen_lab::{
-    Panel, Styles, Trainer, TrainingPlan, index_openings,
+    Panel, Styles, Trainer, TrainingPlan,
+    coach::fit_norms,
+    index_openings,
+    play::Ladder,
     simulate::{Persona, SIMULATED, round_robin},
 };
 
-use super::calibrate::{Calibrate, Recalibrate};
+use super::{
+    calibrate::{Calibrate, Recalibrate},
+    coach::{PupilArgs, coach_of},
+};
 use crate::{
-    args::{AnalystArgs, InputArgs},
+    args::{AnalystArgs, InputArgs, ReadingArgs},
     console::Console,
 };
 
@@ -55,7 +62,7 @@ pub enum Make {
         #[command(flatten)]
         options: Recalibrate,
     },
-    /// Fit what help looks like, by asking engines for advice in real positions
+    /// Fit what help and bots look like, by asking engines for advice in real positions
     Styles {
         #[command(flatten)]
         input: InputArgs,
@@ -67,6 +74,28 @@ pub enum Make {
         /// The most games to take of masters, of others over the board, and of online players
         #[arg(long, value_name = "N", default_value = "200")]
         most_games: NonZeroUsize,
+        #[command(flatten)]
+        analyst: AnalystArgs,
+    },
+    /// Fit how real players' lapses compare with those that the coach expects
+    Coach {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        pupils: PupilArgs,
+        #[command(flatten)]
+        reading: ReadingArgs,
+    },
+    /// Measure how strongly the sparring partner plays at each of its settings
+    Sparring {
+        #[command(flatten)]
+        target: Target,
+        /// The settings to measure [default: the built-in ones]
+        #[arg(long, value_name = "FILE")]
+        ladder: Option<PathBuf>,
+        /// The games between each setting and the next
+        #[arg(long, value_name = "N", default_value = "100")]
+        games: NonZeroUsize,
         #[command(flatten)]
         analyst: AnalystArgs,
     },
@@ -121,6 +150,8 @@ impl Make {
         | Make::Calibrate { target, .. }
         | Make::Recalibrate { target, .. }
         | Make::Styles { target, .. }
+        | Make::Coach { target, .. }
+        | Make::Sparring { target, .. }
         | Make::Simulate { target, .. }) = &self;
         let path = target.output.clone();
         match &self {
@@ -131,6 +162,8 @@ impl Make {
             }
             Make::Calibrate { input, options, .. } => options.guard(input, &path),
             Make::Recalibrate { options, .. } => Guard::reading([&options.likelihoods]).file(&path),
+            Make::Coach { reading, .. } => reading.guard().file(&path),
+            Make::Sparring { analyst, .. } => Guard::reading(analyst.paths()).file(&path),
             Make::Simulate { analyst, .. } => {
                 Guard::reading(analyst.paths()).games(&path, SIMULATED)
             }
@@ -161,6 +194,19 @@ impl Make {
                 Ok(Styles::fit(&input.games(console)?, most_games.get(), panel, console)?
                     .to_json()
                     .into())
+            }
+            Make::Coach { pupils, reading, .. } => {
+                let (analyst, store, options) = reading.open(console)?;
+                let loaded = store.load(&options.scope, console)?;
+                Ok(fit_norms(coach_of(&analyst)?, &loaded.players(), pupils.pupils())?.into())
+            }
+            Make::Sparring { ladder, games, analyst, .. } => {
+                let analyst = analyst.build(None, console)?;
+                let own =
+                    ladder.map(|path| Ladder::parse(&fs::read_to_string(path)?)).transpose()?;
+                let ladder =
+                    own.as_ref().unwrap_or(Ladder::built_in(analyst.analyser().engine.is_some()));
+                Ok(ladder.measure(&analyst, games.get(), console)?.to_json().into())
             }
             Make::Simulate { personas, seed, analyst, .. } => {
                 analyst.threads.start()?;

@@ -1,5 +1,6 @@
 mod calibrate;
 mod classifier;
+mod coach;
 mod evaluate;
 mod experiments;
 #[cfg_attr(not(feature = "gan"), path = "no_gan.rs")]

@@ -1,6 +1,6 @@
 //! A sparring partner for chess programs, over the Universal Chess Interface.
 //!
-//! A move takes a millisecond or so. Commands are thus answered in order by one thread, and
+//! A move takes a few milliseconds. Commands are thus answered in order by one thread, and
 //! "thinking" is only a move that is held back.
 
 mod request;
@@ -14,13 +14,14 @@ use std::{
 
 use anyhow::Result;
 use clap::Args;
-use kempelen::{Pool, load_model};
+use kempelen::{Analyst, Caching, Pool, load_model};
 
 use self::{request::Request, session::Session, settings::Settings};
+use crate::console::Console;
 
 #[derive(Args)]
 #[command(
-    after_help = "Add `kempelen uci` to a chess program as a UCI engine. It offers each option but --model \
+    after_help = "Add `kempelen uci` to a chess program as a UCI engine. It offers each option but --model and the engine \
     in its own settings too.\n\nExample:\n  kempelen uci --rating 1600 --pool fide"
 )]
 pub struct Uci {
@@ -39,13 +40,27 @@ pub struct Uci {
     /// Other weights for the human-move model, from `kempelen lab train`
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+    /// The UCI engine that shows the model the tactics [default: the installed Stockfish]
+    #[arg(long, value_name = "PATH")]
+    engine: Option<PathBuf>,
+    /// Use the model alone, which cannot play at the highest ratings
+    #[arg(long, conflicts_with = "engine")]
+    no_engine: bool,
 }
 
 impl Uci {
-    pub fn run(self) -> Result<()> {
-        let model = load_model(self.model.as_deref())?;
-        let mut session =
-            Session::new(&model, Settings::new(self.rating, self.pool, self.seed, self.generator)?);
+    pub fn run(self, console: &Console) -> Result<()> {
+        let builder = Analyst::builder().caching(Caching::Off).progress(console.shared());
+        let builder = match &self.engine {
+            _ if self.no_engine => builder,
+            Some(path) => builder.engine(path),
+            None => builder.stockfish_if_installed(),
+        };
+        let (model, engine) = (load_model(self.model.as_deref())?, builder.start_engine()?);
+        let mut session = Session::new(
+            (&model, engine.as_ref()),
+            Settings::new(self.rating, self.pool, self.seed, self.generator)?,
+        );
         for line in io::stdin().lock().split(b'\n') {
             let line = line?;
             let line = String::from_utf8_lossy(&line);

@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result};
 use kempelen::printable;
+use kempelen_engine::Engine;
 use kempelen_games::{Speed, TimeControl};
-use kempelen_lab::play::{Agent, HumanAgent};
+use kempelen_lab::play::{Agent, Ladder, SparringAgent};
 use kempelen_model::{Conditions, Model, Scale, Situation};
 use rand::{SeedableRng, rngs::StdRng};
 use shakmaty::{
@@ -17,6 +18,7 @@ use super::{
 
 pub struct Session<'a> {
     model: &'a Model,
+    engine: Option<&'a Engine>,
     settings: Settings,
     /// The game's start and moves. None after a position that was refused.
     game: Option<(Chess, Vec<Move>)>,
@@ -32,9 +34,13 @@ struct Held {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(model: &'a Model, settings: Settings) -> Session<'a> {
+    pub fn new(
+        (model, engine): (&'a Model, Option<&'a Engine>),
+        settings: Settings,
+    ) -> Session<'a> {
         Session {
             model,
+            engine,
             settings,
             game: Some((Chess::new(), Vec::new())),
             fullest_clock: 0.0,
@@ -66,6 +72,7 @@ impl<'a> Session<'a> {
             Request::Go(go) => {
                 // Each `go` gets its `bestmove`, even if its `stop` never came.
                 replies.extend(self.held.take().map(|held| held.reply));
+                replies.extend(self.shortfall());
                 let chosen = self.choose(&go).map_err(|error| replies.push(complaint(error)));
                 replies.extend(chosen.map(|(m, lead)| {
                     format!("info depth 1 nodes 1 score cp {} pv {m}", 100 * lead)
@@ -86,6 +93,16 @@ impl<'a> Session<'a> {
         replies
     }
 
+    /// Says at the start of a game if the rating is out of reach.
+    fn shortfall(&self) -> Option<String> {
+        let Settings { rating, is_limited, pool, generator, .. } = &self.settings;
+        let top = Scale::at(*pool, None).rating(Ladder::built_in(self.engine.is_some()).top());
+        let is_start = self.game.as_ref().is_some_and(|(_, moves)| moves.len() < 2);
+        let remedy = if self.engine.is_none() { " without Stockfish" } else { "" };
+        (is_start && *is_limited && generator.is_none() && f32::from(*rating) > top)
+            .then(|| format!("info string the strongest that it plays{remedy} is about {top:.0}"))
+    }
+
     /// The move, and the mover's lead in pawns, which is all the evaluation that there is.
     fn choose(&mut self, go: &Go) -> Result<(UciMove, i32)> {
         let situation = self.situation(go)?;
@@ -93,12 +110,16 @@ impl<'a> Session<'a> {
             (situation.position(), &self.settings);
         anyhow::ensure!(!position.legal_moves().is_empty(), "there is no legal move");
         let rating = if *is_limited { *rating } else { *RATINGS.end() as u16 };
-        let person = HumanAgent { model: self.model, scale: Scale::at(*pool, None), rating };
+        let (scale, ladder) = (Scale::at(*pool, None), Ladder::built_in(self.engine.is_some()));
+        let rung = ladder.rung(scale.strength(rating.into()));
+        let person = SparringAgent { model: self.model, engine: self.engine, scale, rung };
         let player =
             generator.as_ref().map_or(&person as &dyn Agent, |(_, generator)| &**generator);
 
         let wanted: Vec<_> = go.only.iter().filter_map(|m| m.to_move(position).ok()).collect();
-        let options = player.weigh(&[&situation])?.swap_remove(0).among(&wanted);
+        // An engine may fail on a position from a board editor.
+        let alone = |_| SparringAgent { engine: None, ..person }.weigh(&[&situation]);
+        let options = player.weigh(&[&situation]).or_else(alone)?.swap_remove(0).among(&wanted);
         let mut rng = match seed {
             0 => rand::make_rng(),
             _ => StdRng::seed_from_u64(

@@ -1,10 +1,11 @@
 //! A player's coaching: a letter for people, and data for programs.
 
+pub(crate) mod tables;
 pub(crate) mod words;
 
 use std::io::{self, Write};
 
-use crate::{Coaching, Example, HabitFinding, Priority, Standing};
+use crate::{Coaching, Example, HabitFinding, Standing, text::wrapped};
 use serde::Serialize;
 
 use crate::report::{Basis, Format, row::Row, writer::Report};
@@ -26,49 +27,46 @@ pub fn write_coaching(
 }
 
 fn letter(report: &mut Report<impl Write>, player: &Coaching) -> io::Result<()> {
-    report.say(&format!("{}: {}", player.name, words::headline(player)))?;
-    report.say("")?;
-    let lines = if player.enough {
-        report.say(&words::band(player))?;
-        report.say("")?;
-        report.say_table(
-            HabitRow::HEADINGS,
-            &rows(player).map(|row| row.cells()).collect::<Vec<_>>(),
-        )?;
-        advice(player)
-    } else {
-        let heading = (!player.costliest.is_empty()).then(|| "The costliest moves:".to_owned());
-        [words::TOO_LITTLE.to_owned()]
-            .into_iter()
-            .chain(heading)
-            .chain(player.costliest.iter().flat_map(position))
-            .collect()
-    };
+    let mut lines = vec![format!("{}: {}", player.name, words::headline(player)), String::new()];
+    lines.extend(wrapped(&words::summary(player).join(" "), ""));
+    for (rank, priority) in (1..).zip(&player.priorities) {
+        let (title, sentences) = words::priority(priority, player);
+        lines.extend([String::new(), format!("{rank}. {title}")]);
+        lines.extend(wrapped(&format!("   {}", sentences.join(" ")), "   "));
+        lines.extend(priority.examples.iter().flat_map(position));
+    }
+    if !player.costliest.is_empty() {
+        lines.extend([String::new(), "The costliest moves".into()]);
+        lines.extend(player.costliest.iter().flat_map(position));
+    }
     lines.iter().try_for_each(|line| report.say(line))?;
+
+    let habits = player.enough.then(|| tables::Section {
+        title: "All habits",
+        sentences: vec![words::band(player)],
+        headings: HabitRow::HEADINGS,
+        rows: rows(player).filter(HabitRow::is_worth_showing).map(|row| row.cells()).collect(),
+    });
+    for tables::Section { title, sentences, headings, rows } in
+        tables::sections(player).chain(habits)
+    {
+        ["", title].into_iter().try_for_each(|line| report.say(line))?;
+        if !rows.is_empty() {
+            report.say_table(headings, &rows)?;
+        }
+        sentences.iter().flat_map(|own| wrapped(own, "")).try_for_each(|line| report.say(&line))?;
+    }
+    if !player.drills.is_empty() {
+        report.say("")?;
+        report.say(&format!("Drills from these games: {}. --report makes them playable, and --drills saves them as PGN.", player.drills.len()))?;
+    }
     report.say("")
 }
 
-fn advice(player: &Coaching) -> Vec<String> {
-    let mut lines = vec![String::new()];
-    lines.extend(words::summary(player));
-    if !player.priorities.is_empty() {
-        lines.extend([String::new(), "What matters most".into()]);
-    }
-    for (rank, priority @ Priority { examples, .. }) in (1..).zip(&player.priorities) {
-        let (title, sentences) = words::priority(priority, player);
-        lines.extend([String::new(), format!("{rank}. {title}")]);
-        lines.extend(sentences.iter().map(|sentence| format!("   {sentence}")));
-        lines.extend(examples.iter().flat_map(position));
-    }
-    lines
-}
-
-fn position(example: &Example) -> [String; 2] {
+fn position(example: &Example) -> Vec<String> {
     let Example { index, opponent, fen, .. } = example;
-    [
-        format!("   - Game {index} against {opponent}: you played {}", words::lesson(example)),
-        format!("     {fen}"),
-    ]
+    let text = format!("   - Game {index} against {opponent}: {}", words::lesson(example));
+    [wrapped(&text, "     "), vec![format!("     {fen}")]].concat()
 }
 
 #[derive(Serialize)]
@@ -87,14 +85,33 @@ pub(crate) fn rows(player: &Coaching) -> impl Iterator<Item = HabitRow<'_>> {
     })
 }
 
+impl HabitRow<'_> {
+    pub fn is_worth_showing(&self) -> bool {
+        self.finding.lapses > 0 || self.finding.expected >= 1.0
+    }
+}
+
 impl Row for HabitRow<'_> {
-    const FIELDS: &'static [&'static str] =
-        &["name", "habit", "lapses", "expected", "cost", "standing", "beyond", "priority"];
+    const FIELDS: &'static [&'static str] = &[
+        "name",
+        "habit",
+        "lapses",
+        "expected",
+        "cost",
+        "standing",
+        "beyond",
+        "priority",
+        "trend/earlier_lapses",
+        "trend/earlier_expected",
+        "trend/later_lapses",
+        "trend/later_expected",
+        "trend/direction",
+    ];
     const HEADINGS: &'static [&'static str] =
-        &["Habit", ">Lapses", ">Usual", "Typical of", "A lapse is"];
+        &["Habit", ">Lapses", ">Usual", ">Cost", "Typical of"];
 
     fn cells(&self) -> Vec<String> {
-        let HabitFinding { habit, lapses, expected, standing, beyond, .. } = *self.finding;
+        let HabitFinding { habit, lapses, expected, cost, standing, beyond, .. } = *self.finding;
         let typical = match (standing, beyond) {
             (Standing::Lower, Some(rating)) => format!("players under {rating}"),
             (Standing::Higher, Some(rating)) => format!("players over {rating}"),
@@ -102,7 +119,7 @@ impl Row for HabitRow<'_> {
             (Standing::AlikeInAllBands, _) => "all bands alike".into(),
             _ => "could be your band".into(),
         };
-        let (title, lapse, _) = words::of(habit);
-        vec![title.into(), lapses.to_string(), format!("{expected:.0}"), typical, lapse.into()]
+        let title = words::of(habit).0.into();
+        vec![title, lapses.to_string(), format!("{expected:.0}"), format!("{cost:.1}"), typical]
     }
 }

@@ -3,6 +3,8 @@
 use crate::{Estimate, Level};
 use serde::Serialize;
 
+use super::drill::DrillView;
+
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Block {
@@ -21,6 +23,8 @@ pub(super) enum Block {
     Ruler(Vec<Mark>),
     /// Diagrams of the player's moments, from the first place up to the second.
     Moments(usize, usize),
+    /// Puzzles to solve on the page.
+    Drills(Vec<DrillView>),
     /// The moves of the player's games, for a reader who has only paper.
     Moves(()),
     /// Left out in print.
@@ -129,6 +133,10 @@ impl Cell {
     pub fn whole(value: impl Into<f64>) -> Cell {
         let value = value.into();
         Cell::number(value as f32, value)
+    }
+
+    pub fn rating(estimate: Option<Estimate>) -> Cell {
+        estimate.map_or_else(Cell::default, |own| Cell::whole(own.rating))
     }
 
     pub fn count(count: usize) -> Cell {

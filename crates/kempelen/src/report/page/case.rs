@@ -1,7 +1,7 @@
 //! One player's part of a screen's page.
 
 use crate::{Agreement, GameEvidence, Level, Screening, event::Performance};
-use kempelen_engine::EngineError;
+use kempelen_engine::{EngineError, Limit};
 
 use super::{
     Chosen, PageBuilder, PlayerView,
@@ -27,9 +27,9 @@ impl PageBuilder<'_> {
         place: usize,
         player: &Screening,
     ) -> Result<PlayerView, EngineError> {
-        let rating = player.stated_rating.unwrap_or(player.estimate.rating);
-        let nodes = player.deep_search.map(|deep| deep.nodes);
-        let viewpoint = Viewpoint { sides: &player.sides, rating, nodes };
+        let rating = player.compared_with;
+        let limit = player.deep_search.map(|deep| Limit::Nodes(deep.nodes));
+        let viewpoint = Viewpoint { sides: &player.sides, rating, limit };
         let moments = player.key_moves.iter().map(|key| self.moment(viewpoint, key.index, key.ply));
         let moments: Vec<_> = moments.collect::<Result<_, _>>()?;
 
@@ -43,6 +43,12 @@ impl PageBuilder<'_> {
         // Where there is nothing to weigh, two pages of paper are enough.
         let detail = |blocks| if is_flagged { blocks } else { vec![Block::Unprinted(blocks)] };
         blocks.extend(checks(player));
+        blocks.extend(
+            history::change(player)
+                .into_iter()
+                .chain(history::underplay(player))
+                .map(Block::Caution),
+        );
         blocks.extend(rating_blocks(player));
         blocks.extend(self.over_time(place, player, detail));
         blocks.extend(agreement(player, rating));
@@ -94,12 +100,11 @@ impl PageBuilder<'_> {
         blocks.push(Block::heading("Game by game"));
         let sides = player.sides.iter().map(|&(index, side)| (self.game(index), side));
         blocks.extend(results(Performance::of(sides)).map(Block::Text));
-        blocks.extend(history::change(player).map(Block::Text));
         let row = |(&side, game): (_, &GameEvidence)| {
             let mut cells = self.game_cells(place, side);
             cells.extend([
                 Cell::count(game.moves),
-                Cell::whole(game.estimate.rating),
+                Cell::rating(game.estimate),
                 beside(game.observed, game.expected, |figures| 100.0 * figures.t1).into(),
                 beside(game.observed, game.expected, |figures| figures.centipawn_loss).into(),
                 Cell {
@@ -171,11 +176,12 @@ fn running_plot(place: usize, player: &Screening, games: &[GameEvidence]) -> Blo
 }
 
 fn rating_blocks(player: &Screening) -> Vec<Block> {
+    let Some(estimate) = player.estimate else { return Vec::new() };
     let marks = player
         .stated_rating
         .map(Mark::stated)
         .into_iter()
-        .chain([Mark::estimate("Estimated", player.estimate)]);
+        .chain([Mark::estimate("Estimated", estimate)]);
     let gap = words::gap(player).map(|gap| format!(" {gap}"));
     let aside = format!(
         "The estimate is from the moves alone, with its 90% interval; from few games it leans to the average player.{}",
@@ -211,11 +217,16 @@ fn agreement(player: &Screening, rating: u16) -> Vec<Block> {
         let search = words::searched(player.deep_search);
         blocks.push(Block::Aside(format!("These come from {search}. Usual is what a person rated {rating} shows in the same positions. {caution}")));
     }
-    blocks.extend(player.think_time.map(|time| {
-        Block::Text(format!("Think time follows the difficulty of the position more closely than for {:.0}% of real players.", time.percentile))
-    }));
     if !blocks.is_empty() {
         blocks.insert(0, Block::heading("Engine match, which has no part in the level"));
+    }
+    if let Some(time) = player.think_time {
+        let follows = format!(
+            "It follows the difficulty of the position more closely than for {:.0}% of real players.",
+            time.percentile
+        );
+        blocks.extend([Block::heading("Think time"), Block::Text(follows)]);
+        blocks.extend(words::even_times(time).map(Block::Text));
     }
     blocks
 }

@@ -1,21 +1,27 @@
 //! The page of a pupil's habits.
 
 use crate::{Coaching, Example};
-use kempelen_engine::EngineError;
+use kempelen_engine::{Depths, EngineError};
 
 use super::{
     Page, PageBuilder, Parts, PlayerView,
     block::{Block, Cell},
-    colours, game,
+    colours,
+    drill::DrillView,
+    game,
     moment::{MomentView, Viewpoint},
     player_link,
 };
 use crate::report::{
-    coaching::{HabitRow, rows, words},
+    coaching::{HabitRow, rows, tables, words},
     row::Row,
 };
 
-const GUIDE: [(&str, &str); 2] = [
+const GUIDE: [(&str, &str); 3] = [
+    (
+        "Priorities",
+        "They are ranked by the points to be won. A mistake counts under its motif, and under its phase only if it has none or that phase is weak as a whole.",
+    ),
     (
         "Typical of",
         "A habit is said to belong to another band only when chance cannot explain its count.",
@@ -31,8 +37,9 @@ impl PageBuilder<'_> {
         let row = |(place, player): (usize, &Coaching)| {
             vec![
                 Cell::link(&player.name, player_link(place)),
-                Cell::whole(player.rating),
+                player.rating.map_or_else(Cell::default, Cell::whole),
                 Cell::count(player.games),
+                player.scale.clone().into(),
             ]
         };
         let views = players.iter().enumerate().map(|(place, player)| self.coached(place, player));
@@ -40,20 +47,23 @@ impl PageBuilder<'_> {
         self.page(Parts {
             command: "coach",
             titles: ["Habits to work on"; 2],
-            overview: vec![Block::live_table(&["Player", ">Rating", ">Games"], list)],
+            overview: vec![Block::live_table(&["Player", ">Rating", ">Games", "Scale"], list)],
             players: views.collect::<Result<_, _>>()?,
             guide: vec![Block::terms(GUIDE)],
         })
     }
 
     fn coached(&self, place: usize, player: &Coaching) -> Result<PlayerView, EngineError> {
-        let viewpoint =
-            Viewpoint { sides: &player.sides, rating: player.rating, nodes: Some(20_000) };
+        let viewpoint = Viewpoint {
+            sides: &player.sides,
+            rating: player.compared_with,
+            limit: Some(Depths::new(0, Example::DEPTH).into()),
+        };
         let (mut blocks, mut moments) = (Vec::new(), Vec::new());
         let mut diagrams = |examples: &[Example]| -> Result<Block, EngineError> {
             let first = moments.len();
             for example in examples {
-                let remark = Some(format!("You played {}", words::lesson(example)));
+                let remark = Some(words::lesson(example));
                 moments.push(MomentView {
                     remark,
                     ..self.moment(viewpoint, example.index, example.ply)?
@@ -72,8 +82,26 @@ impl PageBuilder<'_> {
         if !player.costliest.is_empty() {
             blocks.extend([Block::heading("The costliest moves"), diagrams(&player.costliest)?]);
         }
+        if !player.drills.is_empty() {
+            let drills = (1..).zip(&player.drills);
+            let drills = drills
+                .map(|(number, own)| DrillView::new(number, own, self.game(own.example.index)));
+            blocks.extend([
+                Block::heading("Drills"),
+                Block::aside(words::DRILLS),
+                Block::Drills(drills.collect()),
+            ]);
+        }
+        for tables::Section { title, sentences, headings, rows } in tables::sections(player) {
+            blocks.push(Block::heading(title));
+            blocks.extend((!rows.is_empty()).then(|| Block::table(headings, rows)));
+            blocks.extend(sentences.into_iter().map(Block::Text));
+        }
         if player.enough {
-            let habits = Block::table(HabitRow::HEADINGS, rows(player).map(|row| row.cells()));
+            let habits = Block::table(
+                HabitRow::HEADINGS,
+                rows(player).filter(HabitRow::is_worth_showing).map(|row| row.cells()),
+            );
             blocks.extend([
                 Block::heading("All habits"),
                 habits,
@@ -86,11 +114,7 @@ impl PageBuilder<'_> {
             name: player.name.clone(),
             about: words::headline(player),
             level: None,
-            finding: if player.enough {
-                words::summary(player)
-            } else {
-                vec![words::TOO_LITTLE.into()]
-            },
+            finding: words::summary(player),
             blocks,
             games: colours(&player.sides),
             moments,

@@ -24,6 +24,7 @@ pub const VIEWS: &str = concat!(
     include_str!("../../../assets/plot.js"),
     include_str!("../../../assets/table.js"),
     include_str!("../../../assets/board.js"),
+    include_str!("../../../assets/drill.js"),
     include_str!("../../../assets/blocks.js"),
     include_str!("../../../assets/game.js"),
     include_str!("../../../assets/pages.js"),
@@ -122,6 +123,16 @@ impl PageBuilder<'_> {
 }
 
 impl Page {
+    /// A coach's drills, each as a game from its position.
+    pub fn to_drills_pgn(&self) -> String {
+        let drills =
+            self.players.iter().flat_map(|player| &player.blocks).flat_map(|block| match block {
+                Block::Drills(drills) => &drills[..],
+                _ => &[],
+            });
+        drills.map(|drill| drill.pgn.as_str()).collect()
+    }
+
     pub fn to_html(&self) -> String {
         // With every `<` escaped, no name can end the element that holds the data.
         let data =

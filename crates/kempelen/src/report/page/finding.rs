@@ -1,8 +1,8 @@
 //! A screen's result for one player, in two sentences that need no statistics.
 
-use crate::{Findings, GapSide, Level, Screening, Unmeasured};
+use crate::{Findings, GapSide, Level, Reason, Screening, Unmeasured};
 
-use crate::report::screening::words::rarity;
+use crate::report::screening::{history, words::rarity};
 
 pub(super) fn sentences(player: &Screening) -> [String; 2] {
     let Findings { moves, p_value, extrapolated, level, by_rating_alone, against_rating, .. } =
@@ -38,10 +38,21 @@ pub(super) fn sentences(player: &Screening) -> [String; 2] {
         Level::Watch => {
             "That is a reason to watch the next games and no more, since any large field has honest players here."
         }
+        _ if history::change(player).is_some() => {
+            "Nothing points to a machine, but the play changes along the way, so check that one person played all the games."
+        }
+        _ if player.underplay.is_some() => {
+            "Nothing points to a machine, but some games are far below the rating."
+        }
         _ if is_above => {
             "The play is well above the stated rating, as that of juniors and newcomers often is, and calls for no action."
         }
         _ => "Nothing here calls for action, though help on only a few moves would not show.",
     };
-    [format!("{how_many} play as close to an engine's as these {moves} moves are."), meaning.into()]
+    let what = match player.reasons.first() {
+        Some(Reason::Bot) => format!("play as like a weak program's as these {moves} moves are"),
+        Some(Reason::Clock) => "think times as even as these".into(),
+        _ => format!("play as close to an engine's as these {moves} moves are"),
+    };
+    [format!("{how_many} {what}."), meaning.into()]
 }

@@ -10,6 +10,7 @@ mod builder;
 mod case;
 mod coach;
 mod document;
+mod drill;
 mod event;
 mod finding;
 mod game;
@@ -24,6 +25,7 @@ use block::{game_link, player_link};
 use builder::PageBuilder;
 pub use document::{Page, STYLE, VIEWS};
 use document::{Parts, PlayerView, colours};
+pub(super) use drill::DRILL_EVENT;
 pub use results::{Detail, ToPage};
 
 use crate::provenance::Chosen;

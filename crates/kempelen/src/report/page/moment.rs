@@ -1,7 +1,7 @@
 //! One move that deserves a diagram.
 
 use crate::{Candidate, Moment};
-use kempelen_engine::{EngineError, Score};
+use kempelen_engine::{EngineError, Limit, Score};
 use kempelen_games::shakmaty::{CastlingMode, Color};
 use kempelen_model::Scale;
 use serde::Serialize;
@@ -35,7 +35,7 @@ pub(super) struct MoveView {
 pub(super) struct Viewpoint<'a> {
     pub sides: &'a [(usize, Color)],
     pub rating: u16,
-    pub nodes: Option<u32>,
+    pub limit: Option<Limit>,
 }
 
 impl PageBuilder<'_> {
@@ -46,14 +46,14 @@ impl PageBuilder<'_> {
         index: usize,
         ply: usize,
     ) -> Result<MomentView, EngineError> {
-        let (game, Viewpoint { sides, rating, nodes }) = (self.game(index), viewpoint);
+        let (game, Viewpoint { sides, rating, limit }) = (self.game(index), viewpoint);
         let latest = sides.iter().filter_map(|&(index, _)| self.game(index).date).max();
         let scale = Scale::at(game.pool.value, latest);
         let Moment { played, people, engine } = Moment::of(
             self.analyser,
             (game, ply - 1),
             self.ratings.rater(scale).transform.strength(rating.into()),
-            nodes,
+            limit,
         )?;
         let mover = game.mover(ply - 1);
         Ok(MomentView {
@@ -66,7 +66,7 @@ impl PageBuilder<'_> {
             engine: engine.map(|best| {
                 (
                     best.choice.into(),
-                    format!("{} at depth {}", for_white(best.score, mover), best.depth),
+                    format!("{} at depth {}", for_mover(best.score, mover), best.depth),
                 )
             }),
             remark: None,
@@ -85,11 +85,9 @@ impl From<Candidate> for MoveView {
     }
 }
 
-fn for_white(score: Score, mover: Color) -> String {
+fn for_mover(score: Score, mover: Color) -> String {
     match score {
-        Score::Centipawns(value) => {
-            format!("{:+.2}", f32::from(value) * mover.fold_wb(1.0, -1.0) / 100.0 + 0.0)
-        }
+        Score::Centipawns(value) => format!("{:+.2} for {mover}", f32::from(value) / 100.0),
         Score::Mate(moves) => format!("{} mates in {}", mover ^ (moves <= 0), moves.unsigned_abs()),
     }
 }

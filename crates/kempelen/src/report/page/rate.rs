@@ -9,7 +9,7 @@ use super::{
     colours, game, game_link, player_link,
 };
 use crate::report::{
-    ratings::{PERIOD, interval, period},
+    ratings::{PERIOD, ROUGH, interval, period, warning},
     row::count,
 };
 
@@ -24,7 +24,7 @@ const GUIDE: [(&str, &str); 3] = [
     ),
     (
         "Stated rating",
-        "The rating in the tags of the latest game that has one, for comparison only.",
+        "The rating in the tags of the latest game that has one, on the scale of the estimate. It is for comparison only.",
     ),
 ];
 
@@ -34,16 +34,23 @@ impl PageBuilder<'_> {
         let row = |(place, player): (usize, &PlayerRating)| {
             vec![
                 Cell::link(&player.name, player_link(place)),
-                Cell::whole(player.estimate.rating),
-                Cell::number(player.estimate.low.into(), interval(player.estimate)),
-                self.stated(player).map_or_else(Cell::default, Cell::whole),
+                Cell::rating(player.estimate),
+                Cell {
+                    value: player.estimate.map(|own| own.low.into()),
+                    ..interval(player.estimate).into()
+                },
+                warning(player).to_owned().into(),
+                player.stated_rating.map_or_else(Cell::default, Cell::whole),
                 Cell::count(player.games),
                 player.scale.clone().into(),
             ]
         };
         let point = |(place, player): (usize, &PlayerRating)| {
-            let (stated, estimate) = (self.stated(player)?, player.estimate.rating);
-            let label = format!("{}: stated {stated}, estimated {estimate}", player.name);
+            let (stated, estimate) = (player.stated_rating?, player.estimate?.rating);
+            let label = format!(
+                "{} ({}): stated {stated}, estimated {estimate}",
+                player.name, player.scale
+            );
             let (x, y) = (f32::from(stated), f32::from(estimate) - f32::from(stated));
             Some(Point { x, y, label, link: player_link(place), level: None })
         };
@@ -54,7 +61,8 @@ impl PageBuilder<'_> {
             across: vec![(0.0, "as rated")],
             ..Plot::default()
         };
-        let headings = ["Player", ">Estimate", ">90% interval", ">Stated", ">Games", "Scale"];
+        let headings =
+            ["Player", ">Estimate", ">90% interval", "Warning", ">Stated", ">Games", "Scale"];
         self.page(Parts {
             command: "rate",
             titles: ["Estimated ratings", "Estimated rating"],
@@ -68,12 +76,20 @@ impl PageBuilder<'_> {
         })
     }
 
-    fn stated(&self, player: &PlayerRating) -> Option<u16> {
-        player.sides.iter().rev().find_map(|&(index, side)| self.game(index).players[side].rating)
-    }
-
     fn rated(&self, place: usize, player: &PlayerRating) -> PlayerView {
-        let (Estimate { rating, low, high, .. }, phases) = (player.estimate, player.phases);
+        let mut view = PlayerView {
+            name: player.name.clone(),
+            about: format!("{} · scale: {}", count(player.games, "game"), player.scale),
+            games: colours(&player.sides),
+            ..PlayerView::default()
+        };
+        let (Some(estimate @ Estimate { rating, low, high, .. }), phases) =
+            (player.estimate, player.phases)
+        else {
+            view.finding =
+                [&["There is too little to go on.".into()], &player.missing[..]].concat();
+            return view;
+        };
         let phases = [
             ("Opening", phases.opening),
             ("Middlegame", phases.middlegame),
@@ -82,13 +98,14 @@ impl PageBuilder<'_> {
         let phases = phases
             .into_iter()
             .filter_map(|(name, phase)| Some(Mark::estimate(name, phase?.estimate)));
-        let marks = self
-            .stated(player)
+        let marks = player
+            .stated_rating
             .map(Mark::stated)
             .into_iter()
-            .chain([Mark::estimate("Estimated", player.estimate)]);
+            .chain([Mark::estimate("Estimated", estimate)]);
         let mut blocks =
             vec![Block::heading("Rating"), Block::Ruler(marks.chain(phases).collect())];
+        blocks.extend((!player.missing.is_empty()).then(|| Block::Aside(player.missing.join(" "))));
         if let Some(trend) = &player.trend {
             let doubt =
                 if (trend.low..=trend.high).contains(&0) { ", which may be chance" } else { "" };
@@ -103,41 +120,37 @@ impl PageBuilder<'_> {
             ]);
         }
 
-        let point = |(number, &GameRating { index, estimate, .. }): (usize, &GameRating)| Point {
-            x: number as f32 + 1.0,
-            y: estimate.rating.into(),
-            label: format!("Game {index}: {}", estimate.rating),
-            link: game_link(place, index),
-            level: None,
+        let point = |(number, &GameRating { index, estimate, .. }): (usize, &GameRating)| {
+            estimate.map(|estimate| Point {
+                x: number as f32 + 1.0,
+                y: estimate.rating.into(),
+                label: format!("Game {index}: {}", estimate.rating),
+                link: game_link(place, index),
+                level: None,
+            })
         };
         let plot = Plot {
             x_label: "Games played",
             y_label: "Estimate from each game alone",
-            points: player.by_game.iter().enumerate().map(point).collect(),
+            points: player.by_game.iter().enumerate().filter_map(point).collect(),
             band: Some((low.into(), high.into(), "90% interval from all games")),
             ..Plot::default()
         };
         let row = |(&side, game): (_, &GameRating)| {
-            let own = [Cell::whole(game.estimate.rating), interval(game.estimate).into()];
+            let own = [Cell::rating(game.estimate), interval(game.estimate).into()];
             self.game_cells(place, side).into_iter().chain(own).collect::<Vec<_>>()
         };
         let headings = [&game::HEADINGS[..], &[">Estimate", ">90% interval"]].concat();
         blocks.push(Block::heading("Game by game"));
         blocks.extend((player.games > 2).then_some(Block::Plot(plot)));
         blocks.push(Block::table(&headings, player.sides.iter().zip(&player.by_game).map(row)));
-        PlayerView {
-            name: player.name.clone(),
-            about: format!("{} · scale: {}", count(player.games, "game"), player.scale),
-            level: None,
-            finding: vec![
-                format!("These moves are like those of a player rated about {rating}."),
-                format!(
-                    "The true rating is likely to lie between {low} and {high}, and more games would narrow that."
-                ),
-            ],
-            blocks,
-            games: colours(&player.sides),
-            moments: Vec::new(),
-        }
+        view.finding = vec![
+            format!("These moves are like those of a player rated about {rating}."),
+            format!(
+                "The true rating is likely to lie between {low} and {high}, and more games would narrow that."
+            ),
+        ];
+        view.finding.extend(player.rough.then(|| ROUGH.into()));
+        PlayerView { blocks, ..view }
     }
 }

@@ -9,13 +9,7 @@ use super::{
     block::{Block, Cell, Plot, Point},
     player_link,
 };
-use crate::report::{
-    row::or_blank,
-    screening::{
-        history,
-        words::{self, rarity_of, stated, tenths},
-    },
-};
+use crate::report::screening::words::{self, rarity_of, stated, tenths};
 
 /// The z-scores of the two levels.
 const WATCH: f32 = 2.326;
@@ -32,7 +26,7 @@ pub(super) const GUIDE: [(&str, &str); 7] = [
     ),
     (
         "Score",
-        "How much better an engine's help explains the moves than a person alone does. Honest players mostly score below zero.",
+        "How much better an engine's help or a program explains the games than a person alone does. Honest players mostly score below zero.",
     ),
     (
         "Rarity",
@@ -75,10 +69,10 @@ pub(super) fn field(players: &[Screening]) -> Vec<Block> {
         cells.extend([
             findings.score.map_or_else(Cell::default, |score| Cell::number(score, tenths(score))),
             Cell { value: player.stated_rating.map(f32::from), ..stated(player).into() },
-            Cell::whole(player.estimate.rating),
+            Cell::rating(player.estimate),
             Cell::count(player.games),
             Cell::count(findings.moves),
-            or_blank(history::change(player).map(|_| "changed")).into(),
+            words::remarks(player).join(", ").into(),
         ]);
         cells
     };
@@ -91,7 +85,7 @@ pub(super) fn field(players: &[Screening]) -> Vec<Block> {
         ">Estimate",
         ">Games",
         ">Moves",
-        "Play",
+        "Remarks",
     ];
     let list = Block::live_table(&headings, players.iter().enumerate().map(row).collect());
     let summary = Block::Text(format!(
@@ -115,7 +109,7 @@ fn field_plot(players: &[Screening]) -> Block {
     let point = |(place, player): (usize, &Screening)| {
         let Findings { z_score, level, .. } = player.findings;
         Some(Point {
-            x: player.stated_rating.unwrap_or(player.estimate.rating).into(),
+            x: player.compared_with.into(),
             y: z_score.filter(|_| level >= Level::Ordinary)?,
             label: format!("{}: {}", player.name, rarity_of(&player.findings)),
             link: player_link(place),

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use crate::{Change, EventEvidence, Level, Screening};
+use crate::{Aspect, Change, EventEvidence, Level, Screening, Underplay};
 
 use super::words::{rarity, rarity_of, tenths};
-use crate::report::{row::or_blank, writer::Report};
+use crate::report::{ratings::rating, row::or_blank, writer::Report};
+use crate::text::first_names;
 
 pub(crate) const EVENT: &[&str] =
     &["Event", "From", ">Games", ">Moves", ">Stated", ">Estimate", ">Score", ">Rarity", "Level"];
@@ -22,7 +23,7 @@ pub(crate) fn event_cells(event: &EventEvidence) -> Vec<String> {
         event.games.to_string(),
         findings.moves.to_string(),
         or_blank(event.stated_rating),
-        event.estimate.rating.to_string(),
+        rating(event.estimate),
         or_blank(findings.score.map(tenths)),
         rarity_of(findings),
         findings.level.to_string(),
@@ -39,22 +40,43 @@ pub(super) fn say_events(report: &mut Report<impl Write>, player: &Screening) ->
 }
 
 pub(super) fn notes(player: &Screening) -> impl Iterator<Item = String> {
-    let sentences = change(player).into_iter().chain(rare_event(player));
+    let sentences = [change, underplay, rare_event].into_iter().filter_map(|note| note(player));
     sentences.map(|sentence| format!("{}: {sentence}", player.name))
 }
 
 pub(crate) fn change(player: &Screening) -> Option<String> {
-    let Change { index, date, before, after, .. } = player.history.as_ref()?.change.as_ref()?;
+    let Change { index, date, p_value, aspects, before, after, .. } =
+        player.history.as_ref()?.change.as_ref()?;
     let date = date.as_ref().map_or(String::new(), |date| format!(" ({date})"));
     Some(format!(
-        "The play changed around game {index}{date}: an estimate of {} in the {} games before, and of {} in the {} from then on, \
-         with a mean score of {} and {} a game. Practice, form or another time control can do that too.",
+        "The {} changed around game {index}{date}, as much as for {} real players. The estimate is {} in the {} games before, \
+         and {} in the {} from then on. Another person may have played, but people change too.",
+        listed(aspects),
+        rarity(*p_value, false),
         before.estimate.rating,
         before.games,
         after.estimate.rating,
         after.games,
-        tenths(before.mean_score),
-        tenths(after.mean_score),
+    ))
+}
+
+/// Such as `repertoire and pace`.
+pub(crate) fn listed(aspects: &[Aspect]) -> String {
+    let names = Vec::from_iter(aspects.iter().map(|own| format!("{own:?}").to_lowercase()));
+    match names.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+        None => String::new(),
+    }
+}
+
+pub(crate) fn underplay(player: &Screening) -> Option<String> {
+    let Underplay { p_value, games, .. } = player.underplay.as_ref()?;
+    Some(format!(
+        "Games {} were played far below the rating or given up early, as happens to {} real players. \
+         They may have been thrown, but illness, haste or a wrong rating can do that too.",
+        first_names(&Vec::from_iter(games.iter().map(usize::to_string)), 8).replace(';', ","),
+        rarity(*p_value, false),
     ))
 }
 

@@ -4,11 +4,12 @@ pub(crate) mod words;
 
 use std::io::{self, Write};
 
-use crate::Screening;
+use crate::{Reason, Screening, text::wrapped};
 
 use self::{by_chance::ByChance, words::tenths};
 use crate::report::{
     Basis, Format,
+    ratings::rating,
     row::{Row, or_blank},
     writer::Report,
 };
@@ -33,12 +34,13 @@ pub fn write_screening(
     for player in players.iter().filter(|player| player.findings.level.is_flagged()) {
         let who = player.fide_id.map_or(player.pool.to_string(), |id| format!("FIDE ID {id}"));
         lines.push(format!("{} ({who}), at {}:", player.name, player.findings.level));
-        let details = [words::evidence, words::agreement, words::key_moves]
-            .into_iter()
-            .flat_map(|part| part(player));
-        lines.extend(details.map(|line| format!("  {line}")).chain([String::new()]));
+        let mut details = words::evidence(player);
+        if player.reasons.contains(&Reason::Engine) {
+            details.extend([words::agreement(player), words::key_moves(player)].concat());
+        }
+        lines.extend(details.iter().map(|line| format!("  {line}")).chain([String::new()]));
     }
-    lines.extend(players.iter().flat_map(history::notes));
+    lines.extend(players.iter().flat_map(history::notes).flat_map(|note| wrapped(&note, "  ")));
     lines.extend(words::summary(players).into_iter().chain(words::legend(players)));
     lines.iter().try_for_each(|line| report.say(line))?;
     report.finish_with(basis)
@@ -57,6 +59,7 @@ impl Row for Screening {
         "after_move_20/moves", "after_move_20/score", "after_move_20/p_value",
         "after_move_20/unlike_a_person/p_value", "after_move_20/against_rating/points",
         "provisional", "junior", "reasons", "not_measured", "deep_search/nodes",
+        "same_player_p_value", "underplay/p_value",
     ];
     const HEADINGS: &[&str] =
         &["Player", "Level", "Rarity", ">Score", ">Games", ">Moves", ">Stated", ">Estimate"];
@@ -77,7 +80,7 @@ impl Row for Screening {
             self.games.to_string(),
             findings.moves.to_string(),
             words::stated(self),
-            self.estimate.rating.to_string(),
+            rating(self.estimate),
         ]
     }
 }

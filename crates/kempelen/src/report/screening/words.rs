@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Agreement, DeepSearch, Findings, GapSide, Level, RatingGap, Screening};
+use crate::{
+    Agreement, DeepSearch, Findings, GapSide, Level, RatingGap, Reason, Screening, ThinkTime,
+};
 
 use super::by_chance::ByChance;
 use crate::report::row::{count, or_blank};
@@ -38,7 +40,16 @@ pub(crate) fn summary(players: &[Screening]) -> Vec<String> {
 /// What carries the evidence on a player at `watch` or `review`. The page says the same.
 pub(crate) fn evidence(player: &Screening) -> Vec<String> {
     let Findings { by_rating_alone, unlike_a_person, .. } = player.findings;
-    let mut lines = vec![format!("All moves: {}.", rarity_of(&player.findings))];
+    let reasons = player.reasons.iter().filter_map(|reason| match reason {
+        Reason::Engine => Some("The moves are more like an engine's than a person's.".into()),
+        Reason::Bot => Some("The moves are like a bot's: too typical of people, or with mistakes that are not theirs.".into()),
+        Reason::Clock => player.think_time.and_then(even_times).or(Some("The think times are more even than a person's.".into())),
+    });
+    let mut lines =
+        Vec::from_iter(reasons.chain([format!("All moves: {}.", rarity_of(&player.findings))]));
+    if player.reasons == [Reason::Clock] {
+        return lines;
+    }
     if player.after_move_20.p_value.is_some() {
         lines.push(format!(
             "After move 20, beyond most preparation: {}.",
@@ -58,11 +69,25 @@ pub(crate) fn evidence(player: &Screening) -> Vec<String> {
     lines
 }
 
+pub(crate) fn even_times(ThinkTime { games, even_games, .. }: ThinkTime) -> Option<String> {
+    let games = count(Some(games).filter(|&games| games > 0)?, "game");
+    Some(format!(
+        "In {even_games} of {games}, the think times are more even than in 98 of 100 real games."
+    ))
+}
+
+/// A word for each finding, for a list of players.
+pub(crate) fn remarks(player: &Screening) -> Vec<String> {
+    let is_changed = player.same_player_p_value.is_some_and(|p_value| p_value < Level::WATCH);
+    let others = [(is_changed, "changed"), (player.underplay.is_some(), "far below rating")];
+    let others = others.into_iter().filter(|own| own.0).map(|own| own.1.to_owned());
+    player.reasons.iter().map(|reason| format!("{reason:?}").to_lowercase()).chain(others).collect()
+}
+
 pub(super) fn agreement(player: &Screening) -> Vec<String> {
     let mut lines = Vec::new();
     if let (Some(own), Some(usual)) = (player.observed, player.expected) {
-        let (search, rating) =
-            (searched(player.deep_search), player.stated_rating.unwrap_or(player.estimate.rating));
+        let (search, rating) = (searched(player.deep_search), player.compared_with);
         lines.push(format!("By {search}:"));
         lines.push(format!(
             "  first choice {:.0}% and centipawn loss {:.0}, where {:.0}% and {:.0} are usual at {rating}.",
@@ -94,7 +119,7 @@ pub(crate) fn searched(deep: Option<DeepSearch>) -> String {
 
 pub(super) fn key_moves(player: &Screening) -> Vec<String> {
     let unchecked = if player.observed.is_none() { ", which no engine has checked" } else { "" };
-    let rating = player.stated_rating.unwrap_or(player.estimate.rating);
+    let rating = player.compared_with;
     let lead = (!player.key_moves.is_empty())
         .then(|| format!("Key moves{unchecked}, and how many people rated {rating} play each:"));
     let moves = player.key_moves.iter().take(5).map(|key| {

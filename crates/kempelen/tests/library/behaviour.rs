@@ -1,0 +1,151 @@
+//! Bots, clocks, stand-ins and thrown games.
+
+use kempelen::{Aspect, Level, Reason, Screening};
+use kempelen_games::shakmaty::{CastlingMode, Chess, Move, Position, san::San};
+use kempelen_model::{Conditions, Model, Policy, Scale, Situation, Strength};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+
+use crate::*;
+
+const SUBJECT: &str = "Subject";
+
+/// How the subject, who has White, plays.
+#[derive(Clone, Copy)]
+struct Manner {
+    opening: &'static [&'static str],
+    choose: fn(&Policy, &mut StdRng) -> Move,
+    /// The subject's seconds and the opponent's, from the probability of the move.
+    seconds: [fn(f32, &mut StdRng) -> u32; 2],
+}
+
+const PERSON: Manner = Manner { opening: &[], choose: drawn, seconds: [thoughtful; 2] };
+
+fn drawn(policy: &Policy, rng: &mut StdRng) -> Move {
+    *policy.moves().choose_weighted(rng, |&m| policy.probability(m, Strength(1600.0))).unwrap()
+}
+
+fn thoughtful(probability: f32, rng: &mut StdRng) -> u32 {
+    (30.0 * (1.05 - probability) * rng.random_range(-1.2..0.8_f32).exp()) as u32
+}
+
+/// Lichess games at 30+5, on consecutive days from the `first`.
+fn games(manner: Manner, first: u64, count: u64) -> String {
+    let game = |day: u64| {
+        let mut situation =
+            Situation::new(Chess::new(), Conditions::new(Scale::Lichess, Speed::Classical));
+        let (rng, mut clocks, mut text) =
+            (&mut StdRng::seed_from_u64(day), [1800; 2], String::new());
+        for ply in 0..64 {
+            let (position, side) = (situation.position(), ply % 2);
+            if position.is_game_over() {
+                break;
+            }
+            let policy = &Model::built_in().policies(&[(&situation, None)])[0];
+            let known = manner.opening.get(ply / 2).filter(|_| side == 0);
+            let known = known.and_then(|san| san.parse::<San>().unwrap().to_move(position).ok());
+            let m = known.unwrap_or_else(|| [manner.choose, drawn][side](policy, rng));
+            let seconds = manner.seconds[side](policy.probability(m, Strength(1600.0)), rng);
+            clocks[side] = if ply < 2 { 1800 } else { clocks[side] + 5 - seconds };
+            text += &format!(
+                "{} {{[%clk 0:{:02}:{:02}]}} ",
+                m.to_uci(CastlingMode::Standard),
+                clocks[side] / 60,
+                clocks[side] % 60
+            );
+            situation.play(m);
+        }
+        let result = situation.position().outcome().known().map_or("1/2-1/2", |own| own.as_str());
+        let tags = format!(
+            r#"[White "{SUBJECT}"] [Black "P{day}"] [WhiteElo "1600"] [Date "2025.03.{day:02}"]"#
+        );
+        format!("{tags} [Site \"lichess.org\"] [TimeControl \"1800+5\"] {text}{result}\n")
+    };
+    (first..first + count).map(game).collect()
+}
+
+fn screen(input: Input) -> Screening {
+    QUICK.screen(&store_of(input), &only(SUBJECT)).unwrap().players.remove(0)
+}
+
+fn said(pgn: &str) -> String {
+    written(&QUICK.screen(&store(pgn), &only(SUBJECT)).unwrap(), Format::Table)
+}
+
+#[test]
+fn a_bot_that_always_plays_the_likeliest_move_is_named_as_one() {
+    let imitator =
+        games(Manner { choose: |policy, _| policy.argmax(Strength(1500.0)), ..PERSON }, 1, 10);
+    assert_eq!(screen(Input::text(&imitator)).reasons, [Reason::Bot]);
+    assert!(said(&imitator).contains("like a bot's"));
+}
+
+#[test]
+fn even_think_times_flag_an_online_player_and_a_faulty_record_flags_nobody() {
+    let timed = |seconds| games(Manner { seconds, ..PERSON }, 1, 5);
+    let person = screen(Input::text(timed([thoughtful; 2])));
+    assert_eq!(
+        (person.findings.level, person.think_time.unwrap().even_games),
+        (Level::Ordinary, 0)
+    );
+
+    let even = timed([|_, _| 3, thoughtful]);
+    for pgn in [&even, &timed([|_, rng| rng.random_range(6..=10), thoughtful])] {
+        let player = screen(Input::text(pgn));
+        assert_eq!(player.reasons, [Reason::Clock], "{player:?}");
+        assert!(player.think_time.unwrap().percentile < 5.0 && player.key_games.len() > 1);
+    }
+    assert!(said(&even).contains("the think times are more even"));
+
+    let over_the_board = Input::text(&even).pool(Pool::Fide);
+    let (replayed, stuck) = (timed([|_, _| 3; 2]), timed([|_, _| 5, thoughtful]));
+    for input in [
+        over_the_board,
+        Input::text(replayed),
+        Input::text(stuck),
+        Input::text(timed([|_, _| 0, thoughtful])),
+    ] {
+        let player = screen(input);
+        assert_eq!((player.findings.level, player.think_time.unwrap().games), (Level::Ordinary, 0));
+    }
+}
+
+#[test]
+fn a_stand_in_is_found_with_the_game_and_what_changed_and_two_names_can_be_compared() {
+    let london = Manner { opening: &["d4", "Bf4", "e3", "c3"], ..PERSON };
+    let (owner, later) = (games(london, 1, 12), games(london, 13, 8));
+    let guest = games(Manner { opening: &["e4", "Nc3", "g3", "Bg2"], ..PERSON }, 13, 8);
+    assert_eq!(screen(Input::text(&later)).same_player_p_value, None);
+    let same = screen(Input::text(owner.clone() + &later));
+    assert!(same.same_player_p_value > Some(0.1) && same.history.is_none());
+
+    let changed = screen(Input::text(owner.clone() + &guest));
+    assert!(changed.same_player_p_value < Some(0.01) && changed.findings.level == Level::Ordinary);
+    let change = changed.history.unwrap().change.unwrap();
+    assert_eq!((change.index, &change.aspects[..]), (13, &[Aspect::Repertoire][..]));
+    assert!(said(&(owner.clone() + &guest)).contains("The repertoire changed around game 13"));
+
+    let compare = |second: &str, names| {
+        let store = store(&(owner.clone() + &second.replace(SUBJECT, "Subtle")));
+        QUICK.compare(&store, &only(names)).map(|mut results| results.players.remove(0))
+    };
+    assert!(compare(&later, "Sub*").unwrap().aspects.is_empty());
+    assert_eq!(compare(&guest, "Sub*").unwrap().aspects, [Aspect::Repertoire]);
+    assert_fails(compare(&guest, SUBJECT), "of two players");
+    assert_fails(compare(&games(london, 13, 2), "Sub*"), "Subtle has fewer");
+}
+
+#[test]
+fn thrown_games_are_named_and_raise_no_level() {
+    let quit = |day: usize| {
+        let moves =
+            format!("e4 e5 Nf3 Nc6 Bc4 Bc5 d3 Nf6 {} d6", ["a3", "h3", "c3", "b3", "a4"][day % 5]);
+        format!(
+            r#"[White "{SUBJECT}"] [Black "Q{day}"] [WhiteElo "1600"] [Date "2025.03.{day}"] [Site "lichess.org"] [TimeControl "1800+5"] {moves} 0-1"#
+        ) + "\n"
+    };
+    let usual = games(PERSON, 1, 8);
+    assert_eq!(screen(Input::text(&usual)).underplay, None);
+    let player = screen(Input::text(usual + &String::from_iter((20..25).map(quit))));
+    assert!(player.underplay.unwrap().games.ends_with(&[9, 10, 11, 12, 13]));
+    assert_eq!(player.findings.level, Level::Ordinary);
+}

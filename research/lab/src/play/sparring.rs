@@ -1,0 +1,172 @@
+//! A partner who plays as strongly as its rating says.
+//!
+//! Moves drawn from the model are weaker than those of the people that it learned from, and the more
+//! so the stronger those are. So a ladder of settings is measured, and a rating picks among them.
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use kempelen::{Analyst, PlayerGames, Progress, rating::likelihoods};
+use kempelen_engine::Engine;
+use kempelen_model::{DEPTHS, EngineFeatures, Model, Scale, Situation, Strength};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Agent, Match, MatchScore, MoveDistribution};
+
+/// From the weakest rung to the strongest.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ladder(Vec<Rung>);
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Rung {
+    /// That of the people whose moves are drawn.
+    strength: f64,
+    /// The power that their probabilities are raised to.
+    sharpness: f64,
+    /// The same for the probability that an engine plays the move, by which they are multiplied.
+    accuracy: f64,
+    /// Its strength by its results against the rungs beside it, and by the estimate from its moves.
+    by_matches: f64,
+    by_moves: f64,
+}
+
+pub struct SparringAgent<'a> {
+    pub model: &'a Model,
+    pub engine: Option<&'a Engine>,
+    pub scale: Scale,
+    pub rung: Rung,
+}
+
+impl Rung {
+    fn measured(self) -> f64 {
+        self.by_matches.midpoint(self.by_moves)
+    }
+}
+
+impl Ladder {
+    pub fn built_in(with_engine: bool) -> &'static Ladder {
+        static BOTH: LazyLock<[Ladder; 2]> = LazyLock::new(|| {
+            [
+                include_str!("../../ladders/no-engine.json"),
+                include_str!("../../ladders/stockfish.json"),
+            ]
+            .map(|text| serde_json::from_str(text).expect("the built-in ladders are whole"))
+        });
+        &BOTH[usize::from(with_engine)]
+    }
+
+    /// The strongest that it can play.
+    pub fn top(&self) -> Strength {
+        Strength(self.0[self.0.len() - 1].measured())
+    }
+
+    /// Between the two nearest rungs, or else at the nearer end.
+    pub fn rung(&self, Strength(wanted): Strength) -> Rung {
+        let above = self
+            .0
+            .iter()
+            .position(|rung| rung.measured() >= wanted)
+            .unwrap_or(self.0.len() - 1)
+            .max(1);
+        let [low, high] = [self.0[above - 1], self.0[above]];
+        let share =
+            ((wanted - low.measured()) / (high.measured() - low.measured())).clamp(0.0, 1.0);
+        let mix = |of: fn(Rung) -> f64| of(low) + share * (of(high) - of(low));
+        Rung {
+            strength: mix(|rung| rung.strength),
+            sharpness: mix(|rung| rung.sharpness),
+            accuracy: mix(|rung| rung.accuracy),
+            by_matches: mix(|rung| rung.by_matches),
+            by_moves: mix(|rung| rung.by_moves),
+        }
+    }
+
+    /// The same settings, measured by so many `games` between each rung and the next. Matches give
+    /// only differences, so their mean is set to that of the estimates.
+    pub fn measure(
+        &self,
+        analyst: &Analyst,
+        games: usize,
+        progress: &dyn Progress,
+    ) -> Result<Ladder> {
+        let (analyser, mut rungs) = (analyst.analyser(), self.0.clone());
+        let agent = |rung| SparringAgent {
+            model: analyser.model,
+            engine: analyser.engine,
+            scale: Scale::Lichess,
+            rung,
+        };
+        let mut estimates = vec![Vec::new(); rungs.len()];
+        for above in 1..rungs.len() {
+            let agents = [agent(rungs[above]), agent(rungs[above - 1])];
+            let contest = Match {
+                players: [&agents[0], &agents[1]],
+                games,
+                longest: Match::LONGEST,
+                seed: above as u64,
+            };
+            let played = contest.play(progress)?;
+            let share =
+                (MatchScore::of(&played).share().0 * games as f64 + 0.5) / (games + 1) as f64;
+            rungs[above].by_matches =
+                rungs[above - 1].by_matches + 400.0 * (share / (1.0 - share)).log10();
+            let games = contest.to_games(&played)?;
+            for (place, is_first) in [(above, true), (above - 1, false)] {
+                let sides =
+                    games.iter().zip(&played).map(|(game, own)| (game, own.first ^ !is_first));
+                let each = likelihoods(analyser, &PlayerGames::new("", sides.collect()))?;
+                estimates[place].push(f64::from(
+                    analyst.calibration().ratings().rater(Scale::Lichess).estimate(&each).rating,
+                ));
+            }
+        }
+        for (rung, own) in rungs.iter_mut().zip(estimates) {
+            rung.by_moves = (own.iter().sum::<f64>() / own.len() as f64).round();
+        }
+        let shift = rungs.iter().map(|rung| rung.by_moves - rung.by_matches).sum::<f64>()
+            / rungs.len() as f64;
+        rungs.iter_mut().for_each(|rung| rung.by_matches = (rung.by_matches + shift).round());
+        Ok(Ladder(rungs))
+    }
+
+    pub fn parse(text: &str) -> Result<Ladder> {
+        let ladder: Ladder = serde_json::from_str(text)?;
+        anyhow::ensure!(ladder.0.len() > 1, "a ladder has two rungs or more");
+        Ok(ladder)
+    }
+
+    pub fn to_json(&self) -> String {
+        let rungs =
+            self.0.iter().map(|rung| serde_json::to_string(rung).expect("a rung is plain data"));
+        format!("[\n{}\n]\n", Vec::from_iter(rungs).join(",\n"))
+    }
+}
+
+impl Agent for SparringAgent<'_> {
+    fn name(&self) -> String {
+        format!("Kempelen sparring at {:.0}", self.scale.rating(Strength(self.rung.measured())))
+    }
+
+    fn kind(&self) -> &'static str {
+        "human-move model"
+    }
+
+    fn weigh(&self, situations: &[&Situation]) -> Result<Vec<MoveDistribution>> {
+        let each = situations.par_iter().map(|&situation| {
+            let analysis = self
+                .engine
+                .map(|engine| engine.analyse(situation.position(), DEPTHS))
+                .transpose()?;
+            let features = analysis.as_ref().map(|now| EngineFeatures::new(now, None));
+            let policy = self.model.policies(&[(situation, features)]).remove(0);
+            let Rung { strength, sharpness, accuracy, .. } = self.rung;
+            let mut options = MoveDistribution::of(&policy, Strength(strength));
+            for ((_, own), engines) in options.0.iter_mut().zip(policy.engine()) {
+                *own = own.powf(sharpness as f32) * engines.powf(accuracy as f32);
+            }
+            Ok(options.reweighted(|_, weight| weight))
+        });
+        each.collect()
+    }
+}
