@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// An interval that spans more strength than this makes an estimate rough.
-const WIDEST: f64 = 650.0;
+const WIDEST: f64 = 750.0;
 
 /// A player's rating from all their games.
 #[derive(Clone, Debug, PartialEq, Serialize)]
