@@ -14,6 +14,9 @@ use crate::curve::{Strength, log_sum};
 
 /// The player to catch up with is so many points stronger.
 pub const GOAL: f64 = 200.0;
+/// This share of a player's own lapses counts as usual. No factor could explain those that the model
+/// gives no chance at all.
+const FLOOR: f64 = 0.04;
 const ROUNDS: usize = 6;
 /// The logs of a factor that are tried.
 const LOGS: usize = 91;
@@ -59,6 +62,11 @@ fn logs() -> [f64; LOGS] {
 /// The habits that are causes, the greatest gain first. One in which the player is as good as the
 /// stronger player already is left out. `strength` is the one that the moves show.
 pub fn prospects(tallies: &Tallies, strength: Strength, spread: f64) -> Vec<Prospect> {
+    let mut tallies = tallies.clone();
+    for tally in tallies.values_mut() {
+        tally.expected = tally.expected.map(|usual| usual + FLOOR * tally.lapses as f64);
+        tally.expected_cost = tally.expected_cost.map(|usual| usual + FLOOR * tally.cost);
+    }
     let causes = || Habit::ALL.into_iter().filter(|habit| habit.is_cause());
     // The last is the factor for all lapses.
     let mut factors = [1.0; Habit::ALL.len() + 1];

@@ -87,7 +87,7 @@ mod tests {
         );
         assert_eq!(
             judge(50, &falling(100.0), USUAL, 0.1),
-            (Standing::Higher, Some(Strength(1700.0)))
+            (Standing::Higher, Some(Strength(1600.0)))
         );
     }
 

@@ -21,6 +21,9 @@ const ANY_RATING: f64 = 1800.0;
 /// No person is weaker or stronger, on any scale.
 const HUMAN_RANGE: [f64; 2] = [500.0, 2900.0];
 
+/// Help lifts a rating by all its worth up to the first strength, and by nothing from the second on.
+const LIFTED: [f64; 2] = [1500.0, 2600.0];
+
 /// A number for each residual.
 pub(super) type Row = [f64; RESIDUALS];
 /// The same for each affinity.
@@ -62,6 +65,8 @@ pub(super) struct NullFilter {
 pub(super) struct Step {
     /// The probability of a state drawn afresh.
     drift: f64,
+    /// The established strength, if the player has one.
+    anchor: Option<f64>,
     /// The prior of the residual, and that of the affinity given the residual.
     pub residuals: Row,
     pub affinities: States,
@@ -172,6 +177,7 @@ impl NullFilter {
             residuals().map(|residual| model.affinities(covariates, stated + residual));
         let mut step = Step {
             drift: if starts { 1.0 } else { logistic(model.drift - 4.0) },
+            anchor: self.anchor,
             residuals: model.residuals(covariates, self.anchor),
             affinities: array::from_fn(|level| affinities.map(|shares| shares[level])),
             form: model.form(covariates, self.anchor),
@@ -225,10 +231,18 @@ impl Step {
         *row = mix(*row, prior.map(|p| p * mass), self.drift);
     }
 
-    /// The prior of the residual, for a player whose rating is so many points too high.
+    /// The prior of the residual, if help is worth so many points to a club player. Its lower tail
+    /// is left out, or play far under the rating would pass for help.
     pub fn lowered(&self, points: f64) -> Row {
-        let steps = (points / STEP).round() as usize;
-        normalised(array::from_fn(|n| self.residuals.get(n + steps).copied().unwrap_or(0.0)))
+        let room = |stated: f64| ((LIFTED[1] - stated) / (LIFTED[1] - LIFTED[0])).clamp(0.0, 1.0);
+        let steps = (points * self.anchor.map_or(0.0, room) / STEP).round() as usize;
+        if steps == 0 {
+            return self.residuals;
+        }
+        let kept = |n: &usize| (RESIDUALS / 2 - 3..RESIDUALS).contains(n);
+        normalised(array::from_fn(|n| {
+            Some(n + steps).filter(kept).map_or(0.0, |n| self.residuals[n])
+        }))
     }
 }
 

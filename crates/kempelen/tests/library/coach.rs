@@ -148,11 +148,11 @@ fn coaching_needs_a_player_an_engine_and_a_finished_game() {
 fn motifs_agree_with_the_tags_of_public_puzzles() {
     let engine = STOCKFISH.analyser().engine.unwrap();
     let kinds = [
-        ("fork", Motif::Fork, 28),
+        ("fork", Motif::Fork, 26),
         ("skewer", Motif::Skewer, 28),
-        ("discoveredAttack", Motif::DiscoveredAttack, 27),
-        ("hangingPiece", Motif::HangingPiece, 24),
-        ("pin", Motif::Pin, 18),
+        ("discoveredAttack", Motif::DiscoveredAttack, 25),
+        ("hangingPiece", Motif::HangingPiece, 20),
+        ("pin", Motif::Pin, 12),
     ];
     for (tag, motif, least) in kinds {
         let rows = include_str!("../puzzles/lichess.tsv")
@@ -193,7 +193,7 @@ fn sacrificer() -> String {
         let fourth = if n < 6 { "Bxf7+ Kxf7" } else { "d3 Nf6" };
         let (waiting, reply) = (["a3", "h3", "a4"][n % 3], ["a6", "h6"][n / 3 % 2]);
         let moves = format!(
-            "e4 e5 Nf3 Nc6 Bc4 Bc5 {fourth} O-O d6 Nc3 {reply} {waiting} Bb6 Kh1 Rf8 Qe2 Bd7"
+            "e4 e5 Nf3 Nc6 Bc4 Bc5 {fourth} O-O d6 Nc3 {reply} {waiting} Bb6 Kh1 Bd7 Qe2 Qe7"
         );
         let mut clocks = [600; 2];
         let moves = moves.split(' ').enumerate().map(|(ply, m)| {

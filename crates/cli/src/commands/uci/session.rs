@@ -72,11 +72,12 @@ impl<'a> Session<'a> {
             Request::Go(go) => {
                 // Each `go` gets its `bestmove`, even if its `stop` never came.
                 replies.extend(self.held.take().map(|held| held.reply));
-                replies.extend(self.shortfall());
+
                 let chosen = self.choose(&go).map_err(|error| replies.push(complaint(error)));
                 replies.extend(chosen.map(|(m, lead)| {
                     format!("info depth 1 nodes 1 score cp {} pv {m}", 100 * lead)
                 }));
+                replies.extend(self.shortfall());
                 let reply = format!("bestmove {}", chosen.map_or(UciMove::Null, |(m, _)| m));
                 if go.infinite || go.ponder {
                     self.held = Some(Held { reply, until_stop: go.infinite });
