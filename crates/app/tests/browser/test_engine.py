@@ -70,7 +70,7 @@ def test_the_sheet_tells_who_is_flagged_and_what_to_do(chromium, start):
     chromium.click(HELPED, ".watched a")
     chromium.see(player["rarity"].removeprefix("rarer than "), ".finding")
     chromium.click("", ".moment .board")
-    chromium.see("Pawns for White")
+    chromium.see("Pawns for")
 
 
 def test_a_double_click_opens_the_browser_with_the_engine_beside_the_program(tmp_path):

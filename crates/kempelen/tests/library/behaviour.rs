@@ -86,7 +86,7 @@ fn even_think_times_flag_an_online_player_and_a_faulty_record_flags_nobody() {
     assert!(person.findings.level == Level::Ordinary && person.think_time.unwrap().even_games < 2);
 
     let even = timed([|_, _| 3, thoughtful]);
-    for pgn in [&even, &timed([|_, rng| rng.random_range(6..=10), thoughtful])] {
+    for pgn in [&even, &timed([|_, rng| rng.random_range(12..=16), thoughtful])] {
         let player = screen(Input::text(pgn));
         assert_eq!(player.reasons, [Reason::Clock], "{player:?}");
         assert!(player.think_time.unwrap().percentile < 5.0 && player.key_games.len() > 1);

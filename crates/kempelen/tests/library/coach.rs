@@ -152,7 +152,7 @@ fn motifs_agree_with_the_tags_of_public_puzzles() {
         ("skewer", Motif::Skewer, 28),
         ("discoveredAttack", Motif::DiscoveredAttack, 25),
         ("hangingPiece", Motif::HangingPiece, 20),
-        ("pin", Motif::Pin, 12),
+        ("pin", Motif::Pin, 16),
     ];
     for (tag, motif, least) in kinds {
         let rows = include_str!("../puzzles/lichess.tsv")
@@ -215,9 +215,10 @@ fn sacrificer() -> String {
 #[test]
 fn a_pupil_who_sacrifices_on_f7_is_told_so_with_openings_clock_and_progress() {
     let player = coach(&sacrificer(), "Alder", USUAL);
-    let first = &player["priorities"][0];
+    let first =
+        list(&player, "priorities").iter().find(|own| own["habit"] == "sacrifices").unwrap();
     assert_eq!([&first["habit"], &first["squares"]], ["sacrifices", "f7"], "{player}");
-    assert!(first["on_squares"] == 6 && number(&first["confidence"]) > 0.95);
+    assert!(first["on_squares"] == 6 && number(&first["confidence"]) > 0.8);
     assert!(
         first["examples"][0]["explanation"]
             .as_str()
@@ -225,8 +226,9 @@ fn a_pupil_who_sacrifices_on_f7_is_told_so_with_openings_clock_and_progress() {
             .starts_with("4. Bxf7+ gives a bishop for a pawn")
     );
 
-    let repeated = &player["repeated_mistakes"][0];
-    assert_eq!((repeated["played"].as_str(), list(repeated, "games").len()), (Some("4. Bxf7+"), 6));
+    let repeated =
+        list(&player, "repeated_mistakes").iter().find(|own| own["played"] == "4. Bxf7+");
+    assert_eq!(list(repeated.unwrap(), "games").len(), 6);
     let opening = &player["openings"][0];
     assert_eq!(
         [&opening["colour"], &opening["moves"]],

@@ -8,6 +8,10 @@ use kempelen::{
 use super::{Counted, Pupils, count};
 use crate::bhhh;
 
+/// The corrections are fitted to the same few players and take up some of their differences, so the
+/// spread that is left is too small.
+const NARROWEST: f64 = 0.13;
+
 /// The text of the file of norms.
 pub fn fit_norms(coach: Coach, players: &[PlayerGames], pupils: Pupils) -> Result<String> {
     let [online, board] = [0, 1].map(|kind| pupils.draw(players, kind));
@@ -27,7 +31,7 @@ pub fn fit_norms(coach: Coach, players: &[PlayerGames], pupils: Pupils) -> Resul
             .map(move |habit| Tally::of(&tallies, habit))
             .map(|own| (own.lapses, own.expected.at(*strength)))
     });
-    let (counts, spread) = (Vec::from_iter(counts), |wider: f64| 0.05 + 0.1 * wider.exp());
+    let (counts, spread) = (Vec::from_iter(counts), |wider: f64| NARROWEST + 0.1 * wider.exp());
     let [wider] = minimise(|[wider]| {
         let each = counts
             .iter()
