@@ -15,6 +15,11 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
+    pub(super) fn tails(&self) -> impl Iterator<Item = &NullDistribution> {
+        let changes = self.stylometries.iter().flat_map(|own| [&own.scanned, &own.given]);
+        changes.chain(self.underplay.as_ref().map(|(tail, _)| tail))
+    }
+
     pub fn stylometry(&self, player: &PlayerGames) -> Option<&Stylometry> {
         self.stylometries.iter().find(|own| own.online == (player.scale.pool() != Pool::Fide))
     }

@@ -79,15 +79,9 @@ impl ScreenCalibration {
     }
 
     pub(crate) fn is_sound(&self) -> bool {
-        let (mut null, mut tails) =
-            (self.hypotheses.null.clone(), [self.rated.clone(), self.unrated.clone()]);
-        let regimes = &self.hypotheses.regimes;
-        tails.iter().all(|tail| tail.lowest < tail.threshold)
-            && tails
-                .iter_mut()
-                .flat_map(NullDistribution::parameters)
-                .chain(null.parameters())
-                .all(|x| x.abs() < 20.0)
+        let (mut null, regimes) = (self.hypotheses.null.clone(), &self.hypotheses.regimes);
+        [&self.rated, &self.unrated].into_iter().chain(self.behaviour.tails()).all(NullDistribution::is_sound)
+            && null.parameters().iter().all(|x| x.abs() < 20.0)
             && regimes.iter().all(|&share| share >= 0.0)
             && (regimes.iter().sum::<f64>() - 1.0).abs() < 1e-2
             && self.help.is_sound(!self.engines.is_empty())

@@ -39,7 +39,7 @@ pub(crate) use result::strongest_first;
 pub use result::{DeepSearch, Screening};
 pub use screener::Screener;
 pub use sequential::{Hypotheses, REGIMES, Reason, SequentialTest};
-pub use stylometry::{Aspect, CONTRASTS, SHORTEST_TESTED, STRETCH, Stylometry, pause};
+pub use stylometry::{Aspect, CONTRASTS, SHORTEST_TESTED, STRETCH, Stylometry, pause, splits};
 pub use tail::{
     Composition, HORIZON, LONGEST_MEASURED, NullDistribution, RecordKind, SHORTEST_RECORD,
 };

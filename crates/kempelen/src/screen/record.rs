@@ -80,6 +80,9 @@ impl Fold<'_> {
     ) -> Result<Vec<FoldedGame<'a>>, EngineError> {
         let (mut test, mut seen) = (self.hypotheses.start(), HashSet::new());
         let fold = |(side @ (game, _), mut analysis): (Side<'a>, GameAnalysis)| {
+            let is_prepared =
+                |ply| analysis.moves.iter().any(|m| m.ply == ply && !self.options.counts(m));
+            analysis.think_times.retain(|sample| !is_prepared(sample.ply));
             // What a player has met before may be remembered, or was prepared.
             analysis.moves.retain(|m| self.options.counts(m) && seen.insert(m.position));
             let (before, covariates) = (test.clone(), self.covariates(side));
@@ -132,6 +135,7 @@ pub(super) fn deepened(
 ) -> Result<GameAnalysis, EngineError> {
     let mut deep = analyser.analyse(side, search)?;
     deep.moves.retain(|m| shallow.moves.binary_search_by_key(&m.ply, |own| own.ply).is_ok());
+    deep.think_times.clone_from(&shallow.think_times);
     Ok(deep)
 }
 

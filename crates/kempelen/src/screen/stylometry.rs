@@ -18,6 +18,8 @@ use crate::{
 
 /// On either side of a change: the fewest games, and the most that are compared.
 pub const STRETCH: [usize; 2] = [4, 20];
+/// A scan looks no further past a split. Over more games, an honest player drifts too far.
+const AHEAD: usize = 10;
 /// A shorter record gets no p-value.
 pub const SHORTEST_TESTED: usize = 12;
 pub const CONTRASTS: usize = 15;
@@ -94,8 +96,8 @@ impl Stylometry {
 
     /// The score of a change at any point of a record, and the likeliest point.
     pub fn scan(&self, games: &[&Profile], sides: &[Side]) -> Option<(f64, usize)> {
-        let splits = STRETCH[0]..=games.len().checked_sub(STRETCH[0])?;
-        let scores = Vec::from_iter(splits.map(|split| self.contrast(games, split, sides).score()));
+        let score = |(games, split)| self.contrast(games, split, sides).score();
+        let scores = Vec::from_iter(splits(games).map(score));
         let best = (0..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b]))?;
         Some((log_sum(&scores) - (scores.len() as f64).ln(), STRETCH[0] + best))
     }
@@ -114,6 +116,12 @@ impl Contrast {
         let least = (all[0].1 / 4.0).max(1.0).min(all[0].1);
         all.into_iter().filter(|&(_, score)| score >= least).map(|(aspect, _)| aspect).collect()
     }
+}
+
+/// The splits that a scan tries, each with the games up to the last that it compares.
+pub fn splits<T>(games: &[T]) -> impl Iterator<Item = (&[T], usize)> {
+    let all = STRETCH[0]..=games.len().saturating_sub(STRETCH[0]);
+    all.map(|split| (&games[..games.len().min(split + AHEAD)], split))
 }
 
 /// From zero within a day or an event, to one after a year. Without dates it is taken as a month.

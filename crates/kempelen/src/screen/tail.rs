@@ -37,7 +37,7 @@ pub struct NullDistribution {
 #[derive(Clone, Copy, Debug)]
 pub struct RecordKind {
     terms: [f64; TERMS],
-    /// From zero for the shortest records of a calibration up to one.
+    /// Rises with the number of games.
     length: f64,
 }
 
@@ -94,7 +94,12 @@ impl RecordKind {
             games.count(Covariates::of(game, Stated::Missing), 1);
         }
         let stated = player.stated(ScaleTransform { scale: player.scale, own: None });
-        games.kind(stated.unwrap_or(Strength(1900.0)), player.sides.len().min(LONGEST_MEASURED))
+        let length = player.sides.len().clamp(SHORTEST_RECORD, LONGEST_MEASURED);
+        // These statistics grow with a record far more than a Bayes factor does.
+        RecordKind {
+            length: 2.0 * (2.0 * length as f64 / LONGEST_MEASURED as f64).ln(),
+            ..games.kind(stated.unwrap_or(Strength(1900.0)), length)
+        }
     }
 }
 
@@ -114,6 +119,10 @@ impl NullDistribution {
             .chain(&mut self.length)
             .chain([&mut self.shape])
             .collect()
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.lowest < self.threshold && self.clone().parameters().iter().all(|x| x.abs() < 20.0)
     }
 
     /// The share of honest players of this kind whose record reaches `score`.
