@@ -8,7 +8,7 @@ use kempelen::{
     analysis::{Analyser, MEASURES, Measure, Profile, THINK_INPUTS, ThinkModel, ThinkSample},
     screen::{
         Behaviour, ClockModel, EVEN_SHARES, LONGEST_MEASURED, Level, NullDistribution, RecordKind,
-        SHORTEST_RECORD, SHORTEST_TESTED, STRETCH, Stylometry, Timing, UsualPace, pause,
+        SHORTEST_RECORD, SHORTEST_TESTED, STRETCH, Stylometry, Timing, UsualPace, pause, splits,
         weakest_stretch,
     },
 };
@@ -30,6 +30,8 @@ const TIMED: (usize, usize) = (2500, 10);
 const FEWEST_WITH_CLOCKS: usize = 50;
 /// The most long records to take over the board, and online.
 const MOST_RECORDS: usize = 900;
+/// A record is measured at each of these lengths that it reaches.
+const LENGTHS: [usize; 4] = [SHORTEST_TESTED, 18, 27, LONGEST_MEASURED];
 /// The share of players above the threshold of a tail. Only p-values near 0.01 matter here.
 const TAIL: f64 = 0.06;
 
@@ -219,10 +221,12 @@ fn stylometry(mut records: Vec<Record>, online: bool, analyser: Analyser) -> Sty
         (own, split, [Vec::from_iter(&own.profiles[..games]), swapped.collect()])
     });
     let cases = Vec::from_iter(cases);
-    let choices = cases.par_iter().flat_map_iter(|(own, split, both)| {
-        both.iter().enumerate().map(|(chosen, games)| {
+    // One person's record has to pass at every split, so each is a case.
+    let choices = cases.par_iter().flat_map_iter(|(own, split, [whole, swapped])| {
+        let all = splits(whole).map(|case| (case, 0)).chain([((&swapped[..], *split), 1)]);
+        all.map(|((games, split), chosen)| {
             let contrasts = model
-                .contrasts(games, *split, pause(&own.player.sides, *split))
+                .contrasts(games, split, pause(&own.player.sides, split))
                 .map(|value| value as f32);
             Choice { options: arr2(&[contrasts.map(|_| 0.0), contrasts]), chosen }
         })
@@ -230,11 +234,12 @@ fn stylometry(mut records: Vec<Record>, online: bool, analyser: Analyser) -> Sty
     model.weights = logit::fit(&choices.collect::<Vec<_>>());
 
     let peaks = |score: &(dyn Fn(&[&Profile], &[Side]) -> f64 + Sync)| -> Vec<Peak> {
-        let peak = |own: &Record| Peak {
-            score: score(&Vec::from_iter(&own.profiles), &own.player.sides),
-            kind: RecordKind::of(&own.player),
+        let peak = |own: &Record, games: usize| {
+            let player = part(&own.player, own.player.sides.get(..games)?.iter())?;
+            let score = score(&Vec::from_iter(&own.profiles[..games]), &player.sides);
+            Some(Peak { score, kind: RecordKind::of(&player) })
         };
-        records.par_iter().map(peak).collect()
+        records.par_iter().flat_map_iter(|own| LENGTHS.map(|games| peak(own, games))).flatten().collect()
     };
     let scan = |model: &Stylometry, games: &[&Profile], sides: &[Side]| {
         model.scan(games, sides).map_or(f64::MIN, |(score, _)| score)

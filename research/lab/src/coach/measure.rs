@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     markdown::table,
-    play::{Agent, HumanAgent, Match},
+    play::{Agent, Ladder, Match, SparringAgent},
 };
 
 const RATINGS: [u16; 4] = [1500, 1200, 1800, 1350];
@@ -72,7 +72,10 @@ fn priorities(games: &[GameCount], strength: Strength) -> Vec<Habit> {
 fn found(coach: Coach, weakness: Habit, pupils: usize) -> Result<Vec<String>> {
     let (mut first, mut listed, mut lapses, mut usual) = (0, 0, 0, 0.0);
     for (seed, &rating) in (0..pupils as u64).zip(RATINGS.iter().cycle()) {
-        let person = &HumanAgent { model: coach.analyser.model, scale: Scale::Lichess, rating };
+        // Without the engine, the model overlooks tactics of every kind, which is a weakness itself.
+        let (model, scale) = (coach.analyser.model, Scale::Lichess);
+        let rung = Ladder::built_in(true).rung(scale.strength(rating.into()));
+        let person = &SparringAgent { model, engine: Some(coach.engine), scale, rung };
         let pupil = &Pupil { person, weakness };
         let contest =
             Match { players: [pupil, person], games: PLANTED_GAMES, longest: LONGEST, seed };

@@ -9,7 +9,7 @@ use kempelen::{
 use kempelen_model::{Phase, Situation};
 use shakmaty::{Chess, Move, Position};
 
-use crate::play::{Agent, HumanAgent, MoveDistribution};
+use crate::play::{Agent, MoveDistribution};
 
 pub(super) const WEAKNESSES: [Habit; 5] = [
     Habit::HangingPieces,
@@ -20,7 +20,7 @@ pub(super) const WEAKNESSES: [Habit; 5] = [
 ];
 
 pub(super) struct Pupil<'a> {
-    pub person: &'a HumanAgent<'a>,
+    pub person: &'a dyn Agent,
     pub weakness: Habit,
 }
 
