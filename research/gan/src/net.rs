@@ -95,6 +95,17 @@ impl Net {
         Ok(Net { size, tensors: tensors.collect::<Result<_>>()? })
     }
 
+    /// A generator whose scores for a square start from that square's units, by the same weights on
+    /// all squares. What it learns on one square then holds on the others.
+    pub fn with_local_head(mut self, rng: &mut impl Rng) -> Result<Net> {
+        let channels = self.size.channels;
+        let shared = random_weights(&[1, channels, 2, 1], channels, rng)?;
+        let own_square = Tensor::eye(64, DType::F32, device())?.reshape((64, 1, 1, 64))?;
+        let head = own_square.broadcast_mul(&shared)?.reshape((64 * channels, 128))?;
+        self.tensors.insert("head".into(), head);
+        Ok(self)
+    }
+
     /// A discriminator that starts with a generator's grasp of the board.
     pub fn with_trunk_of(mut self, generator: &Net) -> Result<Net> {
         let move_planes = self.tensors["kernel.0"].narrow(2, PLANES, 2)?;

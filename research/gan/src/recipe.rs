@@ -61,6 +61,12 @@ pub struct Recipe {
     pub(crate) learning_rate: f64,
     /// For a GAN's generator, in place of `learning_rate`.
     pub(crate) generator_rate: Option<f64>,
+    /// A network's learning rate warms up, and falls evenly to nothing at this step of its own.
+    pub(crate) decay_steps: Option<usize>,
+    /// The share of a baseline's loss that is taken over the legal moves alone.
+    pub(crate) legal_loss: Option<f64>,
+    /// A baseline's head starts as a 1x1 convolution, and learns at this share of the rate.
+    pub(crate) local_head: Option<f64>,
     pub(crate) beta1: f64,
     pub(crate) beta2: f64,
     pub(crate) alpha: f64,
@@ -94,6 +100,9 @@ impl Default for Recipe {
             batch: 128,
             learning_rate: 2e-4,
             generator_rate: None,
+            decay_steps: None,
+            legal_loss: None,
+            local_head: None,
             beta1: 0.5,
             beta2: 0.95,
             alpha: 0.2,
@@ -174,6 +183,18 @@ impl Recipe {
         Size { blocks: self.blocks, channels: self.channels }
     }
 
+    /// For the tensor of this name, at a network's own step, which counts from one.
+    pub(crate) fn rate(&self, tensor: &str, step: usize) -> f64 {
+        const WARM_UP: f64 = 0.02;
+
+        let schedule = |all: usize| {
+            let [done, before] = [step, step - 1].map(|steps| steps as f64 / all as f64);
+            (done / WARM_UP).min(1.0 - before)
+        };
+        let share = self.local_head.filter(|_| tensor == "head").unwrap_or(1.0);
+        self.learning_rate * share * self.decay_steps.map_or(1.0, schedule)
+    }
+
     fn check_files(&self) -> Result<()> {
         let alone = self.kind == RunKind::Discriminator;
         ensure!(
@@ -193,6 +214,7 @@ impl Recipe {
         for line in self.departures()? {
             let (has_effect, needs) = match line.split(' ').next().unwrap_or_default() {
                 "inherit-trunk" => (self.kind != RunKind::Baseline, "a discriminator"),
+                "legal-loss" | "local-head" => (self.kind == RunKind::Baseline, "a baseline"),
                 "alpha" => (self.kind.imitates_engine(), "a StockGAN"),
                 "temperature" => (self.choice == Discretisation::Gumbel, "`choice = \"gumbel\"`"),
                 "ratio" => (self.schedule == TurnSchedule::Ratio, "`schedule = \"ratio\"`"),
@@ -219,6 +241,9 @@ impl Recipe {
             ("replay-store", self.replay_store as f64, 1.0, 1e7),
             ("learning-rate", self.learning_rate, 1e-9, 10.0),
             ("generator-rate", self.generator_rate.unwrap_or(self.learning_rate), 1e-9, 10.0),
+            ("decay-steps", self.decay_steps.unwrap_or(self.steps) as f64, self.steps as f64, 1e7),
+            ("legal-loss", self.legal_loss.unwrap_or(1.0), 0.01, 1.0),
+            ("local-head", self.local_head.unwrap_or(1.0), 0.001, 1.0),
             ("beta1", self.beta1, 0.0, 0.999),
             ("beta2", self.beta2, 0.0, 0.99999),
             ("alpha", self.alpha, 0.0, 10.0),

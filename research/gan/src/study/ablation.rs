@@ -42,11 +42,12 @@ fn log_loss(predictions: &[MovePrediction]) -> f64 {
     mean(predictions.iter().map(|prediction| prediction.log_loss))
 }
 
+/// Returns each seed's baseline.
 pub(super) fn report(
     trainer: &StudyTrainer,
     evaluator: &Evaluator,
     page: &mut ResultsPage,
-) -> Result<()> {
+) -> Result<Vec<Trained>> {
     page.fill("seeds", trainer.plan.seeds);
     let baselines = amounts(trainer, evaluator, page)?;
     let template = &Recipe { kind: RunKind::PretrainedBasicGan, ..trainer.plan.small_gan.clone() };
@@ -124,11 +125,8 @@ pub(super) fn report(
             ]
         },
     );
-    page.finding(
-        "5. Replay steadies the discriminator, and improves play",
-        &Vec::from_iter(claims),
-    );
-    Ok(())
+    page.finding("5. Replay steadies the discriminator, and improves play", claims);
+    Ok(baselines)
 }
 
 fn outcome(run: &Trained, baseline: &Trained, evaluator: &Evaluator) -> Result<RunSummary> {

@@ -7,6 +7,7 @@ pub(super) struct Claim {
     pub estimate: String,
     /// None if the interval lies on both sides of the threshold.
     held: Option<bool>,
+    is_made: bool,
 }
 
 impl Claim {
@@ -18,7 +19,7 @@ impl Claim {
     ) -> Claim {
         let held = (estimate.low > threshold || estimate.high < threshold)
             .then_some(estimate.value > threshold);
-        Claim { about: about.into(), estimate: write(estimate), held }
+        Claim { about: about.into(), estimate: write(estimate), held, is_made: true }
     }
 
     pub fn below(
@@ -31,16 +32,20 @@ impl Claim {
         Claim { held: reverse.held.map(|held| !held), ..reverse }
     }
 
-    /// This claim, and if it held, one that a useless discriminator would pass too.
-    pub fn and_then(self, next: Claim) -> Vec<Claim> {
-        if self.held == Some(true) { vec![self, next] } else { vec![self] }
+    /// This claim, and one that a useless discriminator would pass too. That one is made only if
+    /// this one held.
+    pub fn and_then(self, next: Claim) -> [Claim; 2] {
+        let is_made = self.held == Some(true);
+        [self, Claim { is_made, ..next }]
     }
 }
 
-pub(super) fn verdict(claims: &[Claim]) -> &'static str {
-    let count = |held| claims.iter().filter(|claim| claim.held == Some(held)).count();
+pub(super) fn verdict<'a>(claims: impl IntoIterator<Item = &'a Claim>) -> &'static str {
+    let made = Vec::from_iter(claims.into_iter().filter(|claim| claim.is_made));
+    let count = |held| made.iter().filter(|claim| claim.held == Some(held)).count();
     match (count(true), count(false)) {
-        (held, _) if held == claims.len() => "held",
+        _ if made.is_empty() => "not made",
+        (held, _) if held == made.len() => "held",
         (0, 0) => "unclear",
         (0, _) => "did not hold",
         _ => "held in part",

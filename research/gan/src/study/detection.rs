@@ -150,15 +150,13 @@ fn matrices(networks: &Networks, all: &[MachineLogits], page: &mut ResultsPage) 
             others.map(|machine| (machine, all[own].paired_scores(machine, usize::MAX).caught()));
         let (machine, most) =
             others.max_by(|a, b| a.1.value.total_cmp(&b.1.value)).expect("there are others");
-        let about = format!("and under 50% of any other's (most: {})", name_of(machine));
-        let misses = Claim::below(0.5, about, most, IntervalEstimate::percent);
+        let about = "and under 50% of any other's";
+        let mut misses = Claim::below(0.5, about, most, IntervalEstimate::percent);
+        misses.estimate += &format!(", {}", name_of(machine));
         catches(format!("that of {} catches over 50% of its games", name_of(own)), &all[own], own)
             .and_then(misses)
     });
-    page.finding(
-        "3. A discriminator catches its own generator, and misses the others",
-        &Vec::from_iter(claims),
-    );
+    page.finding("3. A discriminator catches its own generator, and misses the others", claims);
 
     let claims = networks.leagues.iter().zip(&all[MACHINES..]).flat_map(|(league, own)| {
         let left_out = (0..MACHINES).filter(|machine| !league.trained_against.contains(machine));
@@ -166,10 +164,7 @@ fn matrices(networks: &Networks, all: &[MachineLogits], page: &mut ResultsPage) 
             catches(format!("the {} catches over 50% of its games", league.name), own, machine)
         })
     });
-    page.open_question(
-        "a league's discriminator catches a machine that was left out",
-        &Vec::from_iter(claims),
-    );
+    page.open_question("a league's discriminator catches a machine that was left out", claims);
 }
 
 fn by_length(
@@ -207,7 +202,7 @@ fn by_length(
             Claim::below(0.5, "and under 50% from one move", single, IntervalEstimate::percent);
         Claim::above(0.8, about, whole, IntervalEstimate::percent).and_then(is_weak)
     });
-    page.finding("4. It is weak on single moves, and strong on games", &Vec::from_iter(claims));
+    page.finding("4. It is weak on single moves, and strong on games", claims);
     Ok(())
 }
 

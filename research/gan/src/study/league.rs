@@ -4,17 +4,13 @@
 use std::{collections::BTreeMap, iter};
 
 use anyhow::{Context, Result, ensure};
-use kempelen::{
-    Calibration, PlayerGames, ScreenOptions, analysis::Analyser, features::positions,
-    screen::Screener,
-};
+use kempelen::features::positions;
 use kempelen_games::Game;
 use kempelen_lab::{
     markdown::table,
     play::{Agent, EngineAgent, HumanAgent, Match},
 };
 use kempelen_model::Scale;
-use rayon::prelude::*;
 use shakmaty::{ByColor, CastlingMode, Chess, Color, Position, uci::UciMove};
 
 use super::{
@@ -24,18 +20,17 @@ use super::{
     evaluator::Evaluator,
     networks::{MACHINES, Networks, TrainedDiscriminator, name_of},
     page::{ResultsPage, row},
+    screening,
     sequence::{Sequence, SequenceClassifier},
 };
 use crate::{DataSet, encoding::Squares};
 
-const GAMES_A_PLAYER: usize = 5;
+pub(super) const GAMES_A_PLAYER: usize = 5;
 /// A shorter game gives too little to judge, and a longer one is cut.
 const PLIES: std::ops::RangeInclusive<usize> = 20..=120;
-/// Below any threshold.
-const NO_SCORE: f64 = f64::MIN;
 
 /// One side of a game.
-type PlayedSide = (Game, Color);
+pub(super) type PlayedSide = (Game, Color);
 
 pub(super) struct League<'a> {
     study: &'a GanStudy<'a>,
@@ -198,17 +193,8 @@ impl<'a> League<'a> {
                 scores,
             });
         }
-        let scores = columns.iter().map(|played_sides| {
-            Ok([self.screen(played_sides, 1)?, self.screen(played_sides, GAMES_A_PLAYER)?])
-        });
-        let scores = scores.collect::<Result<Vec<_>>>()?;
-        let unscored = scores
-            .iter()
-            .map(|[games, _]| 100.0 * mean(games.iter().map(|&score| score == NO_SCORE)));
         let whose = iter::once("people").chain(names());
-        let unscored: Vec<_> =
-            whose.zip(unscored).map(|(name, share)| format!("{name} {share:.0}%")).collect();
-        page.fill("unscored", unscored.join(", "));
+        let scores = screening::report(self.study, whose.zip(&columns), page)?;
         matrix_rows.push(MatrixRow {
             name: "`kempelen screen`".into(),
             trained_against: &[],
@@ -280,26 +266,5 @@ impl<'a> League<'a> {
                 columns.iter().map(each).collect()
             },
         )
-    }
-
-    /// The score of each run of so many games. One with too few moves for a score is never caught.
-    fn screen(&self, sides: &[PlayedSide], games: usize) -> Result<Vec<f64>> {
-        let players = sides.chunks(games).enumerate().map(|(number, sides)| PlayerGames {
-            name: format!("{number:09}"),
-            fide_id: None,
-            scale: Scale::of(&sides[0].0),
-            sides: sides.iter().map(|(game, colour)| (game, *colour)).collect(),
-        });
-        let GanStudy { engine, model, progress, .. } = *self.study;
-        let (players, calibration) = (Vec::from_iter(players), Calibration::built_in(true));
-        progress.begin("Analysing", players.iter().map(PlayerGames::moves).sum());
-        let (analyser, options) =
-            (Analyser { progress, ..Analyser::new(model, Some(engine)) }, ScreenOptions::default());
-        let screener =
-            Screener::new(analyser, (calibration.ratings(), calibration.screen()), &options);
-        let scores = players
-            .par_iter()
-            .map(|player| Ok(screener.screen(player)?.findings.score.map_or(NO_SCORE, f64::from)));
-        scores.collect()
     }
 }

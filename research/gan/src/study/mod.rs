@@ -9,6 +9,7 @@ mod league;
 mod networks;
 mod page;
 mod plan;
+mod screening;
 mod sequence;
 mod setup;
 mod similarity;
@@ -37,12 +38,19 @@ impl GanStudy<'_> {
         let league = League::new(self, evaluator)?;
         let trainer = StudyTrainer::new(self, held_out)?;
 
-        let (networks, mut page) = (Networks::train(&trainer)?, ResultsPage::default());
+        let (networks, mut page) = (Networks::train(&trainer, None)?, ResultsPage::default());
         networks.describe(&trainer, held_out, &mut page)?;
         similarity::report(&networks, evaluator, &mut page)?;
         detection::report(&networks, evaluator, &mut page)?;
-        ablation::report(&trainer, evaluator, &mut page)?;
+        let mut repeats = Vec::new();
+        for small in (1..).zip(ablation::report(&trainer, evaluator, &mut page)?) {
+            let (networks, mut own) =
+                (Networks::train(&trainer, Some(small))?, ResultsPage::default());
+            similarity::report(&networks, evaluator, &mut own)?;
+            detection::report(&networks, evaluator, &mut own)?;
+            repeats.push(own);
+        }
         league.report(&networks, trainer.data(&self.plan.discriminator), &mut page)?;
-        page.write(self.output)
+        page.write(&repeats, self.output)
     }
 }

@@ -33,6 +33,8 @@ pub(super) const PRETRAINED_BASIC: usize = 3;
 pub(super) const PRETRAINED_STOCK: usize = 4;
 pub(super) const STOCKFISH: usize = 5;
 pub(super) const MACHINES: usize = 6;
+/// Of each league.
+const LEFT_OUT: [usize; 2] = [PRETRAINED_STOCK, STOCKFISH];
 
 pub(super) fn name_of(machine: usize) -> &'static str {
     GENERATORS.get(machine).map_or("Stockfish", |generator| generator.2)
@@ -61,7 +63,7 @@ pub(super) struct Networks {
     pub generators: Vec<Generator>,
     /// One for each machine, in their order.
     pub specialists: Vec<TrainedDiscriminator>,
-    /// Each knows all machines but one.
+    /// Each knows all machines but one. Small networks have none.
     pub leagues: Vec<TrainedDiscriminator>,
 }
 
@@ -113,22 +115,37 @@ impl<'a> StudyTrainer<'a> {
         Ok(Trained { steps: run.steps()?, folder })
     }
 
-    fn recipe_of(&self, kind: RunKind) -> Recipe {
-        let template = match kind {
-            RunKind::Baseline => &self.plan.baseline,
-            RunKind::BasicGan | RunKind::StockGan => &self.plan.gan,
-            RunKind::PretrainedBasicGan | RunKind::PretrainedStockGan => &self.plan.pretrained_gan,
-            RunKind::Discriminator => &self.plan.discriminator,
+    /// With a `seed`, that of the small run.
+    fn recipe_of(&self, kind: RunKind, seed: Option<u64>) -> Recipe {
+        let StudyPlan { baseline, gan, pretrained_gan, discriminator, small_gan, .. } = self.plan;
+        let full = match kind {
+            RunKind::Baseline => baseline,
+            RunKind::BasicGan | RunKind::StockGan => gan,
+            RunKind::PretrainedBasicGan | RunKind::PretrainedStockGan => pretrained_gan,
+            RunKind::Discriminator => discriminator,
         };
-        Recipe { kind, ..template.clone() }
+        let Some(seed) = seed else { return Recipe { kind, ..full.clone() } };
+        let &Recipe { blocks, channels, steps, batch, .. } = small_gan;
+        let template = if kind.is_pretrained() { small_gan } else { full }.clone();
+        // Only the full-size runs' data sets are sure to hold the engine's moves.
+        let (data, decay_steps) = (full.data.clone(), template.decay_steps.map(|_| steps));
+        Recipe { kind, seed, data, blocks, channels, steps, batch, decay_steps, ..template }
     }
 }
 
 impl Networks {
-    pub fn train(trainer: &StudyTrainer) -> Result<Networks> {
-        let mut runs = Vec::new();
-        for (kind, folder, _) in GENERATORS {
-            runs.push(trainer.train(folder, trainer.recipe_of(kind), runs.first())?);
+    /// At full size, or else small ones from a seed and its baseline.
+    pub fn train(trainer: &StudyTrainer, small: Option<(u64, Trained)>) -> Result<Networks> {
+        let (seed, baseline) = small.unzip();
+        let within =
+            |folder: &str| seed.map_or(folder.into(), |seed| format!("small-{folder}-{seed}"));
+        let mut runs = Vec::from_iter(baseline);
+        for &(kind, folder, _) in &GENERATORS[runs.len()..] {
+            runs.push(trainer.train(
+                &within(folder),
+                trainer.recipe_of(kind, seed),
+                runs.first(),
+            )?);
         }
         let detector = |name: String, run: &Trained, trained_against| {
             Ok(TrainedDiscriminator {
@@ -137,15 +154,17 @@ impl Networks {
                 trained_against,
             })
         };
-        let alone =
-            |folder: &str, name, trained_against: Vec<usize>| -> Result<TrainedDiscriminator> {
-                let folder_of = |&machine| {
-                    runs.get::<usize>(machine).map_or(ENGINE.into(), |run| run.folder.clone())
-                };
-                let opponents = trained_against.iter().map(folder_of).collect();
-                let recipe = Recipe { opponents, ..trainer.recipe_of(RunKind::Discriminator) };
-                detector(name, &trainer.train(folder, recipe, runs.first())?, trained_against)
+        let alone = |folder: &str,
+                     name,
+                     trained_against: Vec<usize>|
+         -> Result<TrainedDiscriminator> {
+            let folder_of = |&machine| {
+                runs.get::<usize>(machine).map_or(ENGINE.into(), |run| run.folder.clone())
             };
+            let opponents = trained_against.iter().map(folder_of).collect();
+            let recipe = Recipe { opponents, ..trainer.recipe_of(RunKind::Discriminator, seed) };
+            detector(name, &trainer.train(&within(folder), recipe, runs.first())?, trained_against)
+        };
         let specialists = (0..MACHINES).map(|machine| {
             let name = format!("of {}", name_of(machine));
             match machine {
@@ -154,7 +173,7 @@ impl Networks {
                 _ => detector(name, &runs[machine], vec![machine]),
             }
         });
-        let leagues = [PRETRAINED_STOCK, STOCKFISH].map(|out| {
+        let leagues = LEFT_OUT.into_iter().filter(|_| seed.is_none()).map(|out| {
             let members = (0..MACHINES).filter(|&machine| machine != out).collect();
             let folder = format!(
                 "league-without-{}",
@@ -168,7 +187,7 @@ impl Networks {
         Ok(Networks {
             generators: generators.collect::<Result<_>>()?,
             specialists: specialists.collect::<Result<_>>()?,
-            leagues: leagues.into_iter().collect::<Result<_>>()?,
+            leagues: leagues.collect::<Result<_>>()?,
             runs,
         })
     }

@@ -1,6 +1,6 @@
 //! The page of results: `page.md`, with its blanks filled.
 
-use std::{fmt::Display, path::Path, slice};
+use std::{fmt::Display, iter, path::Path};
 
 use anyhow::Result;
 use kempelen::output::write_whole;
@@ -12,8 +12,13 @@ use super::claim::{Claim, verdict};
 pub(super) struct ResultsPage {
     blanks: Vec<(&'static str, String)>,
     plots: Vec<(&'static str, String)>,
-    findings: Vec<Vec<String>>,
-    open_questions: Vec<Vec<String>>,
+    findings: Vec<Finding>,
+    open_questions: Vec<Finding>,
+}
+
+struct Finding {
+    title: String,
+    claims: Vec<Claim>,
 }
 
 impl ResultsPage {
@@ -25,21 +30,24 @@ impl ResultsPage {
         self.plots.push((file, svg));
     }
 
-    pub fn finding(&mut self, finding: &str, claims: &[Claim]) {
-        self.findings.extend(judged(finding, claims));
+    pub fn finding(&mut self, title: &str, claims: impl IntoIterator<Item = Claim>) {
+        self.findings.push(Finding { title: title.into(), claims: Vec::from_iter(claims) });
     }
 
     /// Stands after the paper's findings.
-    pub fn open_question(&mut self, answer: &str, claims: &[Claim]) {
-        self.open_questions.extend(judged(&format!("Beyond the paper: {answer}"), claims));
+    pub fn open_question(&mut self, answer: &str, claims: impl IntoIterator<Item = Claim>) {
+        let title = format!("Beyond the paper: {answer}");
+        self.open_questions.push(Finding { title, claims: Vec::from_iter(claims) });
     }
 
-    pub fn write(mut self, folder: &Path) -> Result<()> {
-        let findings = [self.findings.as_slice(), &self.open_questions].concat();
-        self.fill(
-            "findings",
-            table(&["Finding, and its claims", "Our figure", "Verdict"], findings),
-        );
+    /// The `repeats` hold the first findings again, from other runs.
+    pub fn write(mut self, repeats: &[ResultsPage], folder: &Path) -> Result<()> {
+        let again =
+            |place| Vec::from_iter(repeats.iter().filter_map(|own| own.findings.get(place)));
+        let findings = self.findings.iter().chain(&self.open_questions).enumerate();
+        let rows = Vec::from_iter(findings.flat_map(|(place, own)| own.rows(&again(place))));
+        let headings = ["Finding, and its claims", "Our figure", "Verdict", "With each seed"];
+        self.fill("findings", table(&headings, rows));
         for (file, svg) in &self.plots {
             write_whole(&folder.join(file), svg.as_bytes())?;
         }
@@ -51,14 +59,19 @@ impl ResultsPage {
     }
 }
 
-fn judged(finding: &str, claims: &[Claim]) -> Vec<Vec<String>> {
-    let rows = claims
-        .iter()
-        .map(|claim| row(&claim.about, [&claim.estimate, verdict(slice::from_ref(claim))]));
-    [row(format!("**{finding}**"), [String::new(), format!("**{}**", verdict(claims))])]
-        .into_iter()
-        .chain(rows)
-        .collect()
+impl Finding {
+    fn rows(&self, repeats: &[&Finding]) -> Vec<Vec<String>> {
+        let again = |judge: &dyn Fn(&Finding) -> &'static str| {
+            Vec::from_iter(repeats.iter().map(|own| judge(own))).join(", ")
+        };
+        let claims = self.claims.iter().enumerate().map(|(place, claim)| {
+            let again = again(&|own| verdict([&own.claims[place]]));
+            row(&claim.about, [&claim.estimate, verdict([claim]), &again])
+        });
+        let whole =
+            ["", &format!("**{}**", verdict(&self.claims)), &again(&|own| verdict(&own.claims))];
+        iter::once(row(format!("**{}**", self.title), whole)).chain(claims).collect()
+    }
 }
 
 /// A table's row from its name and its other cells.

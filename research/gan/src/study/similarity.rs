@@ -93,7 +93,7 @@ fn play(networks: &Networks, evaluator: &Evaluator, page: &mut ResultsPage) -> R
     let lead = share(PRETRAINED_BASIC).less(share(PRETRAINED_STOCK));
     page.finding(
         "1. Pre-trained GANs beat the baseline, and the others never learn to play",
-        &[
+        [
             beats(PRETRAINED_BASIC),
             beats(PRETRAINED_STOCK),
             Claim::above(
@@ -192,7 +192,7 @@ fn divergences(data: &DataSet, machines: &[Vec<Squares>], page: &mut ResultsPage
     };
     page.finding(
         "2. Divergence from people rises: baseline, pre-trained BasicGAN, the StockGANs, BasicGAN",
-        &[
+        [
             rises(BASELINE, PRETRAINED_BASIC),
             rises(PRETRAINED_BASIC, PRETRAINED_STOCK),
             rises(PRETRAINED_BASIC, STOCK),

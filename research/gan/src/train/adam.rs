@@ -34,7 +34,7 @@ impl Adam {
         loss: &Tensor,
         recipe: &Recipe,
     ) -> Result<Tensors> {
-        let Recipe { learning_rate, beta1, beta2, .. } = *recipe;
+        let Recipe { beta1, beta2, .. } = *recipe;
         let gradients = loss.backward()?;
         self.steps += 1;
         let [first, second] = [beta1, beta2].map(|beta| 1.0 - beta.powi(self.steps as i32));
@@ -45,7 +45,7 @@ impl Adam {
             let gradient = gradient.detach();
             *mean = ((&*mean * beta1)? + (&gradient * (1.0 - beta1))?)?;
             *square = ((&*square * beta2)? + (gradient.sqr()? * (1.0 - beta2))?)?;
-            let slowness = first / learning_rate;
+            let slowness = first / recipe.rate(name, self.steps);
             let divisor =
                 square.sqrt()?.affine(slowness / second.sqrt(), slowness * Adam::EPSILON)?;
             Ok((name.clone(), (weights.detach() - (&*mean / divisor)?)?))

@@ -9,7 +9,7 @@ use super::{
     choice::{choose, largest},
     curve::StepMetrics,
     divergence::sound_scores,
-    loss::{binary_cross_entropy, cross_entropy},
+    loss::{binary_cross_entropy, cross_entropy, legal_cross_entropy},
     replay::{ReplayBuffer, ReplayMove},
     state::Learner,
 };
@@ -42,7 +42,10 @@ impl Minibatch<'_> {
         let loss = generator.learn(self.recipe, |net| {
             let scores = net.forward(&boards)?;
             agreement = self.agreement(&largest(&scores)?);
-            Ok(cross_entropy(&scores, &people)?)
+            let loss = cross_entropy(&scores, &people)?;
+            let Some(share) = self.recipe.legal_loss else { return Ok(loss) };
+            let triples = Vec::from_iter(self.batch.iter().map(|&place| &self.triples[place]));
+            Ok(((loss * (1.0 - share))? + (legal_cross_entropy(&scores, &triples)? * share)?)?)
         })?;
         Ok(StepMetrics { generator_loss: Some(loss), agreement, ..StepMetrics::default() })
     }

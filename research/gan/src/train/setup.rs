@@ -100,6 +100,9 @@ impl<'a> RunSetup<'a> {
                 (Role::Discriminator, Some(baseline)) if recipe.inherit_trunk => {
                     random.with_trunk_of(baseline)?
                 }
+                _ if recipe.local_head.is_some() => {
+                    random.with_local_head(&mut stream(recipe, "head", 0))?
+                }
                 _ => random,
             })
         };

@@ -10,12 +10,12 @@ use tempfile::{TempDir, tempdir};
 use super::{
     adam::Adam,
     choice::choose,
-    loss::{binary_cross_entropy, cross_entropy},
+    loss::{binary_cross_entropy, cross_entropy, legal_cross_entropy},
     *,
 };
 use crate::{
-    DataFilter,
-    encoding::{boards, one_hot, with_moves},
+    DataFilter, Generator,
+    encoding::{Squares, boards, one_hot, with_moves},
     net::{Net, Role},
     recipe::{RunKind, TurnSchedule},
     store::Tensors,
@@ -64,6 +64,37 @@ fn a_baseline_learns_the_moves_that_it_is_shown() {
     let recipe = Recipe { learning_rate: 1e-3, ..small(RunKind::Baseline, 80) };
     let steps = Fixture::new().train("run", &recipe).unwrap();
     assert!(steps[0].agreement < Some(0.1) && steps[79].agreement > Some(0.6), "{:?}", steps[79]);
+}
+
+#[test]
+fn the_legal_loss_is_the_log_loss_of_play() {
+    let (data, size) = (Fixture::new().data, small(RunKind::Baseline, 1).size());
+    let rng = &mut StdRng::seed_from_u64(1);
+    let net = Net::random(Role::Generator, size, rng).unwrap().with_local_head(rng).unwrap();
+    let triples = Vec::from_iter(&data.triples[..40]);
+    let positions = Vec::from_iter(triples.iter().map(|triple| &triple.position));
+    let scores = net.forward(&boards(&positions, &Device::Cpu).unwrap()).unwrap();
+    let found: f32 = legal_cross_entropy(&scores, &triples).unwrap().to_scalar().unwrap();
+
+    let options = Generator { name: String::new(), net }.options(&positions).unwrap();
+    let losses = options.iter().zip(triples).map(|(options, triple)| {
+        let is_played = |m| Squares::of(m, triple.position.turn()) == triple.human;
+        -options.0.iter().find(|option| is_played(option.0)).unwrap().1.ln()
+    });
+    assert!((found - losses.sum::<f32>() / 40.0).abs() < 1e-4);
+}
+
+#[test]
+fn a_decaying_rate_warms_up_and_ends_near_nothing() {
+    let recipe = Recipe {
+        learning_rate: 1.0,
+        decay_steps: Some(1000),
+        local_head: Some(0.5),
+        ..Recipe::default()
+    };
+    let rates = [("bias", 1), ("bias", 501), ("head", 501), ("bias", 1000)]
+        .map(|(tensor, step)| format!("{:.3}", recipe.rate(tensor, step)));
+    assert_eq!(rates, ["0.050", "0.500", "0.250", "0.001"]);
 }
 
 #[test]
