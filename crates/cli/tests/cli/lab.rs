@@ -203,3 +203,27 @@ fn the_evaluation_of_ratings_has_the_errors_that_rate_makes() {
     let tables = run(&["lab", "evaluate", "ratings", EVENT, "--no-engine"], "").out;
     assert!(tables.contains(&format!("| 1 | any rating | 10 | {error:.0} |")), "{error} {tables}");
 }
+
+#[test]
+fn the_coachs_norms_are_fitted_and_its_priorities_measured() {
+    let online =
+        games_of("Oak, Omar")[..2].concat().replace("[Round", "[TimeControl \"600+0\"]\n[Round");
+    let online = online
+        .lines()
+        .map(|line| if line.starts_with("[Site") { "[Site \"lichess.org\"]" } else { line });
+    let sandbox = Sandbox::with(&[
+        ("online.pgn", &Vec::from_iter(online).join("\n")),
+        ("board.pgn", &games_of("Rowan, Rita")[..2].concat()),
+    ]);
+    sandbox.fails("lab coach board.pgn --games 2 -o norms.json", "Lichess rapid games");
+    sandbox.run("lab coach board.pgn online.pgn --games 2 -o norms.json");
+    let norms: Value = serde_json::from_str(&sandbox.text("norms.json")).unwrap();
+    assert!((0.13..0.5).contains(&number(&norms["spread"])), "{norms}");
+    assert!(list(&norms, "corrections").iter().all(|own| own["level"] != 0.0), "{norms}");
+
+    let said = sandbox.run("lab evaluate coaching board.pgn --games 2 --planted 0").out;
+    assert!(
+        said.contains("| FIDE classical | 1 |") && said.contains("| Lichess rapid | 0 |"),
+        "{said}"
+    );
+}

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{assert_fails, json, list, run};
+use crate::{Sandbox, assert_fails, json, list, number, run};
 
 #[test]
 fn a_match_swaps_colours_labels_its_games_and_follows_its_seed() {
@@ -45,4 +45,20 @@ fn a_match_swaps_colours_labels_its_games_and_follows_its_seed() {
 fn a_build_without_chessgan_says_how_to_get_it() {
     assert_fails(&["lab", "gan", "train", "run.toml", "-o", "run"], "", "--features gan");
     assert_fails(&["uci", "--generator", "run"], "", "--features gan");
+}
+
+#[test]
+fn a_ladder_is_measured_by_matches_and_by_the_moves() {
+    let rung = |strength: u16, sharpness: f64| serde_json::json!({"strength": strength, "sharpness": sharpness, "accuracy": 0, "by_matches": 0, "by_moves": 0});
+    let rungs = [rung(800, 0.6), rung(2000, 2.0)];
+    let ladder = serde_json::json!({"format": "kempelen-ladder 1", "rungs": rungs}).to_string();
+    let sandbox =
+        Sandbox::with(&[("old.json", &ladder), ("new.json", &ladder.replace("r 1", "r 2"))]);
+    sandbox.run("lab sparring --ladder old.json --games 6 --no-engine -o out.json");
+    let measured = serde_json::from_str(&sandbox.text("out.json")).unwrap();
+    for kind in ["by_matches", "by_moves"] {
+        let [weak, strong] = [0, 1].map(|place| number(&list(&measured, "rungs")[place][kind]));
+        assert!(strong > weak + 300.0, "{measured}");
+    }
+    sandbox.fails("lab sparring --ladder new.json --no-engine -o out.json", "only the format");
 }

@@ -81,3 +81,14 @@ impl Correction {
         self.level + self.slope * (strength - 1900.0) / 5000.0 + own / 6.0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Norms;
+    use crate::Calibration;
+
+    #[test]
+    fn the_norms_are_of_the_calibrations_model_and_engine() {
+        assert_eq!(Norms::built_in().made_with, Calibration::built_in(true).ratings().made_with);
+    }
+}

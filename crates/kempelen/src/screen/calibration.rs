@@ -80,7 +80,10 @@ impl ScreenCalibration {
 
     pub(crate) fn is_sound(&self) -> bool {
         let (mut null, regimes) = (self.hypotheses.null.clone(), &self.hypotheses.regimes);
-        [&self.rated, &self.unrated].into_iter().chain(self.behaviour.tails()).all(NullDistribution::is_sound)
+        [&self.rated, &self.unrated]
+            .into_iter()
+            .chain(self.behaviour.tails())
+            .all(NullDistribution::is_sound)
             && null.parameters().iter().all(|x| x.abs() < 20.0)
             && regimes.iter().all(|&share| share >= 0.0)
             && (regimes.iter().sum::<f64>() - 1.0).abs() < 1e-2

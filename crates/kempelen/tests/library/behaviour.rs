@@ -93,6 +93,11 @@ fn even_think_times_flag_an_online_player_and_a_faulty_record_flags_nobody() {
     }
     assert!(said(&even).contains("the think times are more even"));
 
+    let mut late = only(SUBJECT);
+    late.screen.from_move = 28;
+    let prepared = QUICK.screen(&store(&even), &late).unwrap().players.remove(0);
+    assert!(prepared.reasons.is_empty(), "{prepared:?}");
+
     let over_the_board = Input::text(&even).pool(Pool::Fide);
     let (replayed, stuck) = (timed([|_, _| 3; 2]), timed([|_, _| 5, thoughtful]));
     for input in [

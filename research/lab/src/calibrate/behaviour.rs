@@ -239,7 +239,11 @@ fn stylometry(mut records: Vec<Record>, online: bool, analyser: Analyser) -> Sty
             let score = score(&Vec::from_iter(&own.profiles[..games]), &player.sides);
             Some(Peak { score, kind: RecordKind::of(&player) })
         };
-        records.par_iter().flat_map_iter(|own| LENGTHS.map(|games| peak(own, games))).flatten().collect()
+        records
+            .par_iter()
+            .flat_map_iter(|own| LENGTHS.map(|games| peak(own, games)))
+            .flatten()
+            .collect()
     };
     let scan = |model: &Stylometry, games: &[&Profile], sides: &[Side]| {
         model.scan(games, sides).map_or(f64::MIN, |(score, _)| score)

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use kempelen::{Analyst, PlayerGames, Progress, rating::likelihoods};
 use kempelen_engine::Engine;
 use kempelen_model::{DEPTHS, EngineFeatures, Model, Scale, Situation, Strength};
@@ -14,9 +14,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Agent, Match, MatchScore, MoveDistribution};
 
-/// From the weakest rung to the strongest.
+const FORMAT: &str = "kempelen-ladder 1";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ladder(Vec<Rung>);
+pub struct Ladder {
+    format: String,
+    /// From the weakest to the strongest.
+    rungs: Vec<Rung>,
+}
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Rung {
@@ -51,25 +56,25 @@ impl Ladder {
                 include_str!("../../ladders/no-engine.json"),
                 include_str!("../../ladders/stockfish.json"),
             ]
-            .map(|text| serde_json::from_str(text).expect("the built-in ladders are whole"))
+            .map(|text| Ladder::parse(text).expect("the built-in ladders are whole"))
         });
         &BOTH[usize::from(with_engine)]
     }
 
     /// The strongest that it can play.
     pub fn top(&self) -> Strength {
-        Strength(self.0[self.0.len() - 1].measured())
+        Strength(self.rungs[self.rungs.len() - 1].measured())
     }
 
     /// Between the two nearest rungs, or else at the nearer end.
     pub fn rung(&self, Strength(wanted): Strength) -> Rung {
         let above = self
-            .0
+            .rungs
             .iter()
             .position(|rung| rung.measured() >= wanted)
-            .unwrap_or(self.0.len() - 1)
+            .unwrap_or(self.rungs.len() - 1)
             .max(1);
-        let [low, high] = [self.0[above - 1], self.0[above]];
+        let [low, high] = [self.rungs[above - 1], self.rungs[above]];
         let share =
             ((wanted - low.measured()) / (high.measured() - low.measured())).clamp(0.0, 1.0);
         let mix = |of: fn(Rung) -> f64| of(low) + share * (of(high) - of(low));
@@ -90,7 +95,7 @@ impl Ladder {
         games: usize,
         progress: &dyn Progress,
     ) -> Result<Ladder> {
-        let (analyser, mut rungs) = (analyst.analyser(), self.0.clone());
+        let (analyser, mut rungs) = (analyst.analyser(), self.rungs.clone());
         let agent = |rung| SparringAgent {
             model: analyser.model,
             engine: analyser.engine,
@@ -127,19 +132,18 @@ impl Ladder {
         let shift = rungs.iter().map(|rung| rung.by_moves - rung.by_matches).sum::<f64>()
             / rungs.len() as f64;
         rungs.iter_mut().for_each(|rung| rung.by_matches = (rung.by_matches + shift).round());
-        Ok(Ladder(rungs))
+        Ok(Ladder { format: FORMAT.into(), rungs })
     }
 
     pub fn parse(text: &str) -> Result<Ladder> {
         let ladder: Ladder = serde_json::from_str(text)?;
-        anyhow::ensure!(ladder.0.len() > 1, "a ladder has two rungs or more");
+        ensure!(ladder.format == FORMAT, "this version reads only the format {FORMAT:?}");
+        ensure!(ladder.rungs.len() > 1, "a ladder has two rungs or more");
         Ok(ladder)
     }
 
     pub fn to_json(&self) -> String {
-        let rungs =
-            self.0.iter().map(|rung| serde_json::to_string(rung).expect("a rung is plain data"));
-        format!("[\n{}\n]\n", Vec::from_iter(rungs).join(",\n"))
+        serde_json::to_string_pretty(self).expect("a ladder is plain data") + "\n"
     }
 }
 
