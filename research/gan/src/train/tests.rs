@@ -5,6 +5,7 @@ use candle_nn::{AdamW, Optimizer, ParamsAdamW};
 use kempelen::Selection;
 use kempelen_games::Reader;
 use rand::{SeedableRng, rngs::StdRng};
+use shakmaty::Position;
 use tempfile::{TempDir, tempdir};
 
 use super::{
