@@ -30,8 +30,7 @@ def test_the_jobs_with_an_engine_run_from_the_installed_wheel(pgn, same, command
     assert "Stockfish" in json.loads(players.schema.metadata[b"basis"])["engine"]
     assert players["history"].null_count == 4
 
-    coaching = kempelen.coach(two, player="Rowan*", rating=1400, positions=1, drills="drills.pgn")
-    assert Path("drills.pgn").read_text().count("[FEN ") == len(coaching["drills"][0])
+    coaching = kempelen.coach(two, player="Rowan*", rating=1400, positions=1)
     same(coaching, "players", "coach", two, "--player=Rowan*", "--rating=1400", "--positions=1")
 
     command("features", two, "-o", "features.parquet")
@@ -84,6 +83,11 @@ def test_two_names_are_compared_and_a_field_moves_the_estimate(event, pgn, same)
     low, high = (kempelen.rate(one, engine=False, field=kind) for kind in ["beginners", "masters"])
     same(high, "players", "rate", one, "--no-engine", "--field=masters")
     assert low["rating"][0].as_py() + 200 < high["rating"][0].as_py()
+
+
+def test_drills_are_written(event):
+    coaching = kempelen.coach(event, player="Oak*", drills="drills.pgn")
+    assert Path("drills.pgn").read_text().count("[FEN ") == len(coaching["drills"][0]) > 0
 
 
 def test_policy_gives_the_whole_distribution_singly_and_in_batches(same):

@@ -36,6 +36,12 @@ pub struct ThinkSample {
 pub struct ThinkModel(pub [f64; THINK_INPUTS]);
 
 impl ThinkSample {
+    /// The move's number on the score sheet.
+    pub(crate) fn number(&self, game: &Game) -> u32 {
+        let before = self.ply - 1 + u32::from(game.start.turn().is_black());
+        game.start.fullmoves().get().saturating_add(before / 2)
+    }
+
     pub fn log_time(&self) -> f64 {
         self.seconds.ln_1p().into()
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{
     calibration::ScreenCalibration,
     record::FoldedGame,
-    stylometry::{Aspect, SHORTEST_TESTED},
+    stylometry::{Aspect, SHORTEST_TESTED, splits},
 };
 use crate::{
     players::PlayerGames,
@@ -59,11 +59,9 @@ impl Split {
         let profiles = Vec::from_iter(games.iter().map(|game| &game.analysis.profile));
         let (score, split) = model.scan(&profiles, &player.sides)?;
         let p_value = model.scanned.p_value_of_record(score, player, model.players);
-        Some(Split {
-            p_value,
-            games: split,
-            aspects: model.contrast(&profiles, split, &player.sides).aspects(),
-        })
+        let (compared, _) = splits(&profiles).find(|own| own.1 == split)?;
+        let aspects = model.contrast(compared, split, &player.sides).aspects();
+        Some(Split { p_value, games: split, aspects })
     }
 
     /// `scores` are each game's own.

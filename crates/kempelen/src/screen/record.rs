@@ -82,7 +82,9 @@ impl Fold<'_> {
         let fold = |(side @ (game, _), mut analysis): (Side<'a>, GameAnalysis)| {
             let is_prepared =
                 |ply| analysis.moves.iter().any(|m| m.ply == ply && !self.options.counts(m));
-            analysis.think_times.retain(|sample| !is_prepared(sample.ply));
+            analysis
+                .think_times
+                .retain(|own| own.number(game) >= self.options.from_move && !is_prepared(own.ply));
             // What a player has met before may be remembered, or was prepared.
             analysis.moves.retain(|m| self.options.counts(m) && seen.insert(m.position));
             let (before, covariates) = (test.clone(), self.covariates(side));

@@ -3,6 +3,7 @@ use kempelen_engine::EngineError;
 use super::{
     calibration::{ScreenCalibration, Unmeasured},
     change::Split,
+    clock::ClockModel,
     explain::{self, KeyGame},
     findings::{Findings, Level, RatingGap, Reference},
     history::{self, EventEvidence, History},
@@ -172,7 +173,8 @@ impl<'a> Screener<'a> {
         if findings.level == Level::Review && key_games.first().is_some_and(rests_on_one) {
             findings.set_p_value(Level::REVIEW, false);
         }
-        let later: Vec<_> = games.iter().map(after_opening).collect();
+        let clock = calibration.behaviour.clock.as_ref();
+        let later: Vec<_> = games.iter().map(|game| after_opening(game, clock)).collect();
         let mut after_opening =
             reference.findings(&Vec::from_iter(&later), hypotheses.test(&later).score());
 
@@ -248,11 +250,12 @@ impl<'a> Screener<'a> {
     }
 }
 
-fn after_opening(game: &FoldedGame) -> GameLikelihood {
-    likelihood_of(
-        game.analysis.moves.iter().filter(|m| m.number >= AFTER_OPENING),
-        game.likelihood.covariates,
-    )
+fn after_opening(folded: &FoldedGame, clock: Option<&ClockModel>) -> GameLikelihood {
+    let FoldedGame { side: (game, _), analysis, likelihood, .. } = folded;
+    let moves = analysis.moves.iter().filter(|m| m.number >= AFTER_OPENING);
+    let times = analysis.think_times.iter().filter(|own| own.number(game) >= AFTER_OPENING);
+    let clock = clock.and_then(|clock| clock.ratio(game, &Vec::from_iter(times.copied())));
+    GameLikelihood { clock: clock.unwrap_or(1.0), ..likelihood_of(moves, likelihood.covariates) }
 }
 
 /// People who have days for a move, and may move the pieces about, play far above the model.

@@ -93,6 +93,9 @@ fn even_think_times_flag_an_online_player_and_a_faulty_record_flags_nobody() {
     }
     assert!(said(&even).contains("the think times are more even"));
 
+    let [even_late, usual_late] =
+        [screen(Input::text(&even)), person].map(|own| own.after_move_20.score.unwrap());
+    assert!(even_late > usual_late + 1.0, "{even_late} {usual_late}");
     let mut late = only(SUBJECT);
     late.screen.from_move = 28;
     let prepared = QUICK.screen(&store(&even), &late).unwrap().players.remove(0);

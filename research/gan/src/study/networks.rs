@@ -128,8 +128,10 @@ impl<'a> StudyTrainer<'a> {
         let &Recipe { blocks, channels, steps, batch, .. } = small_gan;
         let template = if kind.is_pretrained() { small_gan } else { full }.clone();
         // Only the full-size runs' data sets are sure to hold the engine's moves.
-        let (data, decay_steps) = (full.data.clone(), template.decay_steps.map(|_| steps));
-        Recipe { kind, seed, data, blocks, channels, steps, batch, decay_steps, ..template }
+        let Recipe { data, positions, alpha, .. } = full.clone();
+        let decay_steps = template.decay_steps.map(|_| steps);
+        let sized = Recipe { blocks, channels, steps, batch, decay_steps, ..template };
+        Recipe { kind, seed, data, positions, alpha, ..sized }
     }
 }
 
