@@ -49,11 +49,11 @@ fn a_build_without_chessgan_says_how_to_get_it() {
 
 #[test]
 fn a_ladder_is_measured_by_matches_and_by_the_moves() {
-    let rung = |strength: u16, sharpness: f64| serde_json::json!({"strength": strength, "sharpness": sharpness, "accuracy": 0, "by_matches": 0, "by_moves": 0});
+    let rung = |strength: u16, sharpness: f64| serde_json::json!({"strength": strength, "sharpness": sharpness, "accuracy": 0, "caution": 0, "by_matches": 0, "by_moves": 0});
     let rungs = [rung(800, 0.6), rung(2000, 2.0)];
-    let ladder = serde_json::json!({"format": "kempelen-ladder 1", "rungs": rungs}).to_string();
+    let ladder = serde_json::json!({"format": "kempelen-ladder 2", "rungs": rungs}).to_string();
     let sandbox =
-        Sandbox::with(&[("old.json", &ladder), ("new.json", &ladder.replace("r 1", "r 2"))]);
+        Sandbox::with(&[("old.json", &ladder), ("new.json", &ladder.replace("r 2", "r 3"))]);
     sandbox.run("lab sparring --ladder old.json --games 6 --no-engine -o out.json");
     let measured = serde_json::from_str(&sandbox.text("out.json")).unwrap();
     for kind in ["by_matches", "by_moves"] {

@@ -5,7 +5,6 @@ use kempelen::{
     Habit, PlayerGames, Strength,
     coach::{Coach, GameCount, Norms, Tally, prospects},
 };
-use kempelen_model::Scale;
 
 use super::{
     Pupils, count,
@@ -13,10 +12,13 @@ use super::{
 };
 use crate::{
     markdown::table,
-    play::{Agent, Ladder, Match, SparringAgent},
+    play::{Agent, Match, Setting, SparringAgent},
 };
 
-const RATINGS: [u16; 4] = [1500, 1200, 1800, 1350];
+/// The strength, sharpness and accuracy of pupils who are rated about 1500, 1200, 1800 and 1350.
+/// They stand apart from the sparring ladder, so that a new ladder leaves the figures as they are.
+const PUPILS: [[f64; 3]; 4] =
+    [[1280.04, 0.992, 0.08], [1132.4, 1.0, -0.038], [1401.0, 0.962, 0.201], [1210.63, 1.0, 0.02]];
 const PLANTED_GAMES: usize = 30;
 /// About when a lost game is given up.
 const LONGEST: usize = 120;
@@ -71,11 +73,11 @@ fn priorities(games: &[GameCount], strength: Strength) -> Vec<Habit> {
 
 fn found(coach: Coach, weakness: Habit, pupils: usize) -> Result<Vec<String>> {
     let (mut first, mut listed, mut lapses, mut usual) = (0, 0, 0, 0.0);
-    for (seed, &rating) in (0..pupils as u64).zip(RATINGS.iter().cycle()) {
+    for (seed, &[strength, sharpness, accuracy]) in (0..pupils as u64).zip(PUPILS.iter().cycle()) {
         // Without the engine, the model overlooks tactics of every kind, which is a weakness itself.
-        let (model, scale) = (coach.analyser.model, Scale::Lichess);
-        let rung = Ladder::built_in(true).rung(scale.strength(rating.into()));
-        let person = &SparringAgent { model, engine: Some(coach.engine), scale, rung };
+        let setting = Setting { strength, sharpness, accuracy, caution: 0.0 };
+        let person =
+            &SparringAgent { model: coach.analyser.model, engine: Some(coach.engine), setting };
         let pupil = &Pupil { person, weakness };
         let contest =
             Match { players: [pupil, person], games: PLANTED_GAMES, longest: LONGEST, seed };

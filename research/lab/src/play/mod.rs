@@ -8,4 +8,4 @@ mod sparring;
 pub use agent::{Agent, EngineAgent, GreedyAgent, HumanAgent, MoveDistribution};
 pub(crate) use game_state::GameState;
 pub use matches::{Match, MatchGame, MatchScore};
-pub use sparring::{Ladder, SparringAgent};
+pub use sparring::{Ladder, Setting, SparringAgent};

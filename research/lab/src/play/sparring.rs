@@ -7,14 +7,15 @@ use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
 use kempelen::{Analyst, PlayerGames, Progress, rating::likelihoods};
-use kempelen_engine::Engine;
+use kempelen_engine::{Analysis, Engine, Score};
 use kempelen_model::{DEPTHS, EngineFeatures, Model, Scale, Situation, Strength};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use shakmaty::{CastlingMode, Move};
 
 use super::{Agent, Match, MatchScore, MoveDistribution};
 
-const FORMAT: &str = "kempelen-ladder 1";
+const FORMAT: &str = "kempelen-ladder 2";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ladder {
@@ -24,23 +25,30 @@ pub struct Ladder {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Rung {
-    /// That of the people whose moves are drawn.
-    strength: f64,
-    /// The power that their probabilities are raised to.
-    sharpness: f64,
-    /// The same for the probability that an engine plays the move, by which they are multiplied.
-    accuracy: f64,
+struct Rung {
+    #[serde(flatten)]
+    setting: Setting,
     /// Its strength by its results against the rungs beside it, and by the estimate from its moves.
     by_matches: f64,
     by_moves: f64,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Setting {
+    /// That of the people whose moves are drawn.
+    pub strength: f64,
+    /// The power that their probabilities are raised to.
+    pub sharpness: f64,
+    /// The same for the probability that an engine plays the move, by which they are multiplied.
+    pub accuracy: f64,
+    /// How fast a move's log probability falls with what the first pass says that it loses.
+    pub caution: f64,
+}
+
 pub struct SparringAgent<'a> {
     pub model: &'a Model,
     pub engine: Option<&'a Engine>,
-    pub scale: Scale,
-    pub rung: Rung,
+    pub setting: Setting,
 }
 
 impl Rung {
@@ -67,7 +75,7 @@ impl Ladder {
     }
 
     /// Between the two nearest rungs, or else at the nearer end.
-    pub fn rung(&self, Strength(wanted): Strength) -> Rung {
+    pub fn setting(&self, Strength(wanted): Strength) -> Setting {
         let above = self
             .rungs
             .iter()
@@ -77,13 +85,13 @@ impl Ladder {
         let [low, high] = [self.rungs[above - 1], self.rungs[above]];
         let share =
             ((wanted - low.measured()) / (high.measured() - low.measured())).clamp(0.0, 1.0);
-        let mix = |of: fn(Rung) -> f64| of(low) + share * (of(high) - of(low));
-        Rung {
-            strength: mix(|rung| rung.strength),
-            sharpness: mix(|rung| rung.sharpness),
-            accuracy: mix(|rung| rung.accuracy),
-            by_matches: mix(|rung| rung.by_matches),
-            by_moves: mix(|rung| rung.by_moves),
+        let mix =
+            |of: fn(Setting) -> f64| of(low.setting) + share * (of(high.setting) - of(low.setting));
+        Setting {
+            strength: mix(|own| own.strength),
+            sharpness: mix(|own| own.sharpness),
+            accuracy: mix(|own| own.accuracy),
+            caution: mix(|own| own.caution),
         }
     }
 
@@ -96,11 +104,10 @@ impl Ladder {
         progress: &dyn Progress,
     ) -> Result<Ladder> {
         let (analyser, mut rungs) = (analyst.analyser(), self.rungs.clone());
-        let agent = |rung| SparringAgent {
+        let agent = |rung: Rung| SparringAgent {
             model: analyser.model,
             engine: analyser.engine,
-            scale: Scale::Lichess,
-            rung,
+            setting: rung.setting,
         };
         let mut estimates = vec![Vec::new(); rungs.len()];
         for above in 1..rungs.len() {
@@ -149,7 +156,8 @@ impl Ladder {
 
 impl Agent for SparringAgent<'_> {
     fn name(&self) -> String {
-        format!("Kempelen sparring at {:.0}", self.scale.rating(Strength(self.rung.measured())))
+        let Setting { strength, caution, .. } = self.setting;
+        format!("Kempelen {strength:.0} with caution {caution:.1}")
     }
 
     fn kind(&self) -> &'static str {
@@ -164,13 +172,21 @@ impl Agent for SparringAgent<'_> {
                 .transpose()?;
             let features = analysis.as_ref().map(|now| EngineFeatures::new(now, None));
             let policy = self.model.policies(&[(situation, features)]).remove(0);
-            let Rung { strength, sharpness, accuracy, .. } = self.rung;
+            let Setting { strength, sharpness, accuracy, caution } = self.setting;
             let mut options = MoveDistribution::of(&policy, Strength(strength));
             for ((_, own), engines) in options.0.iter_mut().zip(policy.engine()) {
                 *own = own.powf(sharpness as f32) * engines.powf(accuracy as f32);
             }
-            Ok(options.reweighted(|_, weight| weight))
+            let loss = |m| analysis.as_ref().map_or(0.0, |analysis| loss(analysis, m));
+            Ok(options.reweighted(|m, weight| weight * (-caution as f32 * loss(m)).exp()))
         });
         each.collect()
     }
+}
+
+/// Squared while it is small, so that caution tells on blunders and leaves the style alone.
+fn loss(analysis: &Analysis, m: Move) -> f32 {
+    let value = |score: Score| (f32::from(score.centipawns()) / 200.0).asinh();
+    let scores = analysis.shortfall(m.to_uci(CastlingMode::Standard));
+    scores.map_or(0.0, |(best, own)| (value(best) - value(own)).hypot(0.5) - 0.5)
 }

@@ -112,8 +112,8 @@ impl<'a> Session<'a> {
         anyhow::ensure!(!position.legal_moves().is_empty(), "there is no legal move");
         let rating = if *is_limited { *rating } else { *RATINGS.end() as u16 };
         let (scale, ladder) = (Scale::at(*pool, None), Ladder::built_in(self.engine.is_some()));
-        let rung = ladder.rung(scale.strength(rating.into()));
-        let person = SparringAgent { model: self.model, engine: self.engine, scale, rung };
+        let setting = ladder.setting(scale.strength(rating.into()));
+        let person = SparringAgent { model: self.model, engine: self.engine, setting };
         let player =
             generator.as_ref().map_or(&person as &dyn Agent, |(_, generator)| &**generator);
 
