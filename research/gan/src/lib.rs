@@ -18,5 +18,5 @@ mod train;
 pub use data::{DataFilter, DataSet};
 pub use generator::Generator;
 pub use recipe::Recipe;
-pub use study::{GanStudy, StudyPlan};
+pub use study::{GanStudy, StudyPlan, evaluate};
 pub use train::TrainingRun;

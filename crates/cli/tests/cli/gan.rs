@@ -51,6 +51,14 @@ fn a_trained_generator_plays_matches_and_speaks_uci() {
     assert!(said.contains("Step 5, generator loss"), "{said}");
     assert_eq!(fs::read_to_string(path("novice-0.1/curves.csv")).unwrap().lines().count(), 6);
 
+    let top_move = |generator: &str| -> f64 {
+        let said = succeed(&["lab", "gan", "evaluate", generator, &path("data.pgn")], "");
+        said.split_once("%: ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
+    };
+    let shipped =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../../research/gan/weights/baseline.safetensors");
+    assert!(top_move(shipped) > top_move(&path("novice-0.1")) + 10.0);
+
     let said = succeed(
         &["lab", "play", &path("novice-0.1"), "engine:4", "--games", "2", "-o", &path("match.pgn")],
         "",

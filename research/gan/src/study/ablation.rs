@@ -6,9 +6,10 @@ use kempelen_lab::markdown::table;
 use super::{
     claim::Claim,
     estimate::{IntervalEstimate, deviation, mean},
-    evaluator::{Evaluator, MovePrediction},
+    evaluator::Evaluator,
     networks::{StudyTrainer, Trained},
     page::{ResultsPage, row},
+    prediction::MovePrediction,
     similarity::{divergence, drawn},
 };
 use crate::{

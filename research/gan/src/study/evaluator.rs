@@ -6,13 +6,15 @@ use std::{fs, hash::Hash, path::Path};
 use anyhow::{Result, ensure};
 use kempelen::{Progress, output::write_whole};
 use kempelen_lab::play::{Agent, Match, MatchScore};
-use rand::{SeedableRng, rngs::StdRng};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use shakmaty::{Chess, Position};
+use serde::{Serialize, de::DeserializeOwned};
+use shakmaty::Chess;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::estimate::{IntervalEstimate, mean};
+use super::{
+    estimate::IntervalEstimate,
+    prediction::{MovePrediction, average, predictions},
+};
 use crate::{
     DataSet, Generator,
     encoding::{Squares, planes_of_moves},
@@ -28,19 +30,6 @@ pub(super) struct Evaluator<'a> {
     pub games: usize,
     folder: &'a Path,
     pub progress: &'a dyn Progress,
-}
-
-/// What a generator makes of a held-out position.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct MovePrediction {
-    pub drawn: Squares,
-    #[serde(rename = "favourite")]
-    pub argmax: Squares,
-    /// The probability of the argmax.
-    pub confidence: f32,
-    /// Minus the log of the probability of the person's move.
-    #[serde(rename = "surprise")]
-    pub log_loss: f32,
 }
 
 impl<'a> Evaluator<'a> {
@@ -80,42 +69,13 @@ impl<'a> Evaluator<'a> {
     /// One for each held-out position.
     pub fn predictions(&self, generator: &Generator) -> Result<Vec<MovePrediction>> {
         self.cached(("guesses", generator.net.fingerprint()?, self.held_out.fingerprint()), || {
-            let (triples, rng) = (&self.held_out.triples, &mut StdRng::seed_from_u64(1));
-            self.progress.begin(&format!("Evaluating {}", generator.name), triples.len() as u64);
-            let mut predictions = Vec::new();
-            for triples in triples.chunks(64 * BATCH) {
-                let positions: Vec<_> = triples.iter().map(|triple| &triple.position).collect();
-                predictions.extend(generator.options(&positions)?.iter().zip(triples).map(
-                    |(options, triple)| {
-                        let squares = |m| Squares::of(m, triple.position.turn());
-                        let weight = |wanted| {
-                            options
-                                .0
-                                .iter()
-                                .find(|option| squares(option.0) == wanted)
-                                .map_or(0.0, |option| option.1)
-                        };
-                        let argmax = squares(options.argmax());
-                        MovePrediction {
-                            drawn: squares(options.draw(rng)),
-                            argmax,
-                            confidence: weight(argmax),
-                            log_loss: -weight(triple.human).max(f32::MIN_POSITIVE).ln(),
-                        }
-                    },
-                ));
-                self.progress.advance(triples.len() as u64);
-            }
-            Ok(predictions)
+            predictions(generator, self.held_out, self.progress)
         })
     }
 
     /// The mean of a value of each held-out position, which is given its place.
     pub fn average(&self, value: impl Fn(usize) -> f64) -> IntervalEstimate {
-        let sides = &self.held_out.sides;
-        IntervalEstimate::of(sides.len(), |places| {
-            mean(places.iter().flat_map(|&side| sides[side].triples.clone()).map(&value))
-        })
+        average(self.held_out, value)
     }
 
     /// Of a `player` who is, or is made from, the `generator`.

@@ -9,6 +9,7 @@ mod league;
 mod networks;
 mod page;
 mod plan;
+mod prediction;
 mod screening;
 mod sequence;
 mod setup;
@@ -23,7 +24,7 @@ use self::{
     networks::{Networks, StudyTrainer},
     page::ResultsPage,
 };
-pub use self::{plan::StudyPlan, setup::GanStudy};
+pub use self::{plan::StudyPlan, prediction::evaluate, setup::GanStudy};
 use crate::DataSet;
 
 impl GanStudy<'_> {

@@ -11,11 +11,12 @@ use kempelen_lab::{
 use super::{
     claim::Claim,
     estimate::IntervalEstimate,
-    evaluator::{Evaluator, MovePrediction},
+    evaluator::Evaluator,
     networks::{
         BASELINE, BASIC, MACHINES, Networks, PRETRAINED_BASIC, PRETRAINED_STOCK, STOCK, name_of,
     },
     page::{ResultsPage, row},
+    prediction::MovePrediction,
 };
 use crate::{
     DataSet,

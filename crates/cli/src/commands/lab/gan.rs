@@ -1,9 +1,11 @@
-use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{io::Write, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::Subcommand;
 use kempelen::output::write_whole;
-use kempelen_gan::{DataFilter, DataSet, GanStudy, Recipe, StudyPlan, TrainingRun};
+use kempelen_gan::{
+    DataFilter, DataSet, GanStudy, Generator, Recipe, StudyPlan, TrainingRun, evaluate,
+};
 use kempelen_lab::paper::PAGE;
 
 use crate::{
@@ -49,6 +51,15 @@ pub enum Gan {
         #[command(flatten)]
         threads: Threads,
     },
+    /// Measure how often a generator plays the person's move, with 95% intervals
+    Evaluate {
+        /// Its file, checkpoint or run folder
+        generator: PathBuf,
+        /// A data set of games that it did not learn from
+        data: PathBuf,
+        #[command(flatten)]
+        threads: Threads,
+    },
     /// Run the paper's experiments, and write a page of results; run it again to resume
     Experiments {
         /// The TOML file that sizes the experiments
@@ -91,6 +102,13 @@ impl Gan {
                     &output,
                     &filter.collect(input.stream(console)?, engine.as_ref(), console)?,
                 )?)
+            }
+            Gan::Evaluate { generator, data, threads } => {
+                threads.start()?;
+                let (generator, data) = (Generator::load(&generator)?, DataSet::load(&data)?);
+                let mut results = console.results();
+                results.write_all(evaluate(&generator, &data, console)?.as_bytes())?;
+                Ok(results.flush()?)
             }
             Gan::Experiments { plan, output, work, analyst } => {
                 analyst.threads.start()?;
