@@ -7,9 +7,9 @@ use crate::{
     screen::ScreenCalibration,
 };
 
-const FORMAT: &str = "kempelen-calibration 4";
-/// Its ratings and scales are read as they are. Its tables of p-values are of another statistic.
-const EARLIER_FORMAT: &str = "kempelen-calibration 3";
+const FORMAT: &str = "kempelen-calibration 5";
+/// Their ratings and scales are read as they are. Their p-values are of another statistic.
+const EARLIER_FORMATS: [&str; 2] = ["kempelen-calibration 3", "kempelen-calibration 4"];
 
 /// What real players whom the model never saw look like through one model and one engine.
 ///
@@ -66,10 +66,13 @@ impl Calibration {
 
         let unreadable = |error: serde_json::Error| CalibrationError::Unreadable(error.to_string());
         let Header { format } = serde_json::from_str(text).map_err(unreadable)?;
-        if format != FORMAT && format != EARLIER_FORMAT {
+        let Calibration { ratings, screen, .. } = if format == FORMAT {
+            serde_json::from_str(text).map_err(unreadable)?
+        } else if EARLIER_FORMATS.contains(&format.as_str()) {
+            Calibration::new(serde_json::from_str(text).map_err(unreadable)?, None)
+        } else {
             return Err(CalibrationError::Format(format));
-        }
-        let Calibration { ratings, screen, .. } = serde_json::from_str(text).map_err(unreadable)?;
+        };
         let fits = |screen: &ScreenCalibration| {
             screen.is_sound() && screen.engines.is_empty() == ratings.made_with.engine.is_none()
         };
@@ -155,6 +158,16 @@ mod tests {
                 ScreenCalibration::method(&Analyser::new(Model::built_in(), None))
             );
         }
+    }
+
+    #[test]
+    fn an_earlier_format_keeps_its_ratings_and_gets_the_built_in_screen() {
+        let built_in = Calibration::built_in(false);
+        let mut earlier = serde_json::to_value(built_in).unwrap();
+        earlier["format"] = "kempelen-calibration 4".into();
+        earlier["screen"]["help"] = serde_json::json!({"bots": []});
+        let read = Calibration::parse(&earlier.to_string()).unwrap();
+        assert_eq!(read.fingerprint(), built_in.fingerprint());
     }
 
     #[test]

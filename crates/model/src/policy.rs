@@ -40,6 +40,16 @@ impl Policy {
         PolicyGrid::of(flat(&self.curves).as_chunks().0, ratings)
     }
 
+    /// With people's probabilities raised to a `power`, which is one over the temperature.
+    #[doc(hidden)]
+    pub fn tempered(&self, power: f32) -> Policy {
+        Policy {
+            moves: self.moves.clone(),
+            curves: &self.curves * power,
+            engine: self.engine.clone(),
+        }
+    }
+
     /// Each move's probability of being a strong engine's choice.
     pub fn engine(&self) -> &[f32] {
         &self.engine

@@ -1,4 +1,4 @@
-//! Fitting what help and bots look like.
+//! Fitting what help and a weakened engine look like.
 //!
 //! People and helpers are asked in the same real positions, so the weights tell their moves apart
 //! and cannot learn where a simulator's games tend to go.
@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use kempelen::{
     Progress, Side,
     analysis::{
-        Analyser, Bot, Budget, Chooser, CountedPosition, GRADE_INPUTS, Grade, HelpModel, Helper,
+        Analyser, Budget, Chooser, CountedPosition, GRADE_INPUTS, Grade, HelpModel, Helper,
         MoveFeatures, Verdict,
     },
 };
@@ -30,13 +30,10 @@ use crate::{
     stratify::interleaved,
 };
 
-const FORMAT: &str = "kempelen-styles 1";
+const FORMAT: &str = "kempelen-styles 2";
 /// An engine that thinks for a moment advises at each of these in turn.
 const NODES: [u32; 3] = [10_000, 20_000, 40_000];
 const DEEP_NODES: u32 = 250_000;
-/// An imitator has each of these ratings in turn, and each power on the model's probabilities. A
-/// bot's model is not ours, so even its first choice is a draw from ours.
-const IMITATORS: ([u16; 5], [f32; 3]) = ([1100, 1300, 1500, 1700, 1900], [1.7, 2.3, 3.5]);
 /// From this rating on, classical games are also graded at the larger budget.
 const MASTER: u16 = 2200;
 
@@ -65,8 +62,8 @@ struct Answer {
     verdicts: Vec<(Budget, Verdict)>,
 }
 
-/// With the place of each bot's move.
-type Answered = (CountedPosition, Vec<Answer>, [usize; Bot::ALL.len()]);
+/// With the place of a weakened engine's move.
+type Answered = (CountedPosition, Vec<Answer>, usize);
 
 impl Styles {
     pub fn parse(text: &str) -> Result<Styles> {
@@ -122,7 +119,7 @@ impl Styles {
 
         let model = |features: Features, steps| {
             HelpModel::new(
-                (choices(&all, features), bots(&all, features)),
+                (choices(&all, features), weakened_choices(&all, features)),
                 grades(&all, features, steps),
                 losses(&all),
             )
@@ -163,8 +160,8 @@ impl Panel<'_> {
                 .chain([own])
                 .map(|(chooser, m)| self.answer(&position, chooser, m, budgets));
             let answers = answers.collect::<Result<_>>()?;
-            let bots = self.bots(&position, person.scale)?.map(|m| place(&position, m));
-            Ok((position, answers, bots))
+            let weak = place(&position, self.weakened_move(&position)?);
+            Ok((position, answers, weak))
         });
         answered.collect()
     }
@@ -196,17 +193,11 @@ impl Panel<'_> {
         Ok([copied, disguised].into_iter().chain(deep.map(|options| options.argmax())).collect())
     }
 
-    /// The moves of the bots in their order.
-    fn bots(self, position: &CountedPosition, scale: Scale) -> Result<[Move; Bot::ALL.len()]> {
-        let (situation, key) =
-            (&position.situation, Book::key(position.situation.position()) as usize);
-        let (rating, power) =
-            (IMITATORS.0[key % IMITATORS.0.len()], IMITATORS.1[key % IMITATORS.1.len()]);
-        let typical =
-            HumanAgent { model: self.model, scale, rating }.weigh(&[situation])?.remove(0);
-        let weak = weakened(self.engine, situation.position(), 1 + key as u8 % 4)?;
-        let rng = &mut StdRng::seed_from_u64(!key as u64);
-        Ok([typical.reweighted(|_, probability| probability.powf(power)).draw(rng), weak.draw(rng)])
+    fn weakened_move(self, position: &CountedPosition) -> Result<Move> {
+        let position = position.situation.position();
+        let key = Book::key(position) as usize;
+        let options = weakened(self.engine, position, 1 + key as u8 % 4)?;
+        Ok(options.draw(&mut StdRng::seed_from_u64(!key as u64)))
     }
 
     fn answer(
@@ -250,14 +241,11 @@ fn choices(all: &[Answered], features: Features) -> [MoveFeatures; 3] {
     })
 }
 
-fn bots(all: &[Answered], features: Features) -> [MoveFeatures; Bot::ALL.len()] {
-    array::from_fn(|bot| {
-        let own = all.iter().map(|(position, _, places)| Choice {
-            options: arr2(features(position)),
-            chosen: places[bot],
-        });
-        logit::fit(&own.collect::<Vec<_>>())
-    })
+fn weakened_choices(all: &[Answered], features: Features) -> MoveFeatures {
+    let own = all
+        .iter()
+        .map(|&(ref position, _, chosen)| Choice { options: arr2(features(position)), chosen });
+    logit::fit(&own.collect::<Vec<_>>())
 }
 
 fn grades(all: &[Answered], features: Features, steps: usize) -> Vec<Vec<f32>> {

@@ -13,7 +13,7 @@ use super::{
     grade::{Budget, Verdict},
     help_model::{Chooser, HelpModel},
     move_features::{self, MoveFeatures},
-    probabilities::Alternatives,
+    probabilities::{Alternatives, POWERS},
     profile::Profile,
     think,
     turn::{Openings, Turn, for_model},
@@ -25,7 +25,7 @@ use crate::{
 
 /// Raise it with any change to what an analysis finds or how it is stored: which moves count, a
 /// feature, a grade. Stored analyses are then made again, and a calibration has to be.
-const METHOD: u32 = 4;
+const METHOD: u32 = 5;
 
 /// The second stage leaves out a move that an engine is at least this likely to choose: a deep
 /// search mostly agrees with it, whoever played it.
@@ -69,7 +69,7 @@ impl<'a> Analyser<'a> {
     pub fn method() -> String {
         let nodes = [Budget::Club, Budget::Master].map(Budget::nodes);
         format!(
-            "method {METHOD} {DEPTHS:?} {nodes:?} {EXPECTED}, book {:016x}",
+            "method {METHOD} {DEPTHS:?} {nodes:?} {EXPECTED} {POWERS:?}, book {:016x}",
             Book::built_in().fingerprint()
         )
     }
@@ -208,6 +208,7 @@ impl<'a> Analyser<'a> {
             help,
             features: &move_features::of_moves(position, policy, turn.analysis.as_ref()),
             policy: grid,
+            tempered: &Alternatives::tempered(policy),
             unaided: unaided.as_ref(),
             unhurried: Chooser::is_unhurried(game),
             budget: search.budget().unwrap_or(Budget::Club),

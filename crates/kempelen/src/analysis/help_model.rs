@@ -29,15 +29,6 @@ pub enum Helper {
     DeepEngine,
 }
 
-/// A program that is not strong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bot {
-    /// It plays people's likeliest moves, more often than any person does.
-    Imitator,
-    /// An engine that was turned down, whose mistakes are not a person's.
-    Weakened,
-}
-
 /// Who chose a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Chooser {
@@ -54,8 +45,8 @@ pub enum Chooser {
 pub struct HelpModel {
     /// For each helper, a conditional logit over the legal moves.
     choices: [MoveFeatures; Helper::ALL.len()],
-    /// The same for each bot.
-    bots: [MoveFeatures; Bot::ALL.len()],
+    /// The same for an engine that was turned down.
+    weakened: MoveFeatures,
     /// A continuation-ratio logit: each grade's log odds among the moves that have no earlier one.
     /// Without an engine nothing is graded, and there are only the odds of a blunder.
     grades: Vec<Vec<f32>>,
@@ -69,17 +60,13 @@ impl Helper {
     pub const ALL: [Helper; 3] = [Helper::Engine, Helper::Disguise, Helper::DeepEngine];
 }
 
-impl Bot {
-    pub const ALL: [Bot; 2] = [Bot::Imitator, Bot::Weakened];
-}
-
 impl HelpModel {
     pub fn new(
-        (choices, bots): ([MoveFeatures; 3], [MoveFeatures; 2]),
+        (choices, weakened): ([MoveFeatures; 3], MoveFeatures),
         grades: Vec<Vec<f32>>,
         losses: [f32; Grade::COUNT],
     ) -> HelpModel {
-        HelpModel { choices, bots, grades, losses, fingerprint: OnceLock::new() }
+        HelpModel { choices, weakened, grades, losses, fingerprint: OnceLock::new() }
     }
 
     pub fn fingerprint(&self) -> u64 {
@@ -89,17 +76,17 @@ impl HelpModel {
 
     pub(crate) fn is_sound(&self, with_engine: bool) -> bool {
         let weights =
-            self.grades.iter().flatten().chain(self.choices.iter().chain(&self.bots).flatten());
+            self.grades.iter().flatten().chain(self.choices.iter().flatten()).chain(&self.weakened);
         self.grades.len() == if with_engine { Grade::COUNT - 1 } else { 1 }
             && self.grades.iter().all(|step| step.len() == GRADE_INPUTS)
             && weights.into_iter().all(|weight| weight.abs() < 50.0)
     }
 
-    /// Each helper's probability of choosing one of the moves, and each bot's.
-    pub(super) fn choice(&self, moves: &[MoveFeatures], m: usize) -> ([f32; 3], [f32; 2]) {
+    /// Each helper's probability of choosing one of the moves, and a weakened engine's.
+    pub(super) fn choice(&self, moves: &[MoveFeatures], m: usize) -> ([f32; 3], f32) {
         let by =
             |weights: MoveFeatures| softmax(moves.iter().map(|m| dot(m, &weights)).collect())[m];
-        (self.choices.map(by), self.bots.map(by))
+        (self.choices.map(by), by(self.weakened))
     }
 
     /// The probability of each grade.

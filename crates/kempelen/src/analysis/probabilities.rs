@@ -2,12 +2,12 @@
 
 use std::array;
 
-use kempelen_model::PolicyGrid;
+use kempelen_model::{Policy, PolicyGrid};
 use serde::{Deserialize, Serialize};
 
 use super::{
     grade::{Budget, Grade},
-    help_model::{Bot, Chooser, HelpModel, Helper},
+    help_model::{Chooser, HelpModel, Helper},
     move_features::MoveFeatures,
 };
 use crate::{
@@ -15,8 +15,24 @@ use crate::{
     log_curve::LogCurve,
 };
 
-/// Given its move, a bot's grade is taken to be that of a person of this strength.
-const BOTS_STRENGTH: f64 = 1400.0;
+/// Given its move, a weakened engine's grade is taken to be that of a person of this strength.
+const WEAKENED_STRENGTH: f64 = 1400.0;
+/// What people's probabilities are raised to for an imitator, and for a poor generator. A bot's
+/// model is not ours, so even its first choice is a draw from ours.
+pub(super) const POWERS: [f32; 2] = [2.5, 0.6];
+
+/// A program that is not strong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bot {
+    /// It plays people's likeliest moves, more often than any person does.
+    Imitator,
+    /// An engine that was turned down, whose mistakes are not a person's.
+    Weakened,
+    /// It draws from a good model of people, which does not search.
+    Generator,
+    /// It draws from a poor model, so it plays people's unlikely moves too often.
+    PoorGenerator,
+}
 
 /// Each is of the move and of its grade together, if it has one. So the moves that get a deep
 /// search can be picked by the move played, and each hypothesis still sums to one.
@@ -28,7 +44,9 @@ pub struct MoveProbabilities {
     /// That a person blunders here, with any move.
     risk: LogCurve,
     helpers: [f32; Helper::ALL.len()],
-    bots: [f32; Bot::ALL.len()],
+    weakened: f32,
+    /// `human` at each of the [`POWERS`].
+    tempered: [LogCurve; POWERS.len()],
     /// Without an engine, a generator cannot be told from a person.
     generator: Option<LogCurve>,
 }
@@ -38,6 +56,7 @@ pub(super) struct Alternatives<'a> {
     pub help: &'a HelpModel,
     pub features: &'a [MoveFeatures],
     pub policy: &'a PolicyGrid,
+    pub tempered: &'a [PolicyGrid; POWERS.len()],
     /// The policy without the engine, if there is one.
     pub unaided: Option<&'a PolicyGrid>,
     pub unhurried: bool,
@@ -54,13 +73,14 @@ impl MoveProbabilities {
         self.helpers[helper as usize].into()
     }
 
-    pub fn bot(&self, bot: Bot) -> f64 {
-        self.bots[bot as usize].into()
-    }
-
-    /// For a model of people of each strength that does not search.
-    pub fn generator(&self) -> Curve {
-        self.generator.unwrap_or(self.human).values()
+    /// For a bot that stands for people of each strength.
+    pub fn bot(&self, bot: Bot) -> Curve {
+        match bot {
+            Bot::Imitator => self.tempered[0].values(),
+            Bot::PoorGenerator => self.tempered[1].values(),
+            Bot::Weakened => Curve::of(|_| self.weakened.into()),
+            Bot::Generator => self.generator.unwrap_or(self.human).values(),
+        }
     }
 
     /// The probability that a person blunders in this position.
@@ -77,9 +97,14 @@ impl MoveProbabilities {
 }
 
 impl Alternatives<'_> {
+    pub fn tempered(policy: &Policy) -> [PolicyGrid; POWERS.len()] {
+        POWERS.map(|power| policy.tempered(power).at_ratings(Curve::ratings()))
+    }
+
     pub fn probabilities(&self, played: usize, grade: Option<Grade>) -> MoveProbabilities {
         let (own, mut human) = (&self.features[played], self.policy.probabilities(played));
-        let (mut helpers, mut bots) = self.help.choice(self.features, played);
+        let (mut helpers, mut weakened) = self.help.choice(self.features, played);
+        let mut tempered = self.tempered.each_ref().map(|policy| policy.probabilities(played));
         let mut generator = self.unaided.map(|policy| policy.probabilities(played));
         let sound: [f32; POINTS] = match grade {
             None => {
@@ -89,11 +114,11 @@ impl Alternatives<'_> {
             Some(grade) => {
                 let given = |chooser| self.help.grades(own, chooser, self.budget)[grade as usize];
                 let people = self.people().map(given);
-                for curve in generator.iter_mut().chain([&mut human]) {
+                for curve in generator.iter_mut().chain(&mut tempered).chain([&mut human]) {
                     curve.iter_mut().zip(people).for_each(|(p, share)| *p *= share);
                 }
-                let bot = given(Chooser::Person { strength: BOTS_STRENGTH, unhurried: false });
-                bots = bots.map(|p| p * bot);
+                weakened *=
+                    given(Chooser::Person { strength: WEAKENED_STRENGTH, unhurried: false });
                 helpers
                     .iter_mut()
                     .zip(Helper::ALL)
@@ -107,7 +132,8 @@ impl Alternatives<'_> {
             sound: LogCurve::of(&sound),
             risk: LogCurve::of(&risk),
             helpers,
-            bots,
+            weakened,
+            tempered: tempered.map(|curve| LogCurve::of(&curve)),
             generator: generator.map(|curve| LogCurve::of(&curve)),
         }
     }
@@ -165,6 +191,7 @@ mod tests {
                     turn.analysis.as_ref(),
                 ),
                 policy: &policy.at_ratings(Curve::ratings()),
+                tempered: &Alternatives::tempered(policy),
                 unaided: Some(&policy.at_ratings(Curve::ratings().map(|rating| rating - 300.0))),
                 unhurried: turn.ply % 4 == 0,
                 budget: if turn.ply % 3 == 0 { Budget::Master } else { Budget::Club },
@@ -176,16 +203,13 @@ mod tests {
             });
             let all: Vec<_> =
                 outcomes.map(|(m, grade)| alternatives.probabilities(m, grade)).collect();
-            let curves = [
-                MoveProbabilities::human,
-                MoveProbabilities::rescued,
-                MoveProbabilities::generator,
-            ]
-            .map(|of| all.iter().map(of).sum::<Curve>());
+            let curves = [MoveProbabilities::human, MoveProbabilities::rescued]
+                .map(|of| all.iter().map(of).sum::<Curve>());
             let helpers =
                 Helper::ALL.map(|helper| all.iter().map(|m| m.helper(helper)).sum::<f64>());
-            let bots = Bot::ALL.map(|bot| all.iter().map(|m| m.bot(bot)).sum::<f64>());
-            let mut totals = curves.iter().flat_map(Curve::values).chain(helpers).chain(bots);
+            let bots = [Bot::Imitator, Bot::Weakened, Bot::Generator, Bot::PoorGenerator]
+                .map(|bot| all.iter().map(|m| m.bot(bot)).sum::<Curve>());
+            let mut totals = curves.iter().chain(&bots).flat_map(Curve::values).chain(helpers);
             assert!(
                 totals.all(|total| (total - 1.0).abs() < 2e-3),
                 "ply {}: {curves:?} {helpers:?}",

@@ -34,13 +34,11 @@ pub enum Style {
     Rescue,
     /// The choice of a program that is not strong.
     Bot(Bot),
-    /// A draw from a model of people that does not search.
-    Generator,
 }
 
 /// Each style with the share of moves on which it is used. Lighter help lies within the spread of
 /// honest players' affinities, so no number of games could show it.
-pub const HELPS: [(Style, f64); WAYS + 3] = [
+pub const HELPS: [(Style, f64); WAYS + 4] = [
     (Style::Copy(Helper::Engine), 0.2),
     (Style::Copy(Helper::Engine), 0.35),
     (Style::Copy(Helper::Engine), 0.55),
@@ -55,7 +53,8 @@ pub const HELPS: [(Style, f64); WAYS + 3] = [
     (Style::Rescue, 0.95),
     (Style::Bot(Bot::Imitator), 0.9),
     (Style::Bot(Bot::Weakened), 0.9),
-    (Style::Generator, 1.0),
+    (Style::Bot(Bot::Generator), 1.0),
+    (Style::Bot(Bot::PoorGenerator), 0.95),
 ];
 /// So many of those are ways of taking an engine's help, and the rest are bots.
 pub(super) const WAYS: usize = 12;
@@ -63,7 +62,7 @@ pub(super) const WAYS: usize = 12;
 pub(super) const NEARLY_ALL: [usize; 2] = [3, 5];
 /// Those of the help that an honest game now and then looks like, by preparation or for want of any
 /// difficulty: on half the moves, disguised, the two above, and each bot.
-pub(super) const LOOKALIKES: [usize; 7] = [4, 7, 3, 5, 12, 13, 14];
+pub(super) const LOOKALIKES: [usize; 8] = [4, 7, 3, 5, 12, 13, 14, 15];
 
 /// What a game's tags say of the player's strength.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,7 +107,7 @@ impl Style {
             Style::Copy(_) => 900.0,
             Style::Critical => 500.0,
             Style::Rescue => 300.0,
-            Style::Bot(_) | Style::Generator => 0.0,
+            Style::Bot(_) => 0.0,
         }
     }
 }
@@ -183,8 +182,7 @@ impl GameLikelihood {
                 Style::Copy(helper) => Curve::of(|_| m.helper(helper)),
                 Style::Critical => critical,
                 Style::Rescue => rescued,
-                Style::Bot(bot) => Curve::of(|_| m.bot(bot)),
-                Style::Generator => m.generator(),
+                Style::Bot(bot) => m.bot(bot),
             };
             *total = *total * own.zip(helped, |own, helped| own + rate * (helped - own));
         }

@@ -112,11 +112,12 @@ impl NullModel {
         array::from_fn(|n| careful[n / ENGINE_LIKE.len()] * engine_like[n % ENGINE_LIKE.len()])
     }
 
-    /// The share of games of each kind, which leave at least an eighth for the usual ones.
+    /// The share of games of each kind, which together leave some for the usual ones.
     fn lookalikes(&self, covariates: Covariates, stated: f64) -> [f64; LOOKALIKES.len()] {
         let trend = dot(&self.lookalike_trend, &covariates.terms(stated));
-        let guesses = [-2.5, -2.5, -5.5, -5.5, -4.0, -4.0, -2.5];
-        array::from_fn(|kind| logistic(guesses[kind] + self.lookalikes[kind] + trend) / 8.0)
+        let parts = (LOOKALIKES.len() + 1) as f64;
+        let guesses = [-2.5, -2.5, -5.5, -5.5, -4.0, -4.0, -2.5, -2.5];
+        array::from_fn(|kind| logistic(guesses[kind] + self.lookalikes[kind] + trend) / parts)
     }
 
     fn residuals(&self, covariates: Covariates, anchor: Option<f64>) -> Row {

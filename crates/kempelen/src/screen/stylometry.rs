@@ -18,8 +18,9 @@ use crate::{
 
 /// On either side of a change: the fewest games, and the most that are compared.
 pub const STRETCH: [usize; 2] = [4, 20];
-/// A scan looks no further past a split. Over more games, an honest player drifts too far.
-const AHEAD: usize = 10;
+/// In a scan, one side of a split has no more games. Between two long stretches, an honest player
+/// drifts too far.
+const SHORTER_SIDE: usize = 10;
 /// A shorter record gets no p-value.
 pub const SHORTEST_TESTED: usize = 12;
 pub const CONTRASTS: usize = 15;
@@ -121,7 +122,10 @@ impl Contrast {
 /// The splits that a scan tries, each with the games up to the last that it compares.
 pub fn splits<T>(games: &[T]) -> impl Iterator<Item = (&[T], usize)> {
     let all = STRETCH[0]..=games.len().saturating_sub(STRETCH[0]);
-    all.map(|split| (&games[..games.len().min(split + AHEAD)], split))
+    all.map(|split| {
+        let ahead = if split <= SHORTER_SIDE { STRETCH[1] } else { SHORTER_SIDE };
+        (&games[..games.len().min(split + ahead)], split)
+    })
 }
 
 /// From zero within a day or an event, to one after a year. Without dates it is taken as a month.

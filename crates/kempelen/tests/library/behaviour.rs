@@ -80,6 +80,16 @@ fn a_bot_that_always_plays_the_likeliest_move_is_named_as_one() {
 }
 
 #[test]
+fn a_bot_that_draws_from_a_poor_model_is_named_as_one() {
+    let choose = |policy: &Policy, rng: &mut StdRng| {
+        let weight = |&m: &Move| policy.probability(m, Strength(1300.0)).powf(0.7);
+        *policy.moves().choose_weighted(rng, weight).unwrap()
+    };
+    let generator = games(Manner { choose, ..PERSON }, 1, 14);
+    assert_eq!(screen(Input::text(generator)).reasons, [Reason::Bot]);
+}
+
+#[test]
 fn even_think_times_flag_an_online_player_and_a_faulty_record_flags_nobody() {
     let timed = |seconds| games(Manner { seconds, ..PERSON }, 1, 5);
     let person = screen(Input::text(timed([thoughtful; 2])));
@@ -128,6 +138,10 @@ fn a_stand_in_is_found_with_the_game_and_what_changed_and_two_names_can_be_compa
     let change = changed.history.unwrap().change.unwrap();
     assert_eq!((change.index, &change.aspects[..]), (13, &[Aspect::Repertoire][..]));
     assert!(said(&(owner.clone() + &guest)).contains("The repertoire changed around game 13"));
+
+    let seller = games(Manner { opening: &["e4", "Nc3", "g3", "Bg2"], ..PERSON }, 1, 6);
+    let bought = screen(Input::text(seller + &games(london, 7, 19)));
+    assert_eq!(bought.history.unwrap().change.unwrap().index, 7);
 
     let compare = |second: &str, names| {
         let store = store(&(owner.clone() + &second.replace(SUBJECT, "Subtle")));

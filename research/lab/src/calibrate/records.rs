@@ -10,7 +10,7 @@ use kempelen::{
 };
 use serde::{Deserialize, Serialize};
 
-const FORMAT: &[u8] = b"kempelen-likelihoods 1\n";
+const FORMAT: &[u8] = b"kempelen-likelihoods 2\n";
 /// In one unit of a log. Rounding moves a season's score by a few hundredths.
 const STEPS: f64 = 16.0;
 /// So far below its game's best, a likelihood might as well be zero.

@@ -9,6 +9,7 @@ use kempelen::{
     Analyst, Game, Input, PlayerGames, Progress, Scope, ScreenOptions, Screening, Side, Store,
 };
 
+use self::altered::Altered;
 pub use self::plan::Group;
 use self::plan::Kind;
 use crate::evaluate::MoveFigures;
@@ -34,40 +35,39 @@ pub fn validate(
         for (title, players) in group.rows(loaded.players())? {
             progress.note(&title);
             let few = &players[..group.with_engine.min(players.len())];
-            let stand_ins = (kind == Kind::StandIns).then(|| altered::with_stand_ins(&players));
-            let [first, second] = match &stand_ins {
-                Some(both) => both.each_ref().map(|players| (analysts[1], &players[..])),
-                None => [(analysts[0], few), (analysts[1], &players)],
-            };
+            let [first, second] = [(analysts[0], few), (analysts[1], &players)];
             if kind == Kind::Moves {
                 let measure = |(analyst, players)| MoveFigures::measure(analyst, players);
                 moves.push(Row { kind, title, results: [measure(first)?, measure(second)?] });
-            } else {
-                let screen = |(analyst, players)| screen(analyst, players, kind);
-                screens.push(Row { kind, title, results: [screen(first)?, screen(second)?] });
+                continue;
             }
+            let [first, second] = if kind == Kind::StandIns {
+                altered::with_stand_ins(&players).map(|own| screen_altered(analysts[1], &own))
+            } else {
+                [first, second].map(|(analyst, players)| screen_as(kind, analyst, players))
+            };
+            screens.push(Row { kind, title, results: [first?, second?] });
         }
     }
     Ok(page::write(analysts, &screens, &moves))
 }
 
-fn screen(analyst: &Analyst, players: &[PlayerGames], kind: Kind) -> Result<Vec<Screening>> {
-    let mut options = ScreenOptions::default();
-    (options.history, options.levels_only) = (true, true);
+fn screen_as(kind: Kind, analyst: &Analyst, players: &[PlayerGames]) -> Result<Vec<Screening>> {
     let (alter, most): (fn(Side) -> Game, _) = match kind {
         Kind::Underrated => (altered::lowered, usize::MAX),
         Kind::Even => (altered::evenly_timed, altered::EVEN.0),
-        _ => return Ok(analyst.screen_players(players, &options)?),
+        _ => return screen(analyst, players),
     };
-    let players =
-        Vec::from_iter(players.iter().filter(|own| kind != Kind::Even || own.sides.len() >= most));
-    let games = players.iter().map(|player| {
-        Vec::from_iter(player.sides.iter().take(most).map(|&side| (alter(side), side.1)))
-    });
-    let games = Vec::from_iter(games);
-    let players = players.iter().zip(&games).map(|(&player, games)| PlayerGames {
-        sides: games.iter().map(|(game, side)| (game, *side)).collect(),
-        ..player.clone()
-    });
-    Ok(analyst.screen_players(&Vec::from_iter(players), &options)?)
+    let players = players.iter().filter(|own| kind != Kind::Even || own.sides.len() >= most);
+    screen_altered(analyst, &Vec::from_iter(players.map(|own| Altered::new(own, most, alter))))
+}
+
+fn screen_altered(analyst: &Analyst, records: &[Altered]) -> Result<Vec<Screening>> {
+    screen(analyst, &Vec::from_iter(records.iter().map(Altered::player)))
+}
+
+fn screen(analyst: &Analyst, players: &[PlayerGames]) -> Result<Vec<Screening>> {
+    let mut options = ScreenOptions::default();
+    (options.history, options.levels_only) = (true, true);
+    Ok(analyst.screen_players(players, &options)?)
 }

@@ -62,7 +62,7 @@ pub enum Make {
         #[command(flatten)]
         options: Recalibrate,
     },
-    /// Fit what help and bots look like, by asking engines for advice in real positions
+    /// Fit what help and a weakened engine look like, by asking engines for advice in real positions
     Styles {
         #[command(flatten)]
         input: InputArgs,
