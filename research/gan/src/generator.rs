@@ -89,7 +89,7 @@ mod tests {
         let fen: Fen =
             "rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3".parse().unwrap();
         let position: Chess = fen.into_position(CastlingMode::Standard).unwrap();
-        for name in ["baseline", "pretrained-basic-gan", "pretrained-stock-gan"] {
+        for name in ["baseline", "large-baseline", "pretrained-basic-gan", "pretrained-stock-gan"] {
             let path = format!("{}/weights/{name}.safetensors", env!("CARGO_MANIFEST_DIR"));
             let generator = Generator::load(path.as_ref()).unwrap();
             let argmax = generator.options(&[&position]).unwrap()[0].argmax();
