@@ -42,6 +42,9 @@ pub struct Hypotheses {
 
 /// The prior of each reason, in their order. Bots and clocks leave so much evidence that a little will do.
 const PRIOR: [f64; 3] = [0.9, 0.05, 0.05];
+/// The prior of the first three bots. Real beginners play like the fourth, a poor generator, so that
+/// is only a kind of honest game.
+const BOTS: [f64; 3] = [0.5, 0.25, 0.25];
 /// The share of the prior for a start with the first game.
 const FROM_THE_START: f64 = 0.5;
 /// Half of the rest is for a start within this many games.
@@ -108,7 +111,7 @@ impl Hypotheses {
             model: self.null.clone(),
             null: NullFilter::default(),
             engine: Alternative::new(helps.zip(self.regimes)),
-            bot: Alternative::new(bots.map(|bot| (bot, 1.0 / (HELPS.len() - WAYS) as f64))),
+            bot: Alternative::new(bots.zip(BOTS)),
             clock: [f64::NEG_INFINITY; 2],
             waiting: 1.0,
             games: 0,

@@ -80,13 +80,13 @@ fn a_bot_that_always_plays_the_likeliest_move_is_named_as_one() {
 }
 
 #[test]
-fn a_bot_that_draws_from_a_poor_model_is_named_as_one() {
+fn a_beginner_who_often_plays_unlikely_moves_is_no_bot() {
     let choose = |policy: &Policy, rng: &mut StdRng| {
         let weight = |&m: &Move| policy.probability(m, Strength(1300.0)).powf(0.7);
         *policy.moves().choose_weighted(rng, weight).unwrap()
     };
-    let generator = games(Manner { choose, ..PERSON }, 1, 14);
-    assert_eq!(screen(Input::text(generator)).reasons, [Reason::Bot]);
+    let beginner = games(Manner { choose, ..PERSON }, 1, 10).replace("\"1600\"", "\"900\"");
+    assert_eq!(screen(Input::text(beginner)).findings.level, Level::Ordinary);
 }
 
 #[test]
