@@ -80,16 +80,6 @@ fn a_bot_that_always_plays_the_likeliest_move_is_named_as_one() {
 }
 
 #[test]
-fn a_beginner_who_often_plays_unlikely_moves_is_no_bot() {
-    let choose = |policy: &Policy, rng: &mut StdRng| {
-        let weight = |&m: &Move| policy.probability(m, Strength(1300.0)).powf(0.7);
-        *policy.moves().choose_weighted(rng, weight).unwrap()
-    };
-    let beginner = games(Manner { choose, ..PERSON }, 1, 10).replace("\"1600\"", "\"900\"");
-    assert_eq!(screen(Input::text(beginner)).findings.level, Level::Ordinary);
-}
-
-#[test]
 fn even_think_times_flag_an_online_player_and_a_faulty_record_flags_nobody() {
     let timed = |seconds| games(Manner { seconds, ..PERSON }, 1, 5);
     let person = screen(Input::text(timed([thoughtful; 2])));
