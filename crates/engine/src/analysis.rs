@@ -47,7 +47,6 @@ impl From<Depths> for Limit {
 
 /// The first move of a line, and where it leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Line {
     pub first: UciMove,
     pub score: Score,

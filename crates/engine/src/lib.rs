@@ -1,7 +1,7 @@
 //! A pool of UCI engine processes, with a cache of their answers.
 //!
-//! Each position is searched from a cleared engine, on one thread, to a fixed limit. An answer
-//! therefore depends on the engine, the [`Limit`] and the position, and on nothing else.
+//! Each position, or each side of a game, is searched from a cleared engine, on one thread, to a
+//! fixed limit. An answer therefore depends on the engine, the limit and the question alone.
 //!
 //! ```
 //! use kempelen_engine::{Depths, Engine, find_stockfish};
@@ -16,6 +16,7 @@
 mod analysis;
 mod cache;
 mod error;
+mod judge;
 mod locate;
 mod pool;
 mod process;
@@ -27,6 +28,7 @@ mod uci;
 pub use analysis::{Analysis, Depths, Limit, Line, MoveScores};
 pub use cache::{Cache, CacheError};
 pub use error::{EngineError, Fault};
+pub use judge::{Budget, Judgement, Questions};
 pub use locate::find_stockfish;
 pub use pool::Engine;
 pub use score::Score;

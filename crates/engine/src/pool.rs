@@ -8,9 +8,9 @@ use shakmaty::{Chess, Move, Position};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    Analysis, Cache, CacheError, EngineError, Fault, Limit, Score,
+    Analysis, Budget, Cache, CacheError, EngineError, Fault, Judgement, Limit, Questions, Score,
     cache::Key,
-    search,
+    judge, search,
     uci::{Uci, epd},
 };
 
@@ -108,15 +108,46 @@ impl Engine {
         Ok(self.analyse(&next, limit)?.best().map_or(end, |best| best.score).one_ply_earlier())
     }
 
+    /// Searches some of a game's positions in their order, each with what the earlier searches left.
+    ///
+    /// ```
+    /// use kempelen_engine::{Budget, Engine, Questions, Score, find_stockfish};
+    /// use shakmaty::{Chess, uci::UciMove};
+    ///
+    /// let engine = Engine::start(&find_stockfish().expect("Stockfish is installed"))?;
+    /// let (start, name) = (Chess::new(), "g2g4".parse::<UciMove>()?);
+    /// let moves = [name.to_move(&start)?];
+    /// let questions = Questions { start: &start, moves: &moves, plies: &[0], alternatives: &[] };
+    /// let judgement = &engine.judge(questions, Budget { nodes: 5_000, lines: 3 })?[0];
+    /// assert!(judgement.value(name).map(Score::expected) < Some(judgement.best().score.expected()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn judge(
+        &self,
+        questions: Questions,
+        budget: Budget,
+    ) -> Result<Vec<Judgement>, EngineError> {
+        self.ask(questions.start, |uci| judge::judge(uci, questions, budget))
+    }
+
     fn search(&self, position: &Chess, limit: Limit) -> Result<Analysis, EngineError> {
+        self.ask(position, |uci| search::analyse(uci, position, limit))
+    }
+
+    /// A failure is reported as one at `position`.
+    fn ask<T>(
+        &self,
+        position: &Chess,
+        work: impl Fn(&mut Uci) -> Result<T, Fault>,
+    ) -> Result<T, EngineError> {
         let mut waiting = self.idle().pop();
         retry(|| {
             // A process that fails is dropped, so the next try starts a fresh one.
             let mut uci =
                 waiting.take().map_or_else(|| Uci::start(&self.path, self.patience), Ok)?;
-            let analysis = search::analyse(&mut uci, position, limit)?;
+            let answer = work(&mut uci)?;
             self.idle().push(uci);
-            Ok(analysis)
+            Ok(answer)
         })
         .map_err(|fault| EngineError::Search {
             path: self.path.clone(),

@@ -15,6 +15,8 @@ use crate::Fault;
 /// These bound the memory that a babbling program can take.
 const LONGEST_LINE: u64 = 16 * 1024;
 const UNREAD_BURSTS: usize = 16;
+/// How long a program has to quit before it is killed.
+const GRACE: Duration = Duration::from_millis(500);
 
 pub(crate) struct Process {
     child: Child,
@@ -74,6 +76,12 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        // An engine that is killed may leave its shared memory behind, as Stockfish 18 does. Its
+        // output ends when it has quit.
+        self.patience = self.patience.min(GRACE);
+        if self.send("quit").is_ok() {
+            while self.receive().is_ok() {}
+        }
         // Either call fails only if the child is gone already.
         let _ = self.child.kill();
         let _ = self.child.wait();

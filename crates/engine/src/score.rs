@@ -38,6 +38,11 @@ impl Score {
         self.centipawns().abs() >= 400
     }
 
+    /// Whether one side leads by six pawns or more. People still let smaller leads slip.
+    pub fn is_hopeless(self) -> bool {
+        self.centipawns().abs() >= 600
+    }
+
     /// What this position is worth to the player who moved into it.
     pub fn one_ply_earlier(self) -> Score {
         match self {

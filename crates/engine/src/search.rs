@@ -4,10 +4,15 @@ use std::cmp::Reverse;
 
 use shakmaty::{Chess, Move, Position};
 
-use crate::{Analysis, Depths, Fault, Limit, Line, MoveScores, Score, report::by_depth, uci::Uci};
+use crate::{
+    Analysis, Depths, Fault, Limit, Line, MoveScores, Score,
+    report::by_depth,
+    uci::{DEEPEST, Uci},
+};
 
 pub(crate) fn analyse(uci: &mut Uci, position: &Chess, limit: Limit) -> Result<Analysis, Fault> {
-    uci.reset(position.castles().mode())?;
+    // A larger table would only take longer to clear.
+    uci.reset(position.castles().mode(), 1)?;
     match limit {
         Limit::Depths(depths) => to_depths(uci, position, depths),
         Limit::Nodes(nodes) => for_nodes(uci, position, nodes),
@@ -15,9 +20,6 @@ pub(crate) fn analyse(uci: &mut Uci, position: &Chess, limit: Limit) -> Result<A
 }
 
 fn for_nodes(uci: &mut Uci, position: &Chess, nodes: u32) -> Result<Analysis, Fault> {
-    /// Engines race through the depths of a dead draw or a short mate.
-    const DEEPEST: u8 = 40;
-
     let mut reports = uci.go(position, 1, format_args!("depth {DEEPEST} nodes {nodes}"))?;
     reports.retain(|report| report.rank <= 1);
     // The last depth is unfinished, but its move is the one that the engine would play.

@@ -10,6 +10,9 @@ use crate::{
     report::{Report, by_depth},
 };
 
+/// Ends a search for nodes too, as engines race through the depths of a dead draw or a short mate.
+pub(crate) const DEEPEST: u8 = 40;
+
 pub(crate) struct Uci {
     process: Process,
     pub name: String,
@@ -22,13 +25,16 @@ struct UciOption {
     name: String,
     min: Option<usize>,
     max: Option<usize>,
+    /// What it was last set to.
+    value: Option<String>,
 }
 
 impl UciOption {
     fn parse(line: &str) -> Option<UciOption> {
         let (name, kind) = line.strip_prefix("option name ")?.split_once(" type ")?;
         let number = |key| kind.split(' ').skip_while(|word| *word != key).nth(1)?.parse().ok();
-        Some(UciOption { name: name.to_owned(), min: number("min"), max: number("max") })
+        let (min, max) = (number("min"), number("max"));
+        Some(UciOption { name: name.to_owned(), min, max, value: None })
     }
 }
 
@@ -55,21 +61,21 @@ impl Uci {
         }
         let introduction = format!("{name}\n{declarations}");
         let mut uci = Uci { process, name, introduction, options };
-        // More threads would make results vary, and a larger table only takes longer to clear.
+        // More threads would make results vary.
         uci.set_number("threads", 1)?;
-        uci.set_number("hash", 1)?;
         uci.set("ownbook", false)?;
         uci.set("ponder", false)?;
         uci.synchronise()?;
         Ok(uci)
     }
 
-    /// Makes the engine forget all earlier searches.
-    pub fn reset(&mut self, mode: CastlingMode) -> Result<(), Fault> {
+    /// Makes the engine forget all earlier searches, and gives it a `hash` table of so many megabytes.
+    pub fn reset(&mut self, mode: CastlingMode, hash: usize) -> Result<(), Fault> {
         if mode.is_chess960() && !self.options.contains_key("uci_chess960") {
             return Err(Fault::NoChess960);
         }
         self.set("uci_chess960", mode.is_chess960())?;
+        self.set_number("hash", hash)?;
         self.process.send("ucinewgame")?;
         self.synchronise()
     }
@@ -81,11 +87,21 @@ impl Uci {
         lines: usize,
         limit: impl Display,
     ) -> Result<Vec<Report>, Fault> {
+        self.go_from((position, &format!("fen {} 0 1", epd(position))), lines, limit)
+    }
+
+    /// The same for a position with the words that set it up.
+    pub fn go_from(
+        &mut self,
+        (position, setup): (&Chess, &str),
+        lines: usize,
+        limit: impl Display,
+    ) -> Result<Vec<Report>, Fault> {
         /// Several times what the most moves at the greatest depth need.
         const MOST_REPORTS: usize = 200_000;
 
         self.set_number("multipv", lines)?;
-        self.process.send(&format!("position fen {} 0 1\ngo {limit}", epd(position)))?;
+        self.process.send(&format!("position {setup}\ngo {limit}"))?;
         let mode = position.castles().mode();
         let legal: Vec<_> = position.legal_moves().iter().map(|m| m.to_uci(mode)).collect();
         let mut reports = Vec::new();
@@ -112,7 +128,11 @@ impl Uci {
 
     /// Sets an option, named in lower case, if the engine has it.
     fn set(&mut self, name: &str, value: impl Display) -> Result<(), Fault> {
-        let Some(option) = self.options.get(name) else { return Ok(()) };
+        let Some(option) = self.options.get_mut(name) else { return Ok(()) };
+        // Some options cost much to set, even to the value that they have.
+        if option.value.replace(value.to_string()) == option.value {
+            return Ok(());
+        }
         self.process.send(&format!("setoption name {} value {value}", option.name))
     }
 

@@ -9,9 +9,12 @@ use std::{
     time::Duration,
 };
 
-use kempelen_engine::{Analysis, Cache, Depths, Engine, EngineError, Score, find_stockfish};
+use kempelen_engine::{
+    Analysis, Budget, Cache, Depths, Engine, EngineError, Judgement, Questions, Score,
+    find_stockfish,
+};
 use rand::{SeedableRng, rngs::StdRng, seq::IndexedRandom};
-use shakmaty::{CastlingMode, Chess, Position, fen::Fen};
+use shakmaty::{CastlingMode, Chess, Move, Position, fen::Fen, uci::UciMove};
 use tempfile::{TempDir, tempdir};
 
 const DEPTHS: Depths = Depths::new(3, 6);
@@ -118,6 +121,57 @@ fn answers_depend_on_neither_order_nor_threads_nor_cache() {
     });
     let cached = stockfish().with_cache(Cache::open(folder.path()).unwrap());
     assert_eq!(analyse_all(&cached, &positions), expected);
+}
+
+const BUDGET: Budget = Budget { nodes: 4_000, lines: 3 };
+
+fn line_of(start: &Chess, names: &str) -> Vec<Move> {
+    let moves = names.split(' ').scan(start.clone(), |position, name| {
+        let m = name.parse::<UciMove>().unwrap().to_move(position).unwrap();
+        position.play_unchecked(m);
+        Some(m)
+    });
+    moves.collect()
+}
+
+fn judged(engine: &Engine, start: &Chess, names: &str, plies: &[usize]) -> Vec<Judgement> {
+    let moves = &line_of(start, names);
+    engine.judge(Questions { start, moves, plies, alternatives: &[] }, BUDGET).unwrap()
+}
+
+#[test]
+fn a_judgement_rests_on_no_later_move_no_alternative_and_no_other_search() {
+    let (engine, start, names) = (stockfish(), &Chess::new(), "e2e4 e7e5 d1h5 b8c6 h5f7 e8f7 a2a3");
+    let whole = judged(&engine, start, names, &[0, 2, 4, 6]);
+    assert!(whole.iter().all(|own| own.lines.len() == 3));
+    assert!(whole[2].value("h5f7".parse().unwrap()).unwrap().is_decided());
+    analyse_all(&engine, &random_game(3));
+    assert_eq!(judged(&engine, start, &names[..24], &[0, 2, 4]), whole[..3]);
+
+    let (moves, alternatives) = (&line_of(start, names), &[(0, line_of(start, "g2g4")[0])]);
+    let questions = Questions { start, moves, plies: &[0, 2, 4, 6], alternatives };
+    let mut more = engine.judge(questions, BUDGET).unwrap();
+    assert_eq!(more[0].others.pop().unwrap().first.to_string(), "g2g4");
+    assert_eq!(more, whole);
+}
+
+#[test]
+fn a_judgement_knows_of_repetitions_and_of_the_end_of_a_game() {
+    let (engine, lost) = (stockfish(), &position("7k/8/8/8/8/8/1q6/6K1 w - -"));
+    let shuffle = "g1h1 h8g8 h1g1 g8h8 g1h1 h8g8 h1g1 g8h8 g1h1";
+    let best = |ply| judged(&engine, lost, shuffle, &[ply])[0].best().score;
+    let [first, third] = [0, 8].map(|ply| best(ply).centipawns());
+    assert!(first < -200 && third.abs() < 10, "{first} {third}");
+
+    let stalemate = judged(&engine, &position("k7/8/8/1Q6/8/8/8/4K3 w - -"), "b5b6", &[0]);
+    assert_eq!(stalemate[0].value("b5b6".parse().unwrap()), Some(Score::Centipawns(0)));
+}
+
+#[test]
+fn an_engine_is_told_to_quit_before_it_is_killed() {
+    let script = Script::intercepting("echo \"$line\" >> log");
+    drop(script.start().unwrap());
+    assert_eq!(script.lines("log").last().unwrap(), "quit");
 }
 
 #[test]

@@ -6,8 +6,6 @@ use shakmaty::Move;
 
 /// Without an engine, a lead of this many pawns stands for a decided game.
 pub(super) const DECISIVE_MATERIAL: i32 = 6;
-/// With one, screening counts moves up to this lead in centipawns: people still let smaller ones slip.
-const DECISIVE_LEAD: i16 = 600;
 
 pub(crate) struct Turn {
     pub ply: usize,
@@ -44,8 +42,7 @@ impl Turn {
 
     /// Whether its move counts in a screen, unless the position is repeated or in the user's book.
     pub(super) fn counts(&self) -> bool {
-        let decided = self.is_decided(|score| score.centipawns().abs() >= DECISIVE_LEAD);
-        !(self.forced || self.in_book || decided)
+        !(self.forced || self.in_book || self.is_decided(Score::is_hopeless))
     }
 
     /// Only from the search of the best line: that of all moves is often wrong by several pawns.
