@@ -22,6 +22,7 @@ jobs:
       matrix:
         include:
           # The oldest images that are not being retired, and an engine that old laptops can run.
+          # On x86-64, release/build-engine adds a quicker one for the others.
           - { name: linux-x86_64, runner: ubuntu-24.04, engine: ARCH=x86-64-sse41-popcnt }
           - { name: linux-aarch64, runner: ubuntu-24.04-arm, engine: ARCH=armv8 }
           - { name: macos-aarch64, runner: macos-15, engine: ARCH=apple-silicon COMP=clang }
@@ -50,7 +51,7 @@ jobs:
 
       - name: Build Stockfish
         if: runner.os != 'Windows'
-        run: make -C stockfish/src -j4 build ${{ matrix.engine }} && make -C stockfish/src strip ${{ matrix.engine }}
+        run: release/build-engine stockfish ${{ matrix.engine }}
       - if: runner.os == 'Windows'
         uses: msys2/setup-msys2@v2
         with:
@@ -59,7 +60,7 @@ jobs:
       - name: Build Stockfish with MinGW
         if: runner.os == 'Windows'
         shell: msys2 {0}
-        run: make -C stockfish/src -j4 build ${{ matrix.engine }} && make -C stockfish/src strip ${{ matrix.engine }}
+        run: release/build-engine stockfish ${{ matrix.engine }}
 
       - name: Build the wheel
         uses: PyO3/maturin-action@v1
