@@ -52,6 +52,17 @@ impl Scale {
         if self == Scale::Fide { Scale::EarlyFide } else { self }
     }
 
+    /// Whether the model is told of this scale's time controls. No training game from over the board
+    /// has one, so the model would take such a game for one that was played online.
+    pub(crate) fn reads_time_control(self) -> bool {
+        self.pool() != Pool::Fide
+    }
+
+    /// The same for clocks, which early Lichess did not record either.
+    pub(crate) fn reads_clocks(self) -> bool {
+        matches!(self, Scale::Lichess | Scale::ChessCom)
+    }
+
     /// A rating on the [learned scale](Scale::as_learned).
     ///
     /// ```

@@ -42,7 +42,8 @@ pub struct Situation {
 
 impl Situation {
     /// A position without a past and without clocks.
-    pub fn new(position: Chess, conditions: Conditions) -> Situation {
+    pub fn new(position: Chess, mut conditions: Conditions) -> Situation {
+        conditions.time_control.take_if(|_| !conditions.scale.reads_time_control());
         let (earlier, recent, clocks) = Default::default();
         Situation { position, earlier, recent, plies_unchanged: [u8::MAX; 64], conditions, clocks }
     }
@@ -60,7 +61,8 @@ impl Situation {
 
     /// Sets the seconds left for the player to move, and for the opponent.
     pub fn set_clocks(&mut self, own: Option<f32>, opponents: Option<f32>) {
-        self.clocks = [own, opponents];
+        self.clocks =
+            [own, opponents].map(|own| own.filter(|_| self.conditions.scale.reads_clocks()));
     }
 
     /// Moves on by a legal move.

@@ -25,7 +25,7 @@ use crate::{
 
 /// Raise it with any change to what an analysis finds or how it is stored: which moves count, a
 /// feature, a grade. Stored analyses are then made again, and a calibration has to be.
-const METHOD: u32 = 5;
+const METHOD: u32 = 6;
 
 /// The second stage leaves out a move that an engine is at least this likely to choose: a deep
 /// search mostly agrees with it, whoever played it.
