@@ -15,6 +15,8 @@ use crate::{
 
 /// Among fewer players, a quarter may really have had help.
 pub(crate) const FEWEST_FOR_A_SHARE: usize = 12;
+/// An honest field's median p-value is a half, or a third if a quarter of the field had help.
+const UNUSUAL: f32 = 0.15;
 
 pub(crate) struct Triage<'a> {
     /// Without an engine, if this screen uses none.
@@ -77,19 +79,21 @@ impl<'a> Triage<'a> {
     }
 }
 
-/// If a quarter or more of a whole field are flagged, the input is more likely wrong than all of
-/// them helped. They then lose their levels.
+/// Takes the flagged players' levels away if [`many_are_flagged`].
 pub(crate) fn withhold_if_many_are_flagged(all: &mut [Screening]) -> Option<Note> {
-    let players = all.iter().filter(|player| player.findings.level > Level::NotMeasured).count();
-    let flagged =
-        Vec::from_iter(all.iter_mut().filter(|player| player.findings.level.is_flagged()));
-    let note = many_are_flagged(flagged.len(), players)?;
-    flagged.into_iter().for_each(|player| player.withhold(&Unmeasured::Field));
+    let levelled = all.iter().filter(|player| player.findings.level > Level::NotMeasured);
+    let note = many_are_flagged(levelled.filter_map(|player| player.findings.p_value))?;
+    let flagged = all.iter_mut().filter(|player| player.findings.level.is_flagged());
+    flagged.for_each(|player| player.withhold(&Unmeasured::Field));
     Some(note)
 }
 
-/// `players` are all who have a level.
-pub(crate) fn many_are_flagged(flagged: usize, players: usize) -> Option<Note> {
+/// Whether a whole field stands out, by the p-values of all who have a level: a quarter are flagged,
+/// and the median player is unusual too. Wrong input shifts everyone, and help only those who took it.
+pub(crate) fn many_are_flagged(p_values: impl Iterator<Item = f32>) -> Option<Note> {
+    let p_values = Vec::from_iter(p_values);
+    let under = |limit| p_values.iter().filter(|&&p_value| p_value < limit).count();
+    let (flagged, players) = (under(Level::WATCH), p_values.len());
     let are_many = players >= FEWEST_FOR_A_SHARE && 4 * flagged >= players;
-    are_many.then_some(Note::ManyFlagged { flagged, players })
+    (are_many && 2 * under(UNUSUAL) > players).then_some(Note::ManyFlagged { flagged, players })
 }

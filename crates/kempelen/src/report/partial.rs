@@ -87,9 +87,8 @@ impl PartialScreen {
         if self.players.is_empty() {
             return Err(Error::NoGames);
         }
-        let flagged = self.players.iter().filter(|player| player.withheld.is_some()).count();
-        let levels = self.players.iter().filter(|player| player.has_level).count();
-        if let Some(note) = many_are_flagged(flagged, levels) {
+        let levelled = self.players.iter().filter(|player| player.has_level);
+        if let Some(note) = many_are_flagged(levelled.filter_map(|player| player.p_value)) {
             self.basis.notes.insert(0, note.to_string());
             for player in &mut self.players {
                 if let Some(json) = player.withheld.take() {

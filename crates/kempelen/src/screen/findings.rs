@@ -153,7 +153,7 @@ impl<'a> Reference<'a> {
 }
 
 impl Peers<'_> {
-    pub fn hypotheses(&self) -> &Hypotheses {
+    fn hypotheses(&self) -> &Hypotheses {
         &self.reference.calibration.hypotheses
     }
 

@@ -10,12 +10,13 @@ use super::{
     explain::opponent,
     findings::{FEWEST_MOVES, Findings, Reference},
     record::FoldedGame,
+    sequential::Hypotheses,
     tail::Composition,
 };
 use crate::{
     analysis::Agreement,
     curve::Strength,
-    players::{PlayerGames, Side},
+    players::Side,
     rating::{Estimate, Rater},
 };
 
@@ -70,35 +71,55 @@ pub struct EventEvidence {
     pub findings: Findings,
 }
 
+/// What a screen said after one game.
+#[derive(Clone, Copy)]
+pub(super) struct Look {
+    pub score: f32,
+    pub p_value: Option<f32>,
+}
+
+impl Look {
+    /// One after each game, from the player's stated strength at that time.
+    pub fn after_each(
+        games: &[FoldedGame],
+        stated: impl Iterator<Item = Option<Strength>>,
+        reference: Reference,
+    ) -> Vec<Look> {
+        let mut so_far = Composition::default();
+        let look = |(game, stated): (&FoldedGame, _)| {
+            so_far.add(&game.likelihood);
+            let peers = Reference { stated, ..reference }.of_composition(&so_far);
+            let p_value = (so_far.moves() >= FEWEST_MOVES).then(|| peers.p_value(game.score));
+            Look { score: game.score as f32, p_value }
+        };
+        games.iter().zip(stated).map(look).collect()
+    }
+}
+
 impl History {
     /// `strength` is the one at which the engine's figures are expected.
     pub(super) fn new(
-        (player, games): (&PlayerGames, &[FoldedGame]),
+        (games, looks): (&[FoldedGame], &[Look]),
         (events, split): (Vec<EventEvidence>, Option<Split>),
-        (reference, rater): (Reference, Rater),
+        (hypotheses, rater): (&Hypotheses, Rater),
         strength: Strength,
     ) -> History {
-        let mut so_far = Composition::default();
-        let evidence = |(game, stated): (&FoldedGame, _)| {
+        let evidence = |(game, look): (&FoldedGame, &Look)| {
             let agreement = game.analysis.moves.iter().filter_map(|m| m.agreement.as_deref());
             let (observed, expected) = Agreement::over(agreement, strength).unzip();
-            so_far.add(&game.likelihood);
-            let peers = Reference { stated, ..reference }.of_composition(&so_far);
             GameEvidence {
                 index: game.side.0.index,
                 opponent: opponent(game.side),
                 moves: game.likelihood.moves,
-                score: peers.hypotheses().test([&game.likelihood]).score() as f32,
-                running_score: game.score as f32,
-                running_p_value: (so_far.moves() >= FEWEST_MOVES)
-                    .then(|| peers.p_value(game.score)),
+                score: hypotheses.test([&game.likelihood]).score() as f32,
+                running_score: look.score,
+                running_p_value: look.p_value,
                 estimate: rater.estimate_of_game(&game.analysis.likelihoods),
                 observed,
                 expected,
             }
         };
-        let by_game: Vec<_> =
-            games.iter().zip(player.stated_by_game(rater.transform)).map(evidence).collect();
+        let by_game: Vec<_> = games.iter().zip(looks).map(evidence).collect();
         let scores: Vec<_> = by_game.iter().map(|game| game.score).collect();
         let change = split.map(|split| split.change(games, &scores, rater));
         History { change, games: by_game, events }

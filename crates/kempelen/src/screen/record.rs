@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use kempelen_engine::EngineError;
-use kempelen_games::Speed;
+use kempelen_games::{Player, Speed};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -41,6 +41,8 @@ pub struct Fold<'a> {
     pub clock: Option<&'a ClockModel>,
     pub transform: ScaleTransform<'a>,
     pub options: &'a ScreenOptions,
+    /// Whether the ratings of juniors and provisional players count as established.
+    pub ignores_marks: bool,
 }
 
 pub struct FoldedGame<'a> {
@@ -116,9 +118,9 @@ impl Fold<'_> {
     }
 
     fn covariates(&self, (game, color): Side) -> Covariates {
-        let player = &game.players[color];
+        let is_marked = is_marked(&game.players[color]) && !self.ignores_marks;
         // How far a user's own ratings stray from the play was never measured.
-        let is_unsettled = player.provisional || player.junior || self.transform.own.is_some();
+        let is_unsettled = is_marked || self.transform.own.is_some();
         let stated = match self.transform.stated(game, color) {
             _ if is_unsettled => Stated::Unsettled,
             Some(strength) => Stated::Established(strength),
@@ -126,6 +128,11 @@ impl Fold<'_> {
         };
         Covariates::of(game, stated)
     }
+}
+
+/// Whether the player may have any rating, whatever the tag says.
+pub(super) fn is_marked(player: &Player) -> bool {
+    player.provisional || player.junior
 }
 
 /// A deeper analysis of the moves that count in `shallow`.

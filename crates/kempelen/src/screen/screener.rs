@@ -6,10 +6,10 @@ use super::{
     clock::ClockModel,
     explain::{self, KeyGame},
     findings::{Findings, Level, RatingGap, Reference},
-    history::{self, EventEvidence, History},
+    history::{self, EventEvidence, History, Look},
     likelihood::GameLikelihood,
     options::{Effort, ScreenOptions},
-    record::{Fold, FoldedGame, deepened, likelihood_of},
+    record::{Fold, FoldedGame, deepened, is_marked, likelihood_of},
     result::{DeepSearch, Screening},
     sequential::Reason,
     underplay::{Underplay, weakest_stretch},
@@ -40,6 +40,7 @@ struct Decision<'a, 'b> {
     estimate: Option<Estimate>,
     reasons: Vec<Reason>,
     reference: Reference<'a>,
+    looks: Vec<Look>,
     findings: Findings,
     after_opening: Findings,
     key_games: Vec<KeyGame>,
@@ -66,6 +67,7 @@ impl<'a> Screener<'a> {
             estimate,
             reasons,
             reference,
+            looks,
             findings,
             after_opening,
             key_games,
@@ -131,16 +133,36 @@ impl<'a> Screener<'a> {
             findings,
             after_move_20: after_opening,
             history: (self.options.history || split.is_some()).then(|| {
-                History::new((player, &games), (events, split), (reference, rater), strength)
+                History::new(
+                    (&games, &looks),
+                    (events, split),
+                    (&self.calibration.hypotheses, rater),
+                    strength,
+                )
             }),
             sides: player.indices(),
         })
     }
 
+    /// A player who may have any rating may also have the stated one. The weaker finding counts, so
+    /// that a mark can only be in the player's favour.
     fn decide<'b>(
         &self,
         player: &PlayerGames<'b>,
         first_pass: Vec<GameAnalysis>,
+    ) -> Result<Decision<'a, 'b>, EngineError> {
+        let has_both = player.tags().any(|tags| is_marked(tags) && tags.rating.is_some());
+        let unmarked =
+            has_both.then(|| self.weigh(player, first_pass.clone(), true)).transpose()?;
+        let marked = self.weigh(player, first_pass, false)?;
+        Ok(unmarked.into_iter().fold(marked, Decision::or_weaker))
+    }
+
+    fn weigh<'b>(
+        &self,
+        player: &PlayerGames<'b>,
+        first_pass: Vec<GameAnalysis>,
+        ignores_marks: bool,
     ) -> Result<Decision<'a, 'b>, EngineError> {
         let (calibration @ ScreenCalibration { hypotheses, escalation, .. }, rater) =
             (self.calibration, self.ratings.rater(player.scale));
@@ -151,6 +173,7 @@ impl<'a> Screener<'a> {
             clock: calibration.behaviour.clock.as_ref(),
             transform: rater.transform,
             options: self.options,
+            ignores_marks,
         };
         let games = fold.run(player.sides.iter().copied().zip(first_pass))?;
         let (estimate, stated) = (
@@ -194,7 +217,17 @@ impl<'a> Screener<'a> {
             false => Vec::new(),
         };
         findings.by_rating_alone &= reasons.contains(&Reason::Engine);
-        Ok(Decision { games, estimate, reasons, reference, findings, after_opening, key_games })
+        let looks = Look::after_each(&games, player.stated_by_game(rater.transform), reference);
+        Ok(Decision {
+            games,
+            estimate,
+            reasons,
+            reference,
+            looks,
+            findings,
+            after_opening,
+            key_games,
+        })
     }
 
     fn underplay(&self, player: &PlayerGames, games: &[FoldedGame]) -> Option<Underplay> {
@@ -247,6 +280,20 @@ impl<'a> Screener<'a> {
             ))
         });
         evidence.collect()
+    }
+}
+
+impl Decision<'_, '_> {
+    fn or_weaker(self, other: Self) -> Self {
+        let is_weaker = other.findings.p_value > self.findings.p_value;
+        let (mut weaker, stronger) = if is_weaker { (other, self) } else { (self, other) };
+        for (look, other) in weaker.looks.iter_mut().zip(stronger.looks) {
+            *look = if other.p_value > look.p_value { other } else { *look };
+        }
+        if stronger.after_opening.p_value > weaker.after_opening.p_value {
+            weaker.after_opening = stronger.after_opening;
+        }
+        weaker
     }
 }
 

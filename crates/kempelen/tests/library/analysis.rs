@@ -150,21 +150,26 @@ fn casual_games_are_counted_in_a_note() {
 }
 
 #[test]
-fn where_a_quarter_of_a_field_stands_out_only_a_list_of_named_players_has_levels() {
-    // Four copies of the helped player's record, each under other names, and honest company.
+fn levels_are_withheld_only_if_the_median_of_the_field_stands_out_too() {
+    // Copies of the helped player's record, each under another name, and nine honest opponents.
     let copy = |n: usize| {
         let own = games_of(HELPED)
             .into_iter()
-            .map(|game| game.replace("????.??.??", &format!("2025.0{n}.01")));
+            .map(|game| game.replace("????.??.??", &format!("2025.{n:02}.01")));
         own.collect::<String>().replace(HELPED, &format!("Turk{n}")).replace("\"1560\"", "\"1400\"")
     };
-    let store = store(&(1..=4).map(copy).collect::<String>());
-    let [whole, named] = [all(), only("Turk*")].map(|mut options| {
+    let screen = |store: &Store, mut options: Options| {
         options.screen.levels_only = true;
-        STOCKFISH.screen(&store, &options).unwrap()
-    });
+        STOCKFISH.screen(store, &options).unwrap()
+    };
+    let few = screen(&store(&(1..=4).map(copy).collect::<String>()), all());
+    let flagged = few.players.iter().filter(|player| player.findings.level.is_flagged());
+    assert_eq!((flagged.count(), few.players.len()), (4, 13));
+
+    let store = store(&(1..=10).map(copy).collect::<String>());
+    let [whole, named] = [all(), only("Turk*")].map(|options| screen(&store, options));
     assert!(named.players.iter().all(|player| player.findings.level.is_flagged()));
-    assert!(matches!(whole.notes[0], Note::ManyFlagged { flagged: 4.., .. }), "{:?}", whole.notes);
+    assert!(matches!(whole.notes[0], Note::ManyFlagged { flagged: 10.., .. }), "{:?}", whole.notes);
     for player in &whole.players {
         assert!(!player.findings.level.is_flagged());
         assert!(!player.name.starts_with("Turk") || player.findings.level == Level::NotMeasured);

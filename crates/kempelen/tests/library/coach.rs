@@ -91,7 +91,7 @@ fn habits_far_from_the_rating_are_placed_in_another_band() {
         coach(EVENT, PUPIL, (None, 0))["priorities"][0]["gain"]
     );
 
-    let helped = coach(EVENT, HELPED, (None, 0));
+    let helped = coach(EVENT, HELPED, (Some(1400), 0));
     assert!(!habits_that_are(&helped, "higher").is_empty(), "{helped}");
     assert_eq!(habits_that_are(&helped, "lower"), [""; 0]);
 }

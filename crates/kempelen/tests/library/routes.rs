@@ -166,7 +166,7 @@ fn shares_are_joined_into_one_screen_whose_whole_field_decides_whether_many_are_
             options.scope.share = Some(Share::Even { place, of: 3.try_into().unwrap() });
             let mut screen = QUICK.screen(&store, &options).unwrap();
             for player in screen.players.iter_mut().filter(|_| are_flagged) {
-                player.findings.level = Level::Watch;
+                (player.findings.level, player.findings.p_value) = (Level::Watch, Some(0.005));
             }
             PartialScreen::of(&screen).save(&file).map(|()| file).unwrap()
         }));

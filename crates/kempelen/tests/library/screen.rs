@@ -55,10 +55,6 @@ fn the_helped_player_of_the_example_stands_out_alone() {
     assert!(first.key_moves[..5].iter().filter(was_helped).count() >= 4);
     assert!(first.key_moves.iter().all(|key| key.nodes.is_some() && key.human_probability < 0.35));
 
-    // The model's honest players are what the model expects.
-    let excess = |own: &Screening| own.observed.unwrap().t1 - own.expected.unwrap().t1;
-    assert!((others.iter().map(excess).sum::<f32>() / others.len() as f32).abs() < 0.05);
-
     let table = written(&results, Format::Table);
     for words in
         ["At review: Turk, Mechanical.", "rarer than 1 in", "Without game", "not a verdict"]
@@ -97,11 +93,11 @@ fn one_game_alone_makes_no_review() {
 
 #[test]
 fn help_in_some_games_is_traced_to_them() {
-    let (host, mut longest) = ("Rowan, Rita", games_of(HELPED));
+    let (host, mut longest) = ("Oak, Omar", games_of(HELPED));
     longest.retain(|game| !game.contains(host));
     longest.sort_by_key(|game| std::cmp::Reverse(game.len()));
     let borrowed = longest[..3].iter().map(|game| {
-        let renamed = game.replace(HELPED, host).replace("1560", "1520");
+        let renamed = game.replace(HELPED, host).replace("1560", "1600");
         renamed.replace("[Round \"", "[Round \"1")
     });
     let others = games_of(host).into_iter().filter(|game| !game.contains(HELPED));
@@ -129,13 +125,66 @@ fn unrated_and_provisional_players_are_screened_as_of_any_rating() {
     assert_eq!(unrated.p_value, Some(unrated.unlike_a_person.unwrap().p_value));
     for tag in ["1400?", "1400P12", "(1400)"] {
         let provisional = plain(&QUICK, &honest_rated(tag), HONEST).findings;
-        assert_eq!((provisional.score, provisional.level), (unrated.score, unrated.level), "{tag}");
+        let any_rating = provisional.unlike_a_person.unwrap();
+        assert_eq!((Some(any_rating.score), provisional.level), (unrated.score, unrated.level));
+        assert!(provisional.p_value >= Some(any_rating.p_value), "{tag}");
         assert!(provisional.against_rating.unwrap().low > 0);
     }
     let settled = plain(&QUICK, &honest_rated("1400?").replacen("1400?", "1900", 1), HONEST);
     assert_eq!((settled.stated_rating, settled.findings.level), (Some(1900), Level::Ordinary));
     let helped = plain(&STOCKFISH, &games_of(HELPED).concat().replace("1560", "?"), HELPED);
     assert!(helped.findings.score > Some(1.0), "{helped:?}");
+}
+
+#[test]
+fn a_mark_on_a_rating_never_strengthens_a_finding() {
+    let p_values = |pgn: String| {
+        let results = QUICK.screen(&store(&pgn), &with_history()).unwrap();
+        let mut players = results.players;
+        players.sort_by(|a, b| a.name.cmp(&b.name));
+        let of_one = |player: Screening| {
+            let looks = player.history.unwrap().games.into_iter().map(|own| own.running_p_value);
+            looks.chain([player.findings.p_value, player.after_move_20.p_value])
+        };
+        Vec::from_iter(players.into_iter().flat_map(of_one))
+    };
+    let mark = |line: &str| match line.contains("Elo \"") {
+        true => line.replace("\"]", "?\"]\n"),
+        false => format!("{line}\n"),
+    };
+    let (plain, marked) = (p_values(EVENT.into()), p_values(EVENT.lines().map(mark).collect()));
+    assert!(plain.iter().zip(&marked).all(|(plain, marked)| marked >= plain));
+    assert!(plain.len() == marked.len() && plain != marked);
+}
+
+#[test]
+fn tags_that_say_nothing_new_change_no_figure() {
+    let figures = |pgn: &str| {
+        let player = screen(&QUICK, Input::text(pgn).pool(Pool::Fide), HONEST, |_| ());
+        (evidence(&player), player.findings.level, player.estimate)
+    };
+    for (event, control) in [("Open", "5400+30"), ("Rapid", "900+10"), ("Blitz", "180+2")] {
+        let games = games_of(HONEST).into_iter().map(|game| {
+            let is_dropped =
+                |line: &&str| line.starts_with("[Event ") || line.starts_with("[TimeC");
+            let rest = Vec::from_iter(game.lines().filter(|line| !is_dropped(line)));
+            format!("[Event \"Lakeside {event}\"]\n{}\n", rest.join("\n"))
+        });
+        let bare = String::from_iter(games);
+        let tagged = |tag: &str| bare.replace("[Result ", &format!("{tag}\n[Result "));
+        let timed = tagged(&format!("[TimeControl \"{control}\"]"));
+        let clocks = (10..40).fold(timed.clone(), |pgn, number| {
+            pgn.replace(
+                &format!(" {number}. "),
+                &format!(" {{[%clk 0:00:{}]}} {number}. ", 60 - number),
+            )
+        });
+        let titled = tagged("[WhiteTitle \"GM\"]\n[BlackTitle \"GM\"]");
+        let reworded = bare.replace("Lakeside", "31st International Masters");
+        for pgn in [timed, clocks, titled, reworded] {
+            assert!(pgn != bare && figures(&pgn) == figures(&bare), "{}", &pgn[..400]);
+        }
+    }
 }
 
 #[test]

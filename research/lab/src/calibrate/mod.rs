@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 pub use self::{
     records::{Record, Records, stated},
-    sample::SampleSize,
+    sample::{SampleSize, draw_players},
     screen::refit,
 };
 
@@ -145,6 +145,7 @@ fn fold(
             clock,
             transform: ScaleTransform { scale: player.scale, own: None },
             options,
+            ignores_marks: false,
         };
         let games = fold.run(player.sides.iter().copied().zip(analyses))?;
         analyser.progress.advance(1);
