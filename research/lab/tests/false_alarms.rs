@@ -75,7 +75,8 @@ fn no_kind_of_player_is_flagged_much_more_often() {
 
 #[test]
 fn a_rating_that_is_300_too_low_or_600_too_high_seldom_flags_anyone() {
-    for (error, limit) in [(-300.0, 0.03), (600.0, 0.015)] {
+    // The allowance for a wrong rating is for a whole record. Looking after every game adds a little.
+    for (error, limits) in [(-300.0, [0.03, 0.035]), (600.0, [0.015; 2])] {
         let misrated = |game: &GameLikelihood| {
             let mut game = game.clone();
             if let Stated::Established(strength) = &mut game.covariates.stated {
@@ -88,7 +89,8 @@ fn a_rating_that_is_300_too_low_or_600_too_high_seldom_flags_anyone() {
             .map(|games| games.iter().map(misrated).collect())
             .collect();
         let flagged = all.par_iter().filter(|own| p_values(own).last() < Some(&Level::WATCH));
-        let share = flagged.count() as f64 / all.len() as f64;
-        assert!(share <= limit, "{error}: {share}");
+        let at_the_end = flagged.count() as f64 / all.len() as f64;
+        let ever = share_under(Level::WATCH, &Vec::from_iter(&all));
+        assert!(at_the_end <= limits[0] && ever <= limits[1], "{error}: {at_the_end} {ever}");
     }
 }
