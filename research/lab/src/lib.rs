@@ -2,6 +2,7 @@
 //!
 //! This crate serves the `kempelen lab` command, and is no stable interface.
 
+pub mod bank;
 mod bhhh;
 pub mod calibrate;
 pub mod coach;

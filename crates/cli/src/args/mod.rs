@@ -11,9 +11,7 @@ mod reading;
 mod records;
 mod screen;
 
-#[cfg(feature = "gan")]
-pub use analyst::Threads;
-pub use analyst::{AnalystArgs, HEADING as ANALYST_HEADING};
+pub use analyst::{AnalystArgs, HEADING as ANALYST_HEADING, Threads};
 pub use documents::HEADING as REPORTS_HEADING;
 pub use filter::FilterArgs;
 pub use format::FormatArgs;

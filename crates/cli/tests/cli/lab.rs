@@ -135,10 +135,18 @@ fn seasons_are_seeded_labelled_and_told_apart_by_the_evaluation() {
 fn the_evaluation_of_screening_counts_the_alarms_that_screen_raises() {
     let table =
         run(&["lab", "evaluate", "screening", EVENT, "--games", "1,5", "--rounds", "9"], "").out;
-    for name in ["all", "from 5 games", "after any of 9 rounds"] {
+    let flagged = |name: &str| {
         let row = table.lines().find(|row| row.starts_with(&format!("| {name} | 10 |"))).unwrap();
-        assert_eq!(row.split(" | ").nth(3), Some("10.0% (1.8 to 40.4)"), "{table}");
-    }
+        row.split(" | ").nth(3).unwrap()
+    };
+    assert_eq!(["all", "from 5 games"].map(flagged), ["10.0% (1.8 to 40.4)"; 2], "{table}");
+    let was_flagged = |player: &&Value| {
+        let mut looks = list(&player["history"], "games").iter();
+        looks.any(|game| game["running_p_value"].as_f64().is_some_and(|p_value| p_value < 0.01))
+    };
+    let screen = json(&["screen", EVENT, "--history"], "");
+    let ever = list(&screen, "players").iter().filter(was_flagged).count();
+    assert!(flagged("after any of 9 rounds").starts_with(&format!("{ever}0.0%")), "{table}");
 }
 
 #[test]
@@ -171,10 +179,15 @@ fn training_refuses_at_once_what_cannot_work() {
 
 #[test]
 fn the_model_is_reliable_on_its_own_games() {
-    let plot = tempfile::NamedTempFile::new().unwrap();
-    let honest: String = event_games().into_iter().filter(|game| !game.contains(HELPED)).collect();
-    let done =
-        run(&["lab", "evaluate", "moves", "-", "--plot", plot.path().to_str().unwrap()], &honest);
+    // The example event will not do, as it was played with one version of the engine.
+    let sandbox = Sandbox::with(&[]);
+    sandbox.run("lab simulate A:1500 B:1550 C:1700 D:1900 E:2100 F:2300 -o event.pgn");
+    let screen = sandbox.json("screen event.pgn");
+    let excess = |own: &Value| number(&own["observed"]["t1"]) - number(&own["expected"]["t1"]);
+    let mean = list(&screen, "players").iter().map(excess).sum::<f64>() / 6.0;
+    assert!(mean.abs() < 0.05, "{mean}");
+
+    let done = sandbox.run("lab evaluate moves event.pgn --plot plot.svg");
     let rows: Vec<Vec<_>> =
         done.out.lines().skip(2).map(|row| row.split(" | ").collect()).collect();
     assert_eq!(
@@ -186,7 +199,7 @@ fn the_model_is_reliable_on_its_own_games() {
             [3, 4].map(|cell| row[cell].trim_end_matches('%').parse::<f64>().unwrap());
         assert!((found - expected).abs() < 7.0, "{row:?}");
     }
-    assert!(fs::read_to_string(plot).unwrap().contains("1600 to 1999"));
+    assert!(sandbox.text("plot.svg").contains("1600 to 1999"));
 }
 
 #[test]
@@ -219,6 +232,7 @@ fn the_coachs_norms_are_fitted_and_its_priorities_measured() {
     sandbox.run("lab coach board.pgn online.pgn --games 2 -o norms.json");
     let norms: Value = serde_json::from_str(&sandbox.text("norms.json")).unwrap();
     assert!((0.13..0.5).contains(&number(&norms["spread"])), "{norms}");
+    // A fit takes no step that gains too little, so two games that are as expected correct nothing.
     assert!(list(&norms, "corrections").iter().any(|own| own["level"] != 0.0), "{norms}");
 
     let said = sandbox.run("lab evaluate coaching board.pgn --games 2 --planted 0").out;
@@ -226,4 +240,37 @@ fn the_coachs_norms_are_fitted_and_its_priorities_measured() {
         said.contains("| FIDE classical | 1 |") && said.contains("| Lichess rapid | 0 |"),
         "{said}"
     );
+}
+
+#[test]
+fn a_bank_grows_by_what_it_lacks_and_compares_budgets() {
+    let sandbox = Sandbox::with(&[("event.pgn", &event_games().concat())]);
+    let engine = kempelen_engine::find_stockfish().unwrap().display().to_string();
+    let fill = |players: usize| {
+        let said = sandbox.run(&format!(
+            "lab bank event.pgn -o bank --engine {engine} --budget 200:2 --budget 2000:2 \
+             --adviser 2000:3:{engine} --season 1 --most-players {players}"
+        ));
+        assert_eq!(said.out.matches(&format!("| {players} |\n")).count(), 3, "{}", said.out);
+        let files = fs::read_dir(sandbox.directory.path().join("bank")).unwrap();
+        let mut paths = Vec::from_iter(files.map(|file| file.unwrap().path()));
+        paths.sort();
+        Vec::from_iter(paths.into_iter().map(|path| (fs::read(&path).unwrap(), path)))
+    };
+    let (few, again, all) = (fill(4), fill(4), fill(10));
+    assert_eq!(few, again);
+    assert!(few.iter().zip(&all).all(|((old, _), (new, _))| new.starts_with(old) && new != old));
+
+    let compare = "lab evaluate budgets event.pgn --bank bank --no-engine";
+    let tables = sandbox.run(compare).out;
+    let evidence = |nodes: &str| -> f64 {
+        let row = tables.lines().rfind(|row| row.starts_with(nodes)).unwrap();
+        row.split(' ').nth(5).unwrap().parse().unwrap()
+    };
+    // The larger search is nearly the adviser's own.
+    assert!(evidence("| 2000 ") > evidence("| 200 ").max(0.0), "{tables}");
+
+    let (bytes, path) = &all[0];
+    fs::write(path, &bytes[..bytes.len() - 9]).unwrap();
+    sandbox.fails(compare, &path.file_name().unwrap().to_string_lossy());
 }

@@ -21,7 +21,7 @@ pub use grade::{Budget, Grade, Verdict};
 pub use help_model::{Chooser, GRADE_INPUTS, HelpModel, Helper};
 pub use likelihoods::Likelihoods;
 pub(crate) use likelihoods::Moves;
-pub use move_features::MoveFeatures;
+pub use move_features::{MoveFeatures, damped};
 pub use probabilities::{Bot, MoveProbabilities};
 pub use profile::{MEASURES, Measure, PLACEMENTS, Profile};
 pub use think::{THINK_INPUTS, ThinkModel, ThinkSample};

@@ -59,6 +59,6 @@ pub(super) fn of_moves(
 }
 
 /// Centipawns that count for less the more one side leads.
-pub(super) fn damped(score: Score) -> f32 {
+pub fn damped(score: Score) -> f32 {
     200.0 * (f32::from(score.centipawns()) / 200.0).asinh()
 }

@@ -33,6 +33,11 @@ pub(super) struct Run<'a> {
     band: u16,
 }
 
+/// A larger sample starts with a smaller one.
+pub fn draw_players<'a>(players: &[PlayerGames<'a>], size: SampleSize) -> Vec<PlayerGames<'a>> {
+    draw(players, &[], size).into_iter().map(|run| run.player).collect()
+}
+
 /// Spread evenly over ratings within each scale and speed, and most of all over the usual ones.
 pub(super) fn draw<'a>(
     players: &[PlayerGames<'a>],
@@ -50,7 +55,7 @@ pub(super) fn draw<'a>(
         let weight = match run.kind {
             (Scale::EarlyFide, Speed::Classical) => 10,
             (Scale::Lichess, Speed::Rapid) => 5,
-            (Scale::EarlyFide, Speed::Blitz) => 3,
+            (Scale::EarlyFide | Scale::ChessCom, _) => 3,
             _ => 1,
         };
         ((run.kind, run.band), weight)

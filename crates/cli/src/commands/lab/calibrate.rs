@@ -10,12 +10,13 @@ use kempelen::{Calibration, Scope, analysis::Analyser, load_calibration, output:
 
 use kempelen_lab::{
     Styles,
-    calibrate::{CalibrationPlan, Records, SampleSize, calibrate, refit},
+    calibrate::{CalibrationPlan, Records, calibrate, refit},
     simulate::STYLE_TAGS,
 };
 
+use super::bank::SampleArgs;
 use crate::{
-    args::{AnalystArgs, InputArgs, PlayerArgs},
+    args::{AnalystArgs, InputArgs},
     console::Console,
 };
 
@@ -23,19 +24,7 @@ use crate::{
 #[group(skip)]
 pub struct Calibrate {
     #[command(flatten)]
-    players: PlayerArgs,
-    /// The most players to take, spread over scales, speeds and ratings
-    #[arg(long, value_name = "N", default_value = "2000")]
-    most_players: NonZeroUsize,
-    /// The games to take from most players
-    #[arg(long, value_name = "N", default_value = "10")]
-    season: NonZeroUsize,
-    /// The most games to take from a long record
-    #[arg(long, value_name = "N", default_value = "50")]
-    most_games: NonZeroUsize,
-    /// How many players keep a long record
-    #[arg(long, value_name = "N", default_value_t = 400)]
-    long_players: usize,
+    sample: SampleArgs,
     /// More games, which the model may have seen, for scales and speeds that the others lack; may be repeated
     #[arg(long, value_name = "FILE")]
     spare: Vec<PathBuf>,
@@ -125,7 +114,7 @@ impl Calibrate {
                 .transpose()
         };
         let (games, more) = (
-            input.load(&self.players.scope(), console)?,
+            input.load(&self.sample.players.scope(), console)?,
             [read(&self.spare)?, read(&self.helped)?, read(&self.clocks)?],
         );
         console.tell_notes(&games.notes);
@@ -140,12 +129,7 @@ impl Calibrate {
             spare: &spare,
             helped: &helped,
             with_clocks: if self.clocks.is_empty() { &players } else { &timed },
-            size: SampleSize {
-                players: self.most_players.get(),
-                season: self.season.get(),
-                long_players: self.long_players,
-                games: self.most_games.get(),
-            },
+            size: self.sample.size(),
             help: &help,
             start: &start.hypotheses,
             other_engines: (&others, self.other_players.get()),

@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Subcommand;
 use kempelen::{Analyst, FeatureTable, PlayerGames, output::write_whole};
 use kempelen_lab::{
+    bank::Bank,
     coach::coaching_figures,
     evaluate::{MoveFigures, ScreeningTrial, rating_figures, screening_figures},
     paper::contest,
@@ -41,6 +42,14 @@ pub enum Evaluate {
         rounds: Option<u8>,
         #[command(flatten)]
         scope: ScreenArgs,
+        #[command(flatten)]
+        reading: ReadingArgs,
+    },
+    /// The evidence that a helped move leaves, for each size of search in a bank
+    Budgets {
+        /// The folder that `lab bank` filled from these games
+        #[arg(long, value_name = "DIR")]
+        bank: PathBuf,
         #[command(flatten)]
         reading: ReadingArgs,
     },
@@ -89,6 +98,13 @@ impl Evaluate {
                 let trial = ScreeningTrial { options: &plan, lengths, rounds };
                 print(&reading, console, |analyst, players| {
                     Ok((screening_figures(analyst, players, &trial)?, Vec::new()))
+                })
+            }
+            Evaluate::Budgets { bank, reading } => {
+                let bank = Bank::open(&bank)?;
+                print(&reading, console, |analyst, players| {
+                    let model = analyst.analyser().model;
+                    Ok((bank.compare_budgets(model, players, console)?, Vec::new()))
                 })
             }
             Evaluate::Coaching { planted, pupils, reading } => {

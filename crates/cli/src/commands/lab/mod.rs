@@ -1,3 +1,4 @@
+mod bank;
 mod calibrate;
 mod classifier;
 mod coach;
@@ -21,6 +22,8 @@ use crate::console::Console;
 pub enum Lab {
     #[command(flatten)]
     Make(make::Make),
+    /// Search real players' games once, and keep the answers for later fits; run it again to resume
+    Bank(bank::Fill),
     /// Measure a model and its calibration on rated players
     #[command(subcommand)]
     Evaluate(evaluate::Evaluate),
@@ -45,6 +48,7 @@ impl Lab {
     pub fn run(self, console: &Console) -> Result<()> {
         match self {
             Lab::Make(command) => command.run(console),
+            Lab::Bank(command) => command.run(console),
             Lab::Evaluate(command) => command.run(console),
             Lab::Validate(command) => command.run(console),
             Lab::Experiments(command) => command.run(console),

@@ -1,0 +1,121 @@
+use std::{io::Write, num::NonZeroUsize, path::PathBuf, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use kempelen::output::make_folder;
+use kempelen_engine::{Budget, Engine};
+use kempelen_lab::{
+    bank::{Bank, Filling, Searcher},
+    calibrate::{SampleSize, draw_players},
+    markdown::table,
+};
+
+use crate::{
+    args::{InputArgs, PlayerArgs, Threads},
+    console::Console,
+};
+
+/// An adviser may search for seconds, and the machine may be busy.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Which players and games of the files to take.
+#[derive(Args)]
+#[group(skip)]
+pub struct SampleArgs {
+    #[command(flatten)]
+    pub players: PlayerArgs,
+    /// The most players to take, spread over scales, speeds and ratings
+    #[arg(long, value_name = "N", default_value = "2000")]
+    most_players: NonZeroUsize,
+    /// The games to take from most players
+    #[arg(long, value_name = "N", default_value = "10")]
+    season: NonZeroUsize,
+    /// The most games to take from a long record
+    #[arg(long, value_name = "N", default_value = "50")]
+    most_games: NonZeroUsize,
+    /// How many players keep a long record
+    #[arg(long, value_name = "N", default_value_t = 400)]
+    long_players: usize,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Fill {
+    #[command(flatten)]
+    input: InputArgs,
+    /// The bank's folder
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    #[command(flatten)]
+    sample: SampleArgs,
+    /// The UCI engine that judges
+    #[arg(long, value_name = "PATH")]
+    engine: PathBuf,
+    /// Its search of each position, as NODES:LINES; may be repeated
+    #[arg(long, value_name = "SIZE", required = true, value_parser = budget)]
+    budget: Vec<Budget>,
+    /// An engine that stands for a helper's, as NODES:LINES:PATH; several take turns
+    #[arg(long, value_name = "ADVISER", value_parser = adviser)]
+    adviser: Vec<(PathBuf, Budget)>,
+    /// How many of the players get advice
+    #[arg(long, value_name = "N", default_value_t = 400)]
+    advised_players: usize,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl SampleArgs {
+    pub fn size(&self) -> SampleSize {
+        SampleSize {
+            players: self.most_players.get(),
+            season: self.season.get(),
+            long_players: self.long_players,
+            games: self.most_games.get(),
+        }
+    }
+}
+
+impl Fill {
+    pub fn run(self, console: &Console) -> Result<()> {
+        self.threads.start()?;
+        let start = |path: &PathBuf| Engine::start_with_patience(path, PATIENCE);
+        let advisers = self.adviser.iter().map(|(path, budget)| Ok((start(path)?, *budget)));
+        let (judge, advisers) = (start(&self.engine)?, advisers.collect::<Result<Vec<_>>>()?);
+        make_folder(&self.output)?;
+        let mut bank = Bank::open(&self.output)?;
+        let games = self.input.load(&self.sample.players.scope(), console)?;
+        let players = draw_players(&games.players(), self.sample.size());
+        ensure!(!players.is_empty(), "no rated player has seven games at one speed");
+        let filling = Filling {
+            players: &players,
+            judge: &judge,
+            budgets: &self.budget,
+            advisers: &advisers,
+            advised: (self.advised_players, self.sample.season.get()),
+        };
+        bank.fill(filling, console)?;
+        let rows = bank.contents().map(|(Searcher { is_adviser, engine, budget }, sides)| {
+            let role = if *is_adviser { "adviser" } else { "judge" };
+            let cells: [&dyn ToString; 5] = [&role, engine, &budget.nodes, &budget.lines, &sides];
+            cells.map(ToString::to_string).into()
+        });
+        let table = table(&["role", "engine", "nodes", "lines", "games"], rows);
+        Ok(writeln!(console.results(), "{table}")?)
+    }
+}
+
+pub fn budget(text: &str) -> Result<Budget> {
+    let numbers = text.split_once(':').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
+    let (nodes, lines) = numbers
+        .filter(|&(nodes, lines)| nodes > 0 && lines > 0)
+        .context("a search's size is written as NODES:LINES, such as 20000:4")?;
+    Ok(Budget { nodes, lines })
+}
+
+fn adviser(text: &str) -> Result<(PathBuf, Budget)> {
+    let (end, _) = text
+        .match_indices(':')
+        .nth(1)
+        .context("an adviser is written as NODES:LINES:PATH, such as 40000:4:stockfish")?;
+    Ok((text[end + 1..].into(), budget(&text[..end])?))
+}
