@@ -52,15 +52,11 @@ pub struct Judgement {
     pub lines: Vec<Line>,
     /// The move played and the alternatives, where they are not among `lines`.
     pub others: Vec<Line>,
-    /// The best moves at [`Judgement::SHALLOW`], which are those that look good at first sight.
-    pub shallow: Vec<Line>,
     /// The engine's choice at each depth from 1 on.
     pub choices: Vec<UciMove>,
 }
 
 impl Judgement {
-    pub const SHALLOW: u8 = 2;
-
     pub fn best(&self) -> Line {
         self.lines[0]
     }
@@ -108,10 +104,7 @@ impl Past {
         let (lines, earlier) =
             (latest(&reports, budget), by_depth(firsts, depth.saturating_sub(1)));
         let choices = earlier.into_iter().flatten().chain([lines[0]]).map(|line| line.first);
-        let shallow =
-            reports.iter().take_while(|report| report.depth <= Judgement::SHALLOW).count();
-        let shallow = latest(&reports[..shallow], budget);
-        Ok(Judgement { ply, choices: choices.collect(), lines, others: Vec::new(), shallow })
+        Ok(Judgement { ply, choices: choices.collect(), lines, others: Vec::new() })
     }
 
     /// Gives a move that has no value yet as many nodes as one line had.

@@ -14,7 +14,7 @@ use shakmaty::{Chess, Position, uci::UciMove};
 const CLASSES: [(f32, f32); 6] =
     [(5.0, 0.0), (20.0, 12.0), (45.0, 32.0), (90.0, 65.0), (180.0, 130.0), (f32::MAX, 300.0)];
 const CONTEXT: usize = 6;
-const OF_A_LINE: usize = 4 * CONTEXT + 7;
+const OF_A_LINE: usize = 4 * CONTEXT + 9;
 const OF_A_CLASS: usize = CLASSES.len() + 2 * (CONTEXT + 3) + 9;
 pub(crate) const FEATURES: usize = OF_A_LINE + OF_A_CLASS;
 
@@ -68,6 +68,8 @@ impl Outcomes<'_> {
                 own,
                 log(guess),
                 (stronger / weaker).ln() / 2.0,
+                self.steadiness(line, 4),
+                self.steadiness(line, usize::MAX),
             ];
             put(rank, 0, [crossed.as_flattened(), &plain].concat());
         }
@@ -101,6 +103,12 @@ impl Outcomes<'_> {
     pub fn place(self, uci: UciMove) -> usize {
         let m = uci.to_move(self.position).ok();
         self.policy.moves().iter().position(|&own| Some(own) == m).expect("judged moves are legal")
+    }
+
+    /// The share of so many last depths at which a line was the judge's choice.
+    fn steadiness(self, line: &Line, depths: usize) -> f32 {
+        let last = self.judgement.choices.iter().rev().take(depths);
+        last.clone().filter(|&&choice| choice == line.first).count() as f32 / last.len() as f32
     }
 
     fn loss(self, line: &Line) -> f32 {

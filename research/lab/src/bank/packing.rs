@@ -46,13 +46,13 @@ impl MoveToFront {
 pub(super) fn pack(game: &Game, judgements: &[Judgement]) -> Packed {
     let (mut packed, positions) = (Packed::default(), positions(game));
     let (mut last_ply, mut last_best) = (0, 0);
-    for judgement @ Judgement { ply, lines, others, shallow, choices } in judgements {
-        let shape = [ply - last_ply, lines.len(), others.len(), shallow.len(), choices.len()];
+    for judgement @ Judgement { ply, lines, others, choices } in judgements {
+        let shape = [ply - last_ply, lines.len(), others.len(), choices.len()];
         packed[SHAPES].extend(shape.map(|count| count as i32));
         let (mut legal, best) =
             (MoveToFront::new(&positions[*ply]), number(judgement.best().score));
         packed[CHANGES].push(best - last_best);
-        for group in [lines, others, shallow] {
+        for group in [lines, others] {
             let mut above = best;
             for line in group {
                 packed[MOVES].push(legal.place(line.first));
@@ -71,10 +71,10 @@ pub(super) fn unpack(game: &Game, packed: &Packed) -> Result<Vec<Judgement>> {
     let mut next = |column: usize| columns[column].next().copied();
     let (mut ply, mut best) = (0usize, 0i32);
     let judgements = packed[CHANGES].iter().map(|&change| {
-        let [step, lines, others, shallow, choices] = [(); 5].map(|()| next(SHAPES));
+        let [step, lines, others, choices] = [(); 4].map(|()| next(SHAPES));
         (ply, best) = (ply.checked_add_signed(step? as isize)?, best.checked_add(change)?);
         let mut legal = MoveToFront::new(positions.get(ply)?);
-        let [lines, others, shallow] = [lines, others, shallow].map(|count| {
+        let [lines, others] = [lines, others].map(|count| {
             let mut value = best;
             let group = (0..count?).map(|_| {
                 value = value.checked_sub(next(GAPS)?)?;
@@ -84,7 +84,7 @@ pub(super) fn unpack(game: &Game, packed: &Packed) -> Result<Vec<Judgement>> {
         });
         let choices = (0..choices?).map(|_| legal.at(next(MOVES)?)).collect::<Option<_>>()?;
         let lines = lines.filter(|lines| !lines.is_empty())?;
-        Some(Judgement { ply, lines, others: others?, shallow: shallow?, choices })
+        Some(Judgement { ply, lines, others: others?, choices })
     });
     judgements.collect::<Option<_>>().context("the bank's answers do not fit their game")
 }
@@ -141,7 +141,7 @@ mod tests {
                 Vec::from_iter((0..fewest + ply % 4).map(line))
             };
             let choices = lines(1).into_iter().map(|line| line.first).collect();
-            Judgement { ply, lines: lines(1), others: lines(0), shallow: lines(0), choices }
+            Judgement { ply, lines: lines(1), others: lines(0), choices }
         };
         positions(game).iter().enumerate().step_by(3).map(judgement).collect()
     }
