@@ -7,18 +7,13 @@ use std::{
 };
 
 use crate::{
-    FetchError, Fetched, Filter, Notice, Source, chesscom,
-    download::Download,
-    error::LICHESS,
-    lichess,
-    server::{Server, TOKEN_VARIABLE},
-    site::Site,
-    source::Kind,
-    tournament,
+    FetchError, Fetched, Filter, Notice, Source, Token, chesscom, download::Download,
+    error::LICHESS, lichess, server::Server, site::Site, source::Kind, tournament,
 };
 
 const LICHESS_VARIABLE: &str = "KEMPELEN_LICHESS_URL";
 const CHESSCOM_VARIABLE: &str = "KEMPELEN_CHESSCOM_URL";
+const TOKEN_VARIABLE: &str = "LICHESS_TOKEN";
 /// How long a site may stay silent.
 const READ_TIMEOUT: Duration = Duration::from_secs(90);
 
@@ -35,14 +30,15 @@ impl Client {
     /// Takes a token from `LICHESS_TOKEN`, and other addresses for the APIs from
     /// `KEMPELEN_LICHESS_URL` and `KEMPELEN_CHESSCOM_URL`. None of them is needed.
     pub fn from_env() -> Result<Self, FetchError> {
-        let setting = |name| {
-            let value = env::var_os(name)?.to_string_lossy().trim().to_owned();
-            (!value.is_empty()).then_some(value)
-        };
+        Self::with_token(None)
+    }
+
+    /// The same, but a token that is given takes the place of the variable's.
+    pub fn with_token(token: Option<Token>) -> Result<Self, FetchError> {
         Self::with(
             setting(LICHESS_VARIABLE).as_deref().unwrap_or("https://lichess.org"),
             setting(CHESSCOM_VARIABLE).as_deref().unwrap_or("https://api.chess.com"),
-            setting(TOKEN_VARIABLE).as_deref(),
+            if token.is_some() { token } else { Token::from_env()? },
             READ_TIMEOUT,
             thread::sleep,
         )
@@ -53,7 +49,7 @@ impl Client {
     pub fn with(
         lichess: &str,
         chesscom: &str,
-        token: Option<&str>,
+        token: Option<Token>,
         timeout: Duration,
         sleep: fn(Duration),
     ) -> Result<Self, FetchError> {
@@ -91,6 +87,20 @@ impl Client {
         }?;
         download.finish()
     }
+}
+
+impl Token {
+    /// The one in `LICHESS_TOKEN`, if that is set.
+    pub fn from_env() -> Result<Option<Self>, FetchError> {
+        let problem = "may hold only letters, digits and underscores";
+        let token = setting(TOKEN_VARIABLE).map(|text| text.parse()).transpose();
+        token.map_err(|_| FetchError::Setting { variable: TOKEN_VARIABLE, problem })
+    }
+}
+
+fn setting(variable: &str) -> Option<String> {
+    let value = env::var_os(variable)?.to_string_lossy().trim().to_owned();
+    (!value.is_empty()).then_some(value)
 }
 
 impl fmt::Debug for Client {

@@ -1,11 +1,8 @@
 use std::{io, path::PathBuf};
 
-use crate::{Source, source::Kind};
+use crate::{Source, TOKEN_PAGE, source::Kind};
 
 pub(crate) const LICHESS: &str = "Lichess";
-const NEW_TOKEN: &str = "make a token with the scope study:read at \
-    https://lichess.org/account/oauth/token/create?scopes[]=study:read&description=Kempelen and \
-    put it in the variable LICHESS_TOKEN";
 const FORMS: &str = "Paste the address of a player, tournament, broadcast or game, or write one of
   lichess:NAME    lichess:arena/ID    lichess:swiss/ID    lichess:broadcast/ID    lichess:round/ID
   lichess:game/ID,ID,...    chesscom:NAME    chesscom:tournament/ID";
@@ -31,9 +28,9 @@ pub enum FetchError {
         earlier, or fetch the opponents or the tournament"
     )]
     Closed { site: &'static str, asked: Source },
-    #[error("Lichess refused the token, which may have expired or lack a scope: {NEW_TOKEN}")]
+    #[error("Lichess refused the token, which may have expired or lack a scope: {}", new_token())]
     Token,
-    #[error("Lichess refused the request ({status}), as broadcasts need a token: {NEW_TOKEN}")]
+    #[error("Lichess refused the request ({status}), as broadcasts need a token: {}", new_token())]
     NoToken { status: u16 },
     #[error(
         "{site} says that it gets too many requests: stop other downloads, and try again later{}",
@@ -72,9 +69,16 @@ impl FetchError {
     }
 }
 
+fn new_token() -> String {
+    format!(
+        "make a token with the scope study:read at {TOKEN_PAGE} and enter it in the app, or put it \
+        in the variable LICHESS_TOKEN"
+    )
+}
+
 fn token_advice(site: &str) -> String {
     let advice =
-        || format!(". Without a token it allows few, above all for broadcasts: {NEW_TOKEN}");
+        || format!(". Without a token it allows few, above all for broadcasts: {}", new_token());
     if site == LICHESS { advice() } else { String::new() }
 }
 

@@ -35,6 +35,7 @@ mod site;
 mod source;
 mod store;
 mod time;
+mod token;
 mod tournament;
 
 pub use client::Client;
@@ -42,3 +43,4 @@ pub use error::{FetchError, SourceError};
 pub use filter::Filter;
 pub use outcome::{Fetched, Missing, Notice};
 pub use source::Source;
+pub use token::{TOKEN_PAGE, Token, TokenError};

@@ -8,20 +8,18 @@ use ureq::{
     tls::TlsConfig,
 };
 
-use crate::FetchError;
+use crate::{FetchError, Token};
 
 const USER_AGENT: &str =
     concat!("kempelen/", env!("CARGO_PKG_VERSION"), " (chess analysis; downloads finished games)");
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
-pub(crate) const TOKEN_VARIABLE: &str = "LICHESS_TOKEN";
 
-/// Has no `Debug`, so that nothing can print the token.
 pub(crate) struct Server {
     /// Scheme, host and port. No request goes anywhere else.
     origin: String,
     /// The path under which the API lies, usually empty.
     pub root: String,
-    token: Option<String>,
+    token: Option<Token>,
     agent: Agent,
 }
 
@@ -29,23 +27,19 @@ impl Server {
     pub fn new(
         variable: &'static str,
         address: &str,
-        token: Option<&str>,
+        token: Option<Token>,
         timeout: Duration,
     ) -> Result<Self, FetchError> {
-        let wrong = |variable, problem| Err(FetchError::Setting { variable, problem });
+        let wrong = |problem| Err(FetchError::Setting { variable, problem });
         let uri: Uri = address.parse().unwrap_or_default();
         let (Some(scheme @ ("http" | "https")), Some(authority), false) =
             (uri.scheme_str(), uri.authority(), address.contains(['@', '?', '#']))
         else {
-            return wrong(variable, "is not an address of the form https://HOST");
+            return wrong("is not an address of the form https://HOST");
         };
         let is_local = is_loopback(authority.host());
         if token.is_some() && scheme == "http" && !is_local {
-            return wrong(variable, "must begin with https while LICHESS_TOKEN is set");
-        }
-        if token.is_some_and(|token| !token.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_'))
-        {
-            return wrong(TOKEN_VARIABLE, "may hold only letters, digits and underscores");
+            return wrong("must begin with https, since the token would travel in the clear");
         }
         #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly")]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
@@ -64,7 +58,7 @@ impl Server {
         Ok(Self {
             origin: format!("{scheme}://{authority}"),
             root: uri.path().trim_end_matches('/').to_owned(),
-            token: token.map(str::to_owned),
+            token,
             agent: config.build().into(),
         })
     }
@@ -82,7 +76,7 @@ impl Server {
     ) -> Result<Response<Body>, ureq::Error> {
         let mut request = Request::get(format!("{}{path}", self.origin)).header("Accept", accept);
         if let Some(token) = &self.token {
-            request = request.header("Authorization", format!("Bearer {token}"));
+            request = request.header("Authorization", token.header());
         }
         match body {
             Some(body) => self

@@ -4,7 +4,7 @@ mod stand_in;
 use std::{cell::Cell, time::Duration};
 
 use common::*;
-use kempelen_fetch::{Client, Notice};
+use kempelen_fetch::{Client, Notice, Token};
 use stand_in::{Mishap, StandIn};
 
 const TOKEN: &str = "lip_Secret123";
@@ -154,16 +154,18 @@ fn the_token_goes_to_lichess_and_nowhere_else() {
 #[test]
 fn unsafe_settings_are_refused_before_any_request() {
     let local = "http://127.0.0.1";
-    for (address, token, words) in [
-        ("http://lichess.invalid", TOKEN, "must begin with https"),
-        ("http://localhost@lichess.invalid", TOKEN, "is not an address"),
-        ("lichess.invalid", TOKEN, "is not an address"),
-        (local, "lip_Secret123\nX: y", "only letters"),
+    for (address, words) in [
+        ("http://lichess.invalid", "must begin with https"),
+        ("http://localhost@lichess.invalid", "is not an address"),
+        ("lichess.invalid", "is not an address"),
     ] {
-        let error = Client::with(address, local, Some(token), MINUTE, |_| {}).unwrap_err();
+        let error = Client::with(address, local, TOKEN.parse().ok(), MINUTE, |_| {}).unwrap_err();
         assert!(!format!("{error} {error:?}").contains(TOKEN));
         assert_says(error.to_string(), words);
     }
+    let error = format!("{TOKEN}\nX: y").parse::<Token>().unwrap_err();
+    assert!(!format!("{error} {error:?} {:?}", TOKEN.parse::<Token>()).contains(TOKEN));
+    assert_says(error.to_string(), "only letters");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::{
 };
 
 use kempelen_engine::{CacheError, EngineError};
-use kempelen_fetch::{FetchError, SourceError};
+use kempelen_fetch::{FetchError, SourceError, TokenError};
 use kempelen_games::ReadError;
 use rusqlite::ErrorCode;
 
@@ -38,6 +38,8 @@ pub enum Error {
     Store { path: Option<PathBuf>, cause: StoreError },
     #[error(transparent)]
     Source(#[from] SourceError),
+    #[error(transparent)]
+    Token(#[from] TokenError),
     #[error("cannot download {name}: {cause}")]
     Download { name: String, cause: Box<FetchError> },
     #[error("no games were found")]
@@ -121,6 +123,12 @@ impl Error {
             Error::Engine(EngineError::Stopped) => ErrorKind::Stopped,
             _ => ErrorKind::Other,
         }
+    }
+
+    /// Whether Lichess refused a download for want of a good [token](crate::input::Token).
+    pub fn needs_token(&self) -> bool {
+        matches!(self, Error::Download { cause, .. }
+            if matches!(**cause, FetchError::Token | FetchError::NoToken { .. }))
     }
 
     /// The message for a user who knows which casebook it is about.

@@ -73,6 +73,7 @@ pub fn latest(max: usize) -> Filter {
 }
 
 pub fn client(site: &StandIn, token: Option<&str>, patience: Duration) -> Client {
+    let token = token.map(|text| text.parse().unwrap());
     Client::with(site.url(), site.url(), token, patience, |_| {}).unwrap()
 }
 

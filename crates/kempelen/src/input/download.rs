@@ -1,6 +1,9 @@
-use std::path::Path;
+use std::{
+    path::Path,
+    sync::{Mutex, PoisonError},
+};
 
-use kempelen_fetch::{Client, Fetched, Filter, Notice, Source};
+use kempelen_fetch::{Client, Fetched, Filter, Notice, Source, Token};
 
 use super::settings::read_text;
 use crate::{
@@ -8,6 +11,23 @@ use crate::{
     progress::Progress,
     text::count,
 };
+
+static LICHESS_TOKEN: Mutex<Option<Token>> = Mutex::new(None);
+
+/// Sets the token for all later downloads of this process, in place of the variable
+/// `LICHESS_TOKEN`. It stays in memory, and `None` forgets it.
+pub fn set_lichess_token(token: Option<Token>) {
+    *LICHESS_TOKEN.lock().unwrap_or_else(PoisonError::into_inner) = token;
+}
+
+/// Whether a token was set, or stands in the variable.
+pub fn has_lichess_token() -> bool {
+    lichess_token().is_some() || matches!(Token::from_env(), Ok(Some(_)))
+}
+
+fn lichess_token() -> Option<Token> {
+    LICHESS_TOKEN.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
 
 /// Brings a PGN file up to date with a source, and warns of all that it left out or could not get.
 /// It is an error if the file then has no game.
@@ -24,8 +44,8 @@ pub fn download(
             pause.as_secs()
         )),
     };
-    let fetched = Client::from_env().and_then(|client| client.fetch(source, filter, file, &tell));
-    let fetched = fetched
+    let fetched = Client::with_token(lichess_token())
+        .and_then(|client| client.fetch(source, filter, file, &tell))
         .map_err(|cause| Error::Download { name: source.to_string(), cause: cause.into() })?;
     if fetched.left_out > 0 {
         let games = count(fetched.left_out, "game");

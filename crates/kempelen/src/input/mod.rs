@@ -7,7 +7,8 @@ mod records;
 mod settings;
 pub(crate) mod shard;
 
-pub use download::{download, read_game_list};
+pub use download::{download, has_lichess_token, read_game_list, set_lichess_token};
+pub use kempelen_fetch::{TOKEN_PAGE, Token, TokenError};
 pub use rating_file::RatingFile;
 pub(crate) use records::{Record, Records};
 pub use settings::{Input, read_text};
