@@ -133,6 +133,7 @@ fn in_short_name(platform: Platform, words: &[&str]) -> Found {
         (Platform::Lichess, ["arena" | "tournament", _]) => Ok((Kind::Arena, 1)),
         (Platform::Lichess, ["swiss", _]) => Ok((Kind::Swiss, 1)),
         (Platform::Lichess, ["broadcast", _]) => Ok((Kind::Broadcast, 1)),
+        (Platform::Lichess, ["section", _]) => Ok((Kind::BroadcastTournament, 1)),
         (Platform::Lichess, ["round", _]) => Ok((Kind::BroadcastRound, 1)),
         (Platform::Lichess, ["round", _, _]) => Ok((Kind::BroadcastGame, 1)),
         (Platform::Lichess, ["game" | "games", _]) => Ok((Kind::LichessGames, 1)),
@@ -160,7 +161,8 @@ fn on_lichess(words: &[&str]) -> Found {
         ["broadcast", _] => Ok((Kind::Broadcast, 1)),
         ["broadcast", "round", _] => Ok((Kind::BroadcastRound, 2)),
         ["broadcast", _, _] => Ok((Kind::Broadcast, 2)),
-        ["broadcast", _, _, _] => Ok((Kind::BroadcastRound, 3)),
+        // A browser shows a round's address for the whole event.
+        ["broadcast", _, _, _] => Ok((Kind::Broadcast, 3)),
         ["broadcast", _, _, _, _] => Ok((Kind::BroadcastGame, 3)),
         ["study", ..] => Err("it is a study, which its own page exports as a PGN file"),
         ["team", ..] => Err("it is a team, and one of its tournaments or players is needed"),

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    FetchError, Fetched, Filter, Notice, Source, Token, chesscom, download::Download,
+    FetchError, Fetched, Filter, Notice, Source, Token, broadcast, chesscom, download::Download,
     error::LICHESS, lichess, server::Server, site::Site, source::Kind, tournament,
 };
 
@@ -61,7 +61,8 @@ impl Client {
     }
 
     /// Adds to `file` the finished games of `source` that `filter` wants and the file lacks,
-    /// oldest first. On an error the file stays as it was. Its folder must exist.
+    /// oldest first. A game that a broadcast has corrected takes the place of its old copy.
+    /// On an error the file stays as it was. Its folder must exist.
     /// If only a part of the source fails, the rest is saved: see [`Fetched::missing`].
     ///
     /// Other fetches wait until this one is over, so `progress` must not start one.
@@ -78,9 +79,12 @@ impl Client {
             Kind::LichessPlayer => lichess::player(&self.lichess, &mut download),
             Kind::Arena => lichess::arena(&self.lichess, &mut download),
             Kind::Swiss => lichess::swiss(&self.lichess, &mut download),
-            Kind::Broadcast => lichess::broadcast(&self.lichess, &mut download),
-            Kind::BroadcastRound => lichess::broadcast_round(&self.lichess, &mut download),
-            Kind::BroadcastGame => lichess::broadcast_game(&self.lichess, &mut download),
+            Kind::Broadcast => broadcast::event(&self.lichess, &mut download),
+            Kind::BroadcastTournament => {
+                broadcast::tournament(&self.lichess, &source.id, &mut download)
+            }
+            Kind::BroadcastRound => broadcast::round(&self.lichess, &mut download),
+            Kind::BroadcastGame => broadcast::game(&self.lichess, &mut download),
             Kind::LichessGames => lichess::games(&self.lichess, &mut download),
             Kind::ChessComPlayer => chesscom::player(&self.chesscom, &mut download),
             Kind::ChessComTournament => tournament::fetch(&self.chesscom, &mut download),

@@ -1,17 +1,19 @@
 //! One fetch in progress: which games to keep, and what is still worth asking for.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     path::Path,
 };
 
 use rangemap::RangeSet;
 
 use crate::{
-    FetchError, Fetched, Filter, Missing, Notice, Source,
+    FetchError, Fetched, Filter, Missing, Notice, Source, Tournament,
+    copies::{self, Copies},
     coverage::Coverage,
     key::{self, GameKey},
     pgn::GameText,
+    source::Kind,
     store::{Extent, Store},
     time::{ALWAYS, Span},
 };
@@ -29,11 +31,15 @@ pub(crate) struct Download<'a> {
     known: HashSet<u64>,
     /// The latest games that the filter admits. Only new ones have an extent.
     selected: BTreeMap<GameKey, Option<Extent>>,
+    copies: Copies,
+    /// By id, the games that take the place of those in the file.
+    corrected: HashMap<u64, (GameKey, Extent)>,
     /// The seconds in which a wanted game began that will not be in the file.
     incomplete: RangeSet<i64>,
     received: usize,
     left_out: usize,
     pub missing: Vec<Missing>,
+    pub tournaments: Vec<Tournament>,
     /// Why the first part failed.
     first_failure: Option<FetchError>,
     /// Once this is set, no further part is asked for.
@@ -49,7 +55,11 @@ impl<'a> Download<'a> {
         progress: &'a dyn Fn(Notice),
     ) -> Result<Self, FetchError> {
         let (mut known, mut selected) = (HashSet::new(), BTreeMap::new());
+        let mut copies = Copies::default();
         let store = Store::open(file, |key, text| {
+            if source.is_broadcast() {
+                copies.note_stored(key.id, text);
+            }
             let counts = |game| source.played(&game) && filter.admits(&game);
             let is_first_copy = known.insert(key.id);
             if is_first_copy && filter.max.is_some() && text.finished_game().is_some_and(counts) {
@@ -66,10 +76,13 @@ impl<'a> Download<'a> {
             coverage,
             known,
             selected,
+            copies,
+            corrected: HashMap::new(),
             incomplete,
             received,
             left_out,
             missing: Vec::new(),
+            tournaments: Vec::new(),
             first_failure: None,
             given_up: None,
             cuts: 0,
@@ -104,11 +117,18 @@ impl<'a> Download<'a> {
     }
 
     pub fn add(&mut self, text: &GameText) -> Result<(), FetchError> {
-        match text.finished_game() {
+        let (key, finished) = (GameKey::of(text), text.finished_game());
+        if self.copies.note_sent(key.id, text) && finished.is_some() {
+            let extent = self.spool(text)?;
+            self.corrected.insert(key.id, (key, extent));
+        }
+        match finished {
             Some(game) if self.filter.admits(&game) => {
-                let key = GameKey::of(text);
                 let is_new = self.known.insert(key.id);
-                let extent = is_new.then(|| self.store.spool(text)).transpose()?;
+                if is_new {
+                    self.copies.note_added(text);
+                }
+                let extent = is_new.then(|| self.spool(text)).transpose()?;
                 self.selected.entry(key).or_insert(extent);
                 self.trim();
             }
@@ -129,7 +149,7 @@ impl<'a> Download<'a> {
     pub fn try_part<T>(
         &mut self,
         part: String,
-        request: impl FnOnce(&Self) -> Result<T, FetchError>,
+        request: impl FnOnce(&mut Self) -> Result<T, FetchError>,
     ) -> Result<Option<T>, FetchError> {
         let cause = match self.given_up.clone().map_or_else(|| Ok(request(self)), Err) {
             Ok(Ok(answer)) => return Ok(Some(answer)),
@@ -166,11 +186,33 @@ impl<'a> Download<'a> {
         if let Some(error) = self.first_failure.take().filter(|_| self.is_empty()) {
             return Err(error);
         }
-        let new: Vec<_> =
-            self.selected.into_iter().filter_map(|(key, extent)| Some((key, extent?))).collect();
-        let total = self.store.games() + new.len();
-        self.store.save(&new, &self.coverage)?;
-        Ok(Fetched { new: new.len(), total, left_out: self.left_out, missing: self.missing })
+        // A game that was not sent is gone only if the whole round was sent, and kept.
+        let has_whole_rounds = self.source.kind != Kind::BroadcastGame
+            && self.filter.max.is_none()
+            && self.first_failure.is_none();
+        let renumbered = HashSet::from_iter(self.copies.renumbered().filter(|_| has_whole_rounds));
+        let outdated: HashSet<u64> = &renumbered | &self.corrected.keys().copied().collect();
+        let new = self.selected.into_iter().filter_map(|(key, extent)| Some((key, extent?)));
+        let mut spooled = Vec::from_iter(new.chain(self.corrected.into_values()));
+        spooled.sort_by_key(|&(key, _)| key);
+        self.store.remove(&outdated);
+        let fetched = Fetched {
+            new: spooled.len().saturating_sub(outdated.len()),
+            updated: outdated.len(),
+            total: self.store.games() + spooled.len(),
+            left_out: self.left_out,
+            missing: self.missing,
+            tournaments: self.tournaments,
+        };
+        self.store.save(&spooled, &self.coverage)?;
+        Ok(fetched)
+    }
+
+    fn spool(&mut self, game: &GameText) -> Result<Extent, FetchError> {
+        match self.source.is_broadcast() {
+            true => self.store.spool(&copies::with_checksum(game)),
+            false => self.store.spool(&game.text),
+        }
     }
 
     fn wanted_of(&self, span: Span) -> Span {

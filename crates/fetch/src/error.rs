@@ -4,8 +4,8 @@ use crate::{Source, TOKEN_PAGE, source::Kind};
 
 pub(crate) const LICHESS: &str = "Lichess";
 const FORMS: &str = "Paste the address of a player, tournament, broadcast or game, or write one of
-  lichess:NAME    lichess:arena/ID    lichess:swiss/ID    lichess:broadcast/ID    lichess:round/ID
-  lichess:game/ID,ID,...    chesscom:NAME    chesscom:tournament/ID";
+  lichess:NAME    lichess:arena/ID    lichess:swiss/ID    lichess:broadcast/ID    lichess:section/ID
+  lichess:round/ID    lichess:game/ID,ID,...    chesscom:NAME    chesscom:tournament/ID";
 
 /// Text that names no [`Source`]. The message lists the forms that do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,8 +71,7 @@ impl FetchError {
 
 fn new_token() -> String {
     format!(
-        "make a token with the scope study:read at {TOKEN_PAGE} and enter it in the app, or put it \
-        in the variable LICHESS_TOKEN"
+        "make a token with the scope study:read at {TOKEN_PAGE}; put it in the variable LICHESS_TOKEN"
     )
 }
 
@@ -86,6 +85,8 @@ fn advice(source: &Source) -> &'static str {
     match source.kind {
         Kind::LichessPlayer | Kind::ChessComPlayer => "check the spelling, and the site",
         Kind::ChessComTournament => "paste the address of its results page",
+        // The API has no way from a group's own page to its tournaments.
+        Kind::Broadcast => "open any of its rounds in a browser, and paste that address",
         _ => "paste the address of its page, since letter case matters in an ID",
     }
 }

@@ -45,11 +45,15 @@ pub(crate) fn hash(value: impl Hash) -> u64 {
 
 pub(crate) fn id_on_site(game: &GameText) -> Option<&str> {
     let after = |tag, prefix| game.tag(tag)?.strip_prefix(prefix);
-    // The first two parts are the names of the event and the round, which may change.
-    let relayed = after("GameURL", "https://lichess.org/broadcast/")
-        .and_then(|path| path.splitn(3, '/').nth(2))
-        .filter(|round_and_game| round_and_game.contains('/'));
-    relayed
+    id_in_broadcast(game)
         .or_else(|| after("Link", "https://www.chess.com/game/"))
         .or_else(|| after("Site", "https://lichess.org/").filter(|id| id.len() == 8))
+}
+
+/// The IDs of the round and of the game. The names before them in an address may change.
+pub(crate) fn id_in_broadcast(game: &GameText) -> Option<&str> {
+    ["GameURL", "Site"].into_iter().find_map(|tag| {
+        let path = game.tag(tag)?.strip_prefix("https://lichess.org/broadcast/")?;
+        path.splitn(3, '/').nth(2).filter(|ids| ids.contains('/'))
+    })
 }

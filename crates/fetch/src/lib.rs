@@ -18,10 +18,12 @@
 //! - that its PGN has the same ratings as its JSON, and that an arena lists games under its round;
 //! - the forms of pasted addresses, which no API document covers.
 
-// Games move one way: site -> lichess, chesscom or tournament -> download -> store.
+// Games move one way: site -> lichess, broadcast, chesscom or tournament -> download -> store.
 mod address;
+mod broadcast;
 mod chesscom;
 mod client;
+mod copies;
 mod coverage;
 mod download;
 mod error;
@@ -41,6 +43,6 @@ mod tournament;
 pub use client::Client;
 pub use error::{FetchError, SourceError};
 pub use filter::Filter;
-pub use outcome::{Fetched, Missing, Notice};
+pub use outcome::{Fetched, Missing, Notice, Tournament};
 pub use source::Source;
 pub use token::{TOKEN_PAGE, Token, TokenError};

@@ -92,30 +92,6 @@ pub(crate) fn swiss(site: &Site, download: &mut Download) -> Result<(), FetchErr
     Ok(())
 }
 
-pub(crate) fn broadcast(site: &Site, download: &mut Download) -> Result<(), FetchError> {
-    whole(site, &format!("/api/broadcast/{}.pgn?clocks=true", download.source.id), download)
-}
-
-pub(crate) fn broadcast_round(site: &Site, download: &mut Download) -> Result<(), FetchError> {
-    whole(site, &format!("/api/broadcast/round/{}.pgn?clocks=true", download.source.id), download)
-}
-
-/// Only the round has a documented export.
-pub(crate) fn broadcast_game(site: &Site, download: &mut Download) -> Result<(), FetchError> {
-    let id = download.source.id.as_str();
-    let path = format!("/api/broadcast/round/{}.pgn?clocks=true", &id[..8]);
-    let mut is_found = false;
-    each_game(site, &path, None, download, |download, game| {
-        is_found =
-            ["GameURL", "Site"].iter().filter_map(|tag| game.tag(tag)).any(|url| url.ends_with(id));
-        if is_found {
-            download.add(game)?;
-        }
-        Ok(!is_found)
-    })?;
-    if is_found { Ok(()) } else { Err(site.missing(download, false)) }
-}
-
 pub(crate) fn games(site: &Site, download: &mut Download) -> Result<(), FetchError> {
     let wanted: Vec<_> = download.source.id.split(',').filter(|id| !download.has(id)).collect();
     let mut unseen = BTreeSet::from_iter(wanted.iter().copied());
@@ -138,7 +114,7 @@ pub(crate) fn games(site: &Site, download: &mut Download) -> Result<(), FetchErr
     Ok(())
 }
 
-fn whole(site: &Site, path: &str, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn whole(site: &Site, path: &str, download: &mut Download) -> Result<(), FetchError> {
     stream(site, path, download, |_, _| false)?
         .map(drop)
         .ok_or_else(|| site.missing(download, false))
@@ -166,7 +142,7 @@ fn stream(
 }
 
 /// Goes on while `take` gives `true`. Gives `false` if the site has nothing at this path.
-fn each_game(
+pub(crate) fn each_game(
     site: &Site,
     path: &str,
     body: Option<&str>,

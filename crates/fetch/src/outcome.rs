@@ -2,6 +2,8 @@
 
 use std::{fmt, time::Duration};
 
+use crate::Source;
+
 /// How a fetch is getting on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notice {
@@ -17,12 +19,26 @@ pub enum Notice {
 pub struct Fetched {
     /// Games added to the file.
     pub new: usize,
+    /// Games that a broadcast has changed, and whose new copies took the place of the old.
+    pub updated: usize,
     /// Games now in the file, of any source. If it is 0, no file was made.
     pub total: usize,
     /// Games that arrived but were unfinished, aborted, of a variant or unreadable.
     pub left_out: usize,
     /// What the site did not give, while the rest was saved. The user must be told of each.
     pub missing: Vec<Missing>,
+    /// Those that make up a broadcast.
+    pub tournaments: Vec<Tournament>,
+}
+
+/// A tournament of a broadcast, such as a section or a hundred boards.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tournament {
+    /// As the site gives it, unchecked.
+    pub name: String,
+    /// Fetches this tournament alone.
+    pub source: Source,
 }
 
 /// A part of a source whose games the file may lack.

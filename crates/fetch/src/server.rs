@@ -5,13 +5,14 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 use ureq::{
     Agent, Body, Proxy,
     http::{Request, Response, Uri},
-    tls::TlsConfig,
+    tls::{RootCerts, TlsConfig},
 };
 
 use crate::{FetchError, Token};
 
-const USER_AGENT: &str =
-    concat!("kempelen/", env!("CARGO_PKG_VERSION"), " (chess analysis; downloads finished games)");
+/// Windows holds the certificates with which a school's or a firm's network inspects traffic.
+const ROOT_CERTIFICATES: RootCerts =
+    if cfg!(windows) { RootCerts::PlatformVerifier } else { RootCerts::WebPki };
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(crate) struct Server {
@@ -45,10 +46,13 @@ impl Server {
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let config = Agent::config_builder()
             .tls_config(
-                TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build(),
+                TlsConfig::builder()
+                    .root_certs(ROOT_CERTIFICATES)
+                    .unversioned_rustls_crypto_provider(cryptography)
+                    .build(),
             )
             .proxy(Proxy::try_from_env().filter(|_| !is_local))
-            .user_agent(USER_AGENT)
+            .user_agent(user_agent())
             .http_status_as_error(false)
             .max_redirects(0)
             .timeout_resolve(Some(CONNECT_TIMEOUT))
@@ -91,6 +95,16 @@ impl Server {
         let path = location.strip_prefix(&self.origin).unwrap_or(location);
         (path.starts_with('/') && !path.starts_with("//")).then_some(path)
     }
+}
+
+/// Both sites ask for a way to reach a program's makers, which is the package's `repository`.
+fn user_agent() -> String {
+    let address = match env!("CARGO_PKG_REPOSITORY") {
+        "" => String::new(),
+        address => format!("; +{address}"),
+    };
+    let version = env!("CARGO_PKG_VERSION");
+    format!("kempelen/{version} (chess analysis; downloads finished games{address})")
 }
 
 fn is_loopback(host: &str) -> bool {

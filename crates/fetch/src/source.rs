@@ -24,7 +24,9 @@ pub(crate) enum Kind {
     LichessPlayer,
     Arena,
     Swiss,
+    /// A whole event. Its id is that of any of its tournaments or rounds.
     Broadcast,
+    BroadcastTournament,
     BroadcastRound,
     /// Its id is the round's and the game's, with a slash between.
     BroadcastGame,
@@ -66,9 +68,11 @@ impl Source {
             Kind::LichessPlayer => word(30),
             Kind::ChessComPlayer => word(50),
             Kind::ChessComTournament => word(200),
-            Kind::Arena | Kind::Swiss | Kind::Broadcast | Kind::BroadcastRound => {
-                is_id(id).then(|| id.to_owned())
-            }
+            Kind::Arena
+            | Kind::Swiss
+            | Kind::Broadcast
+            | Kind::BroadcastTournament
+            | Kind::BroadcastRound => is_id(id).then(|| id.to_owned()),
             Kind::BroadcastGame => id.split('/').all(is_id).then(|| id.to_owned()),
             Kind::LichessGames => {
                 // A player's own link has four more characters, which are private.
@@ -90,6 +94,12 @@ impl Source {
         }
     }
 
+    /// Whether its games were played elsewhere, so that their records may be corrected.
+    pub(crate) fn is_broadcast(&self) -> bool {
+        use Kind::{Broadcast, BroadcastGame, BroadcastRound, BroadcastTournament};
+        matches!(self.kind, Broadcast | BroadcastTournament | BroadcastRound | BroadcastGame)
+    }
+
     /// Whether the source is a player who played this game.
     pub(crate) fn played(&self, game: &Game) -> bool {
         self.player().is_some_and(|name| {
@@ -106,6 +116,7 @@ impl fmt::Display for Source {
             Kind::Arena => "lichess:arena/",
             Kind::Swiss => "lichess:swiss/",
             Kind::Broadcast => "lichess:broadcast/",
+            Kind::BroadcastTournament => "lichess:section/",
             Kind::BroadcastRound | Kind::BroadcastGame => "lichess:round/",
             Kind::LichessGames => "lichess:game/",
             Kind::ChessComPlayer => "chesscom:",

@@ -1,6 +1,7 @@
 //! The PGN file, which is replaced whole or not at all.
 
 use std::{
+    collections::HashSet,
     fs::{self, File, Metadata},
     io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write},
     ops::Range,
@@ -58,8 +59,13 @@ impl Store {
         self.existing.len()
     }
 
-    pub fn spool(&mut self, game: &GameText) -> Result<Extent, FetchError> {
-        let text = format!("{}\n\n", game.text.trim_end());
+    /// Leaves the games with these ids out of what is saved.
+    pub fn remove(&mut self, ids: &HashSet<u64>) {
+        self.existing.retain(|(key, _)| !ids.contains(&key.id));
+    }
+
+    pub fn spool(&mut self, game: &str) -> Result<Extent, FetchError> {
+        let text = format!("{}\n\n", game.trim_end());
         let mut append = || {
             let start = self.spool.stream_position()?;
             self.spool.write_all(text.as_bytes())?;

@@ -2,7 +2,7 @@ use kempelen_fetch::{Filter, Source};
 use kempelen_games::{Date, Reader, Speed};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
-const FORMS: [(&str, &[&str]); 10] = [
+const FORMS: [(&str, &[&str]); 11] = [
     (
         "lichess:alder",
         &[
@@ -34,13 +34,14 @@ const FORMS: [(&str, &[&str]); 10] = [
         &[
             "https://lichess.org/broadcast/spring-open/AbCd1234#players",
             "lichess.org/api/broadcast/AbCd1234.pgn",
+            "https://lichess.org/broadcast/spring-open/round-3/AbCd1234",
+            "lichess.org/broadcast/spring-open/round-3/AbCd1234.pgn",
         ],
     ),
+    ("lichess:section/AbCd1234", &[]),
     (
         "lichess:round/AbCd1234",
         &[
-            "https://lichess.org/broadcast/spring-open/round-3/AbCd1234",
-            "lichess.org/broadcast/spring-open/round-3/AbCd1234.pgn",
             "lichess.org/api/broadcast/round/AbCd1234.pgn?clocks=true",
             "lichess.org/api/stream/broadcast/round/AbCd1234.pgn",
         ],

@@ -48,7 +48,14 @@ impl Fetch {
             Guard::reading(&self.game_list).games(&file, "")?;
             let fetched = download(source, &self.filter.filter(), &file, console)?;
             let (new, total) = (fetched.new, count(fetched.total, "game"));
-            console.tell(format_args!("{source}: {new} new; {} now has {total}.", file.display()));
+            let updated = match fetched.updated {
+                0 => String::new(),
+                games => format!(", {games} updated"),
+            };
+            console.tell(format_args!(
+                "{source}: {new} new{updated}; {} now has {total}.",
+                file.display()
+            ));
         }
         Ok(())
     }

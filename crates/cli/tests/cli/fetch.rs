@@ -73,3 +73,23 @@ fn a_source_in_the_wrong_place_or_form_gets_advice() {
     assert_eq!(finish(sandbox.start("fetch alder")).status, 2);
     assert!(sites.take_requests().is_empty());
 }
+
+#[test]
+fn a_pasted_round_gives_its_whole_event_and_its_corrections_and_the_token_stays_private() {
+    const TOKEN: &str = "lip_Secret123";
+    const FETCH: &str = "fetch https://lichess.org/broadcast/open/round-1/Round001 -o open.pgn";
+    let (sites, mut sandbox) = connected();
+    let round = |id: &str| online(&format!("https://lichess.org/broadcast/open/r/{id}/ID"), 2);
+    sites.set_group(&[("SectionA", &["Round001"]), ("SectionB", &["Round002"])]);
+    sites.set_games("lichess:round/Round001", &round("Round001"));
+    sites.set_games("lichess:round/Round002", &round("Round002"));
+    sites.accept_token(TOKEN);
+    sandbox.env.push(("LICHESS_TOKEN".into(), TOKEN.into()));
+    let told = sandbox.run(FETCH).err;
+    assert!(told.contains("4 new") && told.contains("lichess:section/SectionB"), "{told}");
+    assert!(sites.take_requests().iter().all(|it| it.headers.contains_key("authorization")));
+    assert!(!(told + &sandbox.text("open.pgn")).contains(TOKEN));
+
+    sites.set_games("lichess:round/Round002", &round("Round002").replace("600+0", "900+10"));
+    assert!(sandbox.run(FETCH).err.contains("0 new, 2 updated; open.pgn now has 4 games"));
+}

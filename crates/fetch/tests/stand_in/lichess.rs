@@ -46,8 +46,22 @@ fn route(state: &State, request: &Request) -> Option<Answer> {
         }
         ["tournament", id, "games"] => games(format!("arena/{id}"))?.iter().rev().collect(),
         ["swiss", id, "games"] => games(format!("swiss/{id}"))?.iter().collect(),
-        ["broadcast", id] => {
-            games(format!("broadcast/{}", id.strip_suffix(".pgn")?))?.iter().collect()
+        ["broadcast", _, _, round] => {
+            let has_round = |(_, rounds): &&(_, Vec<String>)| rounds.iter().any(|it| it == round);
+            return Some(overview(state, &state.group.iter().find(has_round)?.0));
+        }
+        ["broadcast", file] => {
+            let id = file.trim_end_matches(".pgn");
+            match state.group.iter().find(|(own, _)| own == id) {
+                Some(_) if id == file => return Some(overview(state, id)),
+                Some((_, rounds)) => {
+                    rounds.iter().filter_map(|id| games(format!("round/{id}"))).flatten().collect()
+                }
+                None if id == file => {
+                    return games(format!("broadcast/{id}")).map(|_| overview(state, id));
+                }
+                None => games(format!("broadcast/{id}"))?.iter().collect(),
+            }
         }
         ["broadcast", "round", id] => {
             games(format!("round/{}", id.strip_suffix(".pgn")?))?.iter().collect()
@@ -58,6 +72,16 @@ fn route(state: &State, request: &Request) -> Option<Answer> {
     let text =
         |game: &&Game| if clocks { game.0.clone() } else { game.without_clocks() } + "\n\n\n";
     Some(Answer::new(200, "application/x-chess-pgn", games.iter().map(text).collect::<String>()))
+}
+
+/// What the answers about a tournament and about one of its rounds have in common.
+fn overview(state: &State, id: &str) -> Answer {
+    let tour = |id: &str| format!(r#"{{"id":"{id}","name":"Section {id}"}}"#);
+    let group = match &Vec::from_iter(state.group.iter().map(|(id, _)| tour(id)))[..] {
+        [] | [_] => String::new(),
+        tours => format!(r#","group":{{"id":"Group001","tours":[{}]}}"#, tours.join(",")),
+    };
+    Answer::json(200, format!(r#"{{"tour":{}{group}}}"#, tour(id)))
 }
 
 /// `None` if a time is earlier than the API allows.

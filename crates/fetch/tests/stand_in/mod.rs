@@ -56,6 +56,8 @@ pub enum Mishap {
 struct State {
     /// By short name.
     sources: HashMap<String, Vec<games::Game>>,
+    /// The IDs of the tournaments of one broadcast, each with those of its rounds.
+    group: Vec<(String, Vec<String>)>,
     closed: HashSet<String>,
     token: Option<String>,
     mishaps: VecDeque<Mishap>,
@@ -101,6 +103,15 @@ impl StandIn {
     /// its Chess.com month from `EndDate` if it has one. An event is over when no result is `*`.
     pub fn set_games(&self, source: &str, pgn: &str) {
         self.state().sources.insert(source.to_owned(), games::split(pgn));
+    }
+
+    /// Makes one event of these tournaments, each with its rounds. A tournament then has the games
+    /// that were set for its rounds, as `lichess:round/ID`.
+    pub fn set_group(&self, tournaments: &[(&str, &[&str])]) {
+        let own = |&(id, rounds): &(&str, &[&str])| {
+            (id.to_owned(), rounds.iter().map(|&round| round.to_owned()).collect())
+        };
+        self.state().group = tournaments.iter().map(own).collect();
     }
 
     pub fn close_account(&self, source: &str) {

@@ -9,7 +9,7 @@ use super::settings::read_text;
 use crate::{
     error::{Error, Result, invalid},
     progress::Progress,
-    text::count,
+    text::{count, printable},
 };
 
 static LICHESS_TOKEN: Mutex<Option<Token>> = Mutex::new(None);
@@ -51,7 +51,14 @@ pub fn download(
         let games = count(fetched.left_out, "game");
         progress.warn(&format!("{source}: left out {games}: unfinished, aborted or of a variant"));
     }
-    fetched.missing.iter().for_each(|missing| progress.warn(&format!("{source}: {missing}")));
+    if fetched.tournaments.len() > 1 {
+        let each = fetched.tournaments.iter().map(|it| format!("{} ({})", it.name, it.source));
+        let each = Vec::from_iter(each).join(", ");
+        progress.note(&format!("{source} is a group of tournaments: {}.", printable(&each)));
+    }
+    for missing in &fetched.missing {
+        progress.warn(&printable(&format!("{source}: {missing}")));
+    }
     if fetched.total == 0 {
         let hint = if *filter == Filter::default() { "" } else { " of these dates and speeds" };
         return Err(Error::Refused(format!("{source} has no finished games{hint}")));
