@@ -33,6 +33,7 @@ def address(tmp_path, monkeypatch):
     # With these, Ray stays on loopback, reports to nobody and asks no cloud where it runs.
     (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
     monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     from ray.cluster_utils import Cluster

@@ -69,6 +69,7 @@ def connected(address: str | None) -> Iterator[None]:
             os.environ.update(
                 PYTHONUSERBASE=site.getuserbase(),
                 HOME=home,
+                USERPROFILE=home,  # Windows has its home here.
                 RAY_USAGE_STATS_ENABLED="0",
                 RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
             )
