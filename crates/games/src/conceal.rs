@@ -26,7 +26,7 @@ impl Game {
             let site = match game.players[side].platform {
                 Platform::Lichess => "lichess.org",
                 Platform::ChessCom => "Chess.com",
-                Platform::Other => "?",
+                Platform::Other | Platform::Server => "?",
             };
             tags.set(&["Site"], Some(site));
             let player = &mut game.players[side];

@@ -5,7 +5,20 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
-use crate::{Game, Platform, fold_name, pace, player::side_tag, tags::KINDS_TAG};
+use crate::{
+    Game, Platform, Player, correspondence, fold_name,
+    player::side_tag,
+    tags::KINDS_TAG,
+    words::{is_in, latin_words},
+};
+
+/// What sites and apps call their program, in the Latin alphabet and without accents.
+const COMPUTERS: &str = "computer computador computadora ordenador ordinateur kompiuter komputer \
+    dator tietokone bilgisayar pocitac cpu";
+/// Alone, these may be a person's name, or an engine that someone wants screened.
+const PROGRAMS: &str = "ai bot bots coach engine robot stockfish komodo fritz";
+const LEVELS: &str = "level lvl stufe niveau nivel livello uroven easy medium hard beginner \
+    intermediate advanced expert";
 
 /// Why a side of a game is not to be screened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -71,7 +84,7 @@ impl Game {
 
     /// Whether it is a daily or correspondence game. Such a game has no clocks.
     pub fn is_correspondence(&self) -> bool {
-        pace::is_correspondence(&self.tags)
+        correspondence::is_correspondence(&self.tags)
     }
 
     /// Whether the record states how the game ended, if only by a penalty such as `1/2-0`.
@@ -107,16 +120,39 @@ impl Game {
         };
         self.tags.has_kind(side.fold_wb("white-bot", "black-bot"))
             || [("Title", "BOT"), ("Type", "program"), ("IsComp", "Yes")].into_iter().any(says)
+            || self.players[side].platform == Platform::Server
+                && self.players[side].name.ends_with("(C)")
     }
 
     fn is_against_computer(&self) -> bool {
-        let event = fold_name(self.event().unwrap_or_default());
-        let opponent = event.trim_start_matches("play ").strip_prefix("vs ");
-        let link = self.tag("Link").unwrap_or_default();
+        let event = latin_words(self.event().unwrap_or_default());
+        let event = Vec::from_iter(event.iter().map(String::as_str).filter(|&word| word != "the"));
+        let is_named = match event[..] {
+            ["computer", "opponent"] => true,
+            ["vs", opponent] | ["play" | "game", "vs" | "against" | "with", opponent] => {
+                is_in(COMPUTERS, opponent) || is_in(PROGRAMS, opponent)
+            }
+            _ => false,
+        };
+        let links = ["Link", "Site"].map(|name| self.tag(name).unwrap_or_default());
+        let paths = ["/game/computer/", "/game/coach/", "/play/computer"];
         self.tags.has_kind("computer")
-            || matches!(opponent, Some("coach" | "computer" | "bot" | "bots"))
-            || event == "computer opponent"
-            || ["/game/computer/", "/game/coach/"].iter().any(|path| link.contains(path))
-            || self.players.iter().any(|player| fold_name(&player.name).starts_with("lichess ai "))
+            || is_named
+            || links.iter().any(|link| paths.iter().any(|path| link.contains(path)))
+            || self.players.iter().any(is_computer)
     }
+}
+
+/// By a name such as `Computer`, `Computer (Level 3)` or `Stockfish level 5`.
+fn is_computer(player: &Player) -> bool {
+    let name = &player.name;
+    // On Lichess, anyone may call an account so, and on any site `computer99`.
+    let is_account = !name.contains([' ', '('])
+        && (player.platform == Platform::Lichess || name.contains(|c: char| !c.is_alphabetic()));
+    let words = latin_words(name);
+    let mut words = words.iter().filter(|word| !is_in("the lichess chesskid", word));
+    let Some(first) = words.next().filter(|_| !is_account) else { return false };
+    let has_level = words.clone().any(|word| is_in(LEVELS, word));
+    (is_in(COMPUTERS, first) || is_in(PROGRAMS, first) && has_level)
+        && words.all(|word| is_in(LEVELS, word) || word.parse::<u16>().is_ok())
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Appearance, Finding, Platform, Player,
     appearance::name_hash,
-    fold_name, is_placeholder,
+    is_placeholder,
     linkage::{Linkage, Spelling},
     name::{Name, tidiness},
     pairings::{self, Pairing},
@@ -42,7 +42,7 @@ impl PlayerId {
 /// Who is who over a set of games, whatever their order.
 ///
 /// Online, a player is known by user name. Elsewhere a FIDE ID joins similar names, and one
-/// [folded name](fold_name) is one player unless IDs or ratings show two. Within an event,
+/// [folded name](crate::fold_name) is one player unless IDs or ratings show two. Within an event,
 /// spellings that differ only in accents, order, titles or initials are joined if they fit one
 /// person only. Two who meet, or who play in the same round, are not joined. Each anonymous side
 /// of each game is a player of its own.
@@ -124,7 +124,8 @@ impl IdentityResolver {
     }
 
     fn key(&self, appearance: &Appearance) -> Key {
-        let (platform, folded) = (appearance.platform, fold_name(&appearance.name));
+        let (platform, folded) =
+            (appearance.platform, appearance.platform.name_key(&appearance.name));
         // Lichess gives a titled player's ID in some games only.
         let fide_id = appearance.fide_id.filter(|_| platform == Platform::Other);
         let namesake = appearance.rating.and_then(|own| {

@@ -7,10 +7,11 @@ use shakmaty::{ByColor, Chess, Color, KnownOutcome, Outcome, Position};
 use crate::{
     Date, Game, Inferred, Platform, Player, Pool,
     clock::{self, Allowance},
+    correspondence::is_correspondence,
     date::DateError,
     game::Variations,
-    outcome,
-    pace::{self, Pace},
+    other_ratings, outcome,
+    pace::Pace,
     player,
     record::Record,
     remark::{Remark, excerpt},
@@ -18,6 +19,9 @@ use crate::{
     start,
     tags::{EVALUATED_TAG, Tags},
 };
+
+pub(crate) const DATES: [&str; 4] = ["Date", "UTCDate", "GameDate", "EndDate"];
+pub(crate) const EVENT_DATE: &str = "EventDate";
 
 /// What is known of a game from outside its text.
 pub(crate) struct Context {
@@ -40,7 +44,7 @@ impl Game {
 pub(crate) fn interpret(record: Record, context: Context) -> Result<(Game, Vec<Remark>), Remark> {
     let Record {
         evaluated,
-        tags,
+        mut tags,
         words,
         variations,
         ending,
@@ -70,14 +74,16 @@ pub(crate) fn interpret(record: Record, context: Context) -> Result<(Game, Vec<R
     warnings.extend(about_moves);
     let words = &words[..moves.len()];
 
+    other_ratings::take_from_names(&mut tags, &mut warnings);
     let platform = Platform::of(&tags);
+    other_ratings::take_from_tags(&mut tags, platform, &mut warnings);
     let pool = context.pool.map_or_else(|| Pool::infer(&tags, platform), Inferred::known);
     let timed = |clocks: &[Option<f32>]| {
         let pace = Pace::of(&tags, platform, pool.value, clocks);
         (Allowance::of(&pace.schedules, &tags, platform, &start, clocks), pace)
     };
     // A daily game's %clk is seldom the time left.
-    let words = if pace::is_correspondence(&tags) { &[] } else { words };
+    let words = if is_correspondence(&tags) { &[] } else { words };
     let stated = Vec::from_iter(words.iter().map(|word| word.clock));
     let (mut allowances, mut pace) = timed(&stated);
     let clocks = clock::readings(words, &start, &allowances);
@@ -159,8 +165,24 @@ fn result(
     Some(result)
 }
 
+/// Without a date of the game's own, the event's gives the year.
 pub(crate) fn date(tags: &Tags, warnings: &mut Vec<Remark>) -> Option<Date> {
-    ["Date", "UTCDate"].into_iter().find_map(|name| {
+    own_date(tags, warnings).or_else(|| {
+        let year = match Date::parse(tags.known(EVENT_DATE)?) {
+            Ok(date) => date?.year,
+            Err(DateError::Ambiguous { year }) => year,
+            Err(DateError::Unreadable) => return None,
+        };
+        Some(Date { year, month: None, day: None })
+    })
+}
+
+pub(crate) fn has_own_date(tags: &Tags) -> bool {
+    own_date(tags, &mut Vec::new()).is_some()
+}
+
+fn own_date(tags: &Tags, warnings: &mut Vec<Remark>) -> Option<Date> {
+    DATES.into_iter().find_map(|name| {
         let text = tags.known(name)?;
         match Date::parse(text) {
             Ok(date) => date,

@@ -114,14 +114,18 @@ impl<'a> Linkage<'a> {
             Vec::from_iter(spelling.events().filter_map(|event| Some((event, key.clone()?))))
         };
         for mut block in self.blocks(keys) {
-            if pairs(&block).any(|(a, b)| all[a].name.contradicts(&all[b].name)) {
+            if pairs(&block).any(|(a, b)| all[a].name.contradicts(&all[b].name))
+                || !Name::share_a_rating(block.iter().map(|&place| &all[place].name))
+            {
                 continue;
             }
             // "Bär" links "Baer" with "Bar", so whole connected components are joined.
             while let Some(first) = block.pop() {
                 let mut linked = vec![first];
                 while let Some(next) = block.iter().position(|&other| {
-                    linked.iter().any(|&place| all[place].name.is_same(&all[other].name))
+                    linked
+                        .iter()
+                        .any(|&place| all[place].name.is_same_but_for_number(&all[other].name))
                 }) {
                     linked.push(block.remove(next));
                 }

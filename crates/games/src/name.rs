@@ -2,7 +2,7 @@
 
 use deunicode::deunicode_with_tofu;
 
-use crate::fold_name;
+use crate::{fold_name, other_ratings::BIRTH_YEARS};
 
 const TITLES: [&str; 16] = [
     "gm", "im", "fm", "cm", "nm", "wgm", "wim", "wfm", "wcm", "wnm", "agm", "aim", "afm", "acm",
@@ -14,12 +14,17 @@ const TITLES_OR_NAMES: [&str; 2] = ["im", "aim"];
 const MAX_WORDS: usize = 10;
 const MAX_BYTES: usize = 200;
 
+/// Years of birth this far apart may be a parent's and a child's. Nearer numbers are one rating.
+const GENERATION: u16 = 18;
+
 /// A name in words, without titles.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Name {
     words: Vec<NameWord>,
-    /// What was added to the name, such as a rating or a club in brackets.
+    /// What was added to the name, such as a club in brackets.
     addition: String,
+    /// An addition that may be a rating or a year of birth.
+    number: Option<u16>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +65,20 @@ impl Name {
             parts.map(|part| NameWord::new(part, *is_surname)).filter(|word| !word.plain.is_empty())
         });
         let words: Vec<_> = words.collect();
-        if words.len() > MAX_WORDS { Self::default() } else { Self { words, addition } }
+        let number = addition.parse().ok().filter(|number| BIRTH_YEARS.contains(number));
+        if number.is_some() {
+            addition.clear();
+        }
+        if words.len() > MAX_WORDS { Self::default() } else { Self { words, addition, number } }
+    }
+
+    /// Whether the numbers added to these names can be one player's rating over time.
+    pub fn share_a_rating<'a>(names: impl IntoIterator<Item = &'a Self>) -> bool {
+        let mut numbers = Vec::from_iter(names.into_iter().filter_map(|name| name.number));
+        numbers.sort_unstable();
+        numbers.dedup();
+        // Three namesakes are far rarer than three ratings.
+        !matches!(numbers[..], [low, high] if high - low >= GENERATION)
     }
 
     /// Whether it has several words. A single word may be a user name, in which each letter counts.
@@ -98,6 +116,10 @@ impl Name {
 
     /// Whether they differ only in accents and their transliterations, order and titles.
     pub fn is_same(&self, other: &Self) -> bool {
+        self.is_same_but_for_number(other) && Self::share_a_rating([self, other])
+    }
+
+    pub fn is_same_but_for_number(&self, other: &Self) -> bool {
         self.is_personal()
             && self.words.len() == other.words.len()
             && !self.contradicts(other)
@@ -114,6 +136,7 @@ impl Name {
             && self.has_initials()
             && self.whole_words().count() < full.whole_words().count()
             && !self.contradicts(full)
+            && Self::share_a_rating([self, full])
             && full.surname().all(|word| self.words.iter().any(|own| own.is_same(word)))
             && self.pairs_with(full, stands_for)
     }

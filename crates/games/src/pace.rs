@@ -3,8 +3,8 @@
 use shakmaty::{ByColor, Color};
 
 use crate::{
-    Inferred, Platform, Pool, Speed, TimeControl, tags::Tags, time_control::Schedule,
-    timing::Timing,
+    Inferred, Platform, Pool, Speed, TimeControl, correspondence::is_correspondence, named_speed,
+    tags::Tags, time_control::Schedule, timing::Timing,
 };
 
 const INCREMENTS: [u32; 8] = [0, 1, 2, 3, 5, 10, 15, 30];
@@ -22,11 +22,17 @@ impl Pace {
     pub fn of(tags: &Tags, platform: Platform, pool: Pool, clocks: &[Option<f32>]) -> Self {
         let online = platform != Platform::Other || pool != Pool::Fide;
         let first_clock = clocks.iter().find_map(|&clock| clock);
+        let is_daily = is_correspondence(tags);
         let timings = ByColor::new_with(|side| {
             let text = tags.known(control_tag(side)).or(tags.known("TimeControl"))?;
-            Some(Timing::parse(text, online, first_clock))
+            Some(if is_daily {
+                Timing::Correspondence
+            } else {
+                Timing::parse(text, online, first_clock)
+            })
         });
-        let is_unreadable = timings.iter().any(|timing| matches!(timing, Some(Timing::Unreadable)));
+        let is_unreadable = timings.iter().any(|timing| matches!(timing, Some(Timing::Unreadable)))
+            && named_speed::stated(tags).is_none();
         let schedules = timings.map(|timing| match timing {
             Some(Timing::Clock(schedule)) => Some(schedule),
             _ => None,
@@ -34,7 +40,7 @@ impl Pace {
         let longest = schedules.iter().flatten().max_by_key(|schedule| schedule.folded());
         let by_clocks = shown_by(clocks).map(|control| Speed::of(control, pool));
         let inferred = match (longest, by_clocks) {
-            _ if is_correspondence(tags) => Inferred::guess(Speed::Classical),
+            _ if is_daily => Inferred::guess(Speed::Classical),
             (Some(schedule), _) => {
                 let value = Speed::of(schedule.folded(), pool);
                 let is_belied = !online
@@ -45,7 +51,7 @@ impl Pace {
                 }
             }
             (None, Some(speed)) => Inferred::known(speed),
-            (None, None) => Speed::of_event(tags, pool),
+            (None, None) => named_speed::infer(tags, pool),
         };
         let speed = tags.stated(Speed::TAG).unwrap_or(inferred);
         Self { control: longest.map(Schedule::folded), schedules, speed, is_unreadable }
@@ -54,20 +60,6 @@ impl Pace {
 
 pub(crate) fn control_tag(side: Color) -> &'static str {
     side.fold_wb("WhiteTimeControl", "BlackTimeControl")
-}
-
-pub(crate) fn is_correspondence(tags: &Tags) -> bool {
-    let has = |name, words: &[&str]| {
-        let text = tags.get(name).unwrap_or_default().to_lowercase();
-        words.iter().any(|word| text.contains(word))
-    };
-    tags.has_kind("correspondence")
-        || has("Link", &["/daily/"])
-        || match tags.known("TimeControl").map(|text| Timing::parse(text, true, None)) {
-            Some(Timing::Correspondence) => true,
-            Some(Timing::Clock(_)) => false,
-            _ => has("Event", &["correspondence", "daily chess", "let's play"]),
-        }
 }
 
 /// The slowest time control that clocks from the first move on suggest.

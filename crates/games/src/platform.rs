@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
-use crate::tags::Tags;
+use crate::{fold_name, server, tags::Tags};
 
 /// Where a name means one person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -10,25 +10,43 @@ use crate::tags::Tags;
 pub enum Platform {
     Lichess,
     ChessCom,
-    /// Over the board, or anywhere else.
+    /// Over the board, or nowhere that the tags show.
     Other,
+    /// Any other place online, such as FICS or a club's own server.
+    Server,
 }
 
 impl Platform {
     /// The tag that keeps the platform where changed names would suggest another.
     pub(crate) const TAG: &str = "KempelenPlatform";
 
-    pub(crate) const fn name(self) -> &'static str {
+    pub const ALL: [Self; 4] = [Self::Lichess, Self::ChessCom, Self::Other, Self::Server];
+
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Lichess => "lichess",
             Self::ChessCom => "chesscom",
             Self::Other => "other",
+            Self::Server => "server",
         }
+    }
+
+    /// Equal for the ways to write one name here. Nothing is known of another server's rules for
+    /// accounts, so there every character counts.
+    ///
+    /// ```
+    /// use kempelen_games::Platform;
+    ///
+    /// assert_eq!(Platform::Other.name_key("Ann A"), Platform::Other.name_key("ann.a"));
+    /// assert_ne!(Platform::Server.name_key("Ann A"), Platform::Server.name_key("ann.a"));
+    /// ```
+    pub fn name_key(self, name: &str) -> String {
+        if self == Self::Server { name.to_owned() } else { fold_name(name) }
     }
 
     /// Broadcasts, studies and imported games hold real names, whichever site shows them.
     pub(crate) fn of(tags: &Tags) -> Self {
-        let mut all = [Self::Lichess, Self::ChessCom, Self::Other].into_iter();
+        let mut all = Self::ALL.into_iter();
         if let Some(stated) = all.find(|platform| tags.get(Self::TAG) == Some(platform.name())) {
             return stated;
         }
@@ -41,15 +59,21 @@ impl Platform {
             "chess.com" | "chesscom" => Some(Self::ChessCom),
             host => host.ends_with(".lichess.org").then_some(Self::Lichess),
         });
-        let is_relayed = ["/study/", "/events/"].iter().any(|path| place.contains(path))
+        let is_relayed = host.is_some()
+            && ["/study/", "/events/"].iter().any(|path| place.contains(path))
             || place.ends_with(" int")
             || is_said_to_be_over_the_board(tags);
+        let has_entrants = || has_fide_id(tags) && !has_user_names(tags);
         let is_uploaded = || {
             let has_page = ["lichess.org/", "/analysis/"].iter().any(|path| place.contains(path));
-            has_page && looks_imported(tags) || has_fide_id(tags) && !has_user_names(tags)
+            has_page && looks_imported(tags) || has_entrants()
         };
-        host.filter(|_| !is_relayed && (is_played_on_site(tags) || !is_uploaded()))
-            .unwrap_or(Self::Other)
+        match host {
+            _ if is_relayed => Self::Other,
+            Some(site) if is_played_on_site(tags) || !is_uploaded() => site,
+            None if !has_entrants() && server::is_played_online(tags) => Self::Server,
+            _ => Self::Other,
+        }
     }
 }
 
@@ -78,7 +102,7 @@ fn has_fide_id(tags: &Tags) -> bool {
 }
 
 /// Whether the tags have wording that a site gives only to its own games.
-fn is_played_on_site(tags: &Tags) -> bool {
+pub(crate) fn is_played_on_site(tags: &Tags) -> bool {
     let event = tags.get("Event").unwrap_or_default().to_lowercase();
     ["rated ", "casual ", "live chess"].iter().any(|start| event.starts_with(start))
         || ["WhiteRatingDiff", "BlackRatingDiff"].iter().any(|name| tags.get(name).is_some())
@@ -92,7 +116,7 @@ fn looks_imported(tags: &Tags) -> bool {
         || tags.get("TimeControl") == Some("-") && tags.known("Event").is_some()
 }
 
-fn has_user_names(tags: &Tags) -> bool {
+pub(crate) fn has_user_names(tags: &Tags) -> bool {
     names(tags).all(|name| name.is_some_and(is_user_name))
 }
 

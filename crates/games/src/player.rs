@@ -2,7 +2,7 @@ use shakmaty::Color;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    Platform, Pool,
+    Platform, Pool, other_ratings,
     platform::{fide_id, fide_tags},
     tags::{Tags, is_blank},
 };
@@ -76,6 +76,7 @@ impl Player {
         if tagged.junior != self.junior {
             tags.set(&[junior_tag(side)], self.junior.then_some(1));
         }
+        other_ratings::settle(tags, side);
     }
 
     /// Whether neither the name (`?`, `NN`, `Anonymous`) nor a FIDE ID tells who this is.
@@ -134,7 +135,7 @@ pub(crate) fn rating(text: &str) -> Option<u16> {
 }
 
 /// A name without the differences that make no second person: letter case, spacing, commas,
-/// full stops and Unicode composition.
+/// full stops, Unicode composition, and letters that are written either way, such as ё and е.
 ///
 /// ```
 /// use kempelen_games::fold_name;
@@ -147,8 +148,32 @@ pub fn fold_name(name: &str) -> String {
         name.to_ascii_lowercase()
     } else {
         // Going through upper case makes ß meet SS, and ς meet σ.
-        name.nfkd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+        name.nfkd()
+            .flat_map(char::to_uppercase)
+            .flat_map(char::to_lowercase)
+            .nfc()
+            .filter_map(usual_form)
+            .collect()
     };
     let words = lower.split(|c| is_blank(c) || matches!(c, '\n' | ',' | '.'));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// One of the forms that a language's keyboards and writers use at will. None for optional marks.
+fn usual_form(letter: char) -> Option<char> {
+    Some(match letter {
+        'ё' | 'ѐ' => 'е',
+        'ș' => 'ş',
+        'ț' => 'ţ',
+        '’' | '‘' | 'ʼ' => '\'',
+        'أ' | 'إ' | 'آ' => 'ا',
+        'ی' | 'ى' => 'ي',
+        'ک' => 'ك',
+        'ة' => 'ه',
+        // Stress marks, the dot of a lowered İ, Hebrew and Arabic vowel points, and the tatweel.
+        '\u{301}' | '\u{307}' | '\u{5b0}'..='\u{5bc}' | '\u{64b}'..='\u{652}' | '\u{640}' => {
+            return None;
+        }
+        _ => letter,
+    })
 }

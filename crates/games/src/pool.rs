@@ -44,10 +44,12 @@ impl Pool {
             Platform::ChessCom => Inferred::known(Self::ChessCom),
             Platform::Other if is_over_the_board(tags) => Inferred::known(Self::Fide),
             // Each site's wording for an event outlives a lost Site tag.
-            Platform::Other if event == "live chess" => Inferred::guess(Self::ChessCom),
-            Platform::Other if event.starts_with("rated ") && event.ends_with(" game") => {
+            _ if event == "live chess" => Inferred::guess(Self::ChessCom),
+            _ if event.starts_with("rated ") && event.ends_with(" game") => {
                 Inferred::guess(Self::Lichess)
             }
+            // Of the two online scales, it expects more of a given rating, and so accuses less.
+            Platform::Server => Inferred::guess(Self::ChessCom),
             Platform::Other => Inferred::guess(Self::Fide),
         }
     }

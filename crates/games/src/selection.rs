@@ -19,6 +19,8 @@ type Wildcard = WildMatchPattern<'*', '\0'>;
 struct Pattern {
     text: String,
     folded: Wildcard,
+    /// As written but for letter case, for a server's accounts.
+    exact: Wildcard,
     /// Without accents, if the pattern has a `*`.
     ascii: Option<Wildcard>,
     name: Name,
@@ -76,7 +78,8 @@ impl Pattern {
         // Of "_*" nothing but the wildcard would be left.
         let is_usable = text.contains('*') && ascii.contains(char::is_alphanumeric);
         let ascii = is_usable.then(|| Wildcard::new(&ascii));
-        Self { folded: Wildcard::new(&text), ascii, name: Name::new(written), text }
+        let exact = Wildcard::new_case_insensitive(written.trim().trim_start_matches("server:"));
+        Self { folded: Wildcard::new(&text), exact, ascii, name: Name::new(written), text }
     }
 
     fn fits(&self, name: &str, fide_id: Option<u64>, platform: Platform) -> bool {
@@ -85,12 +88,15 @@ impl Pattern {
         // A pattern for names, such as `l*`, is not one for handles.
         let fits_handle =
             |site| self.text.contains(':') && self.folded.matches(&format!("{site}:{folded}"));
-        self.folded.matches(&folded)
-            || id.is_some() && id == fide_id
+        let fits_name = || self.folded.matches(&folded);
+        id.is_some() && id == fide_id
             || match platform {
-                Platform::Lichess => fits_handle("lichess"),
-                Platform::ChessCom => fits_handle("chesscom") || fits_handle("chess com"),
-                Platform::Other => self.fits_person(&Name::new(name)),
+                Platform::Lichess => fits_name() || fits_handle("lichess"),
+                Platform::ChessCom => {
+                    fits_name() || fits_handle("chesscom") || fits_handle("chess com")
+                }
+                Platform::Other => fits_name() || self.fits_person(&Name::new(name)),
+                Platform::Server => self.exact.matches(name),
             }
     }
 

@@ -5,7 +5,7 @@ use shakmaty::{
 };
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Date, Game, Platform, Player, fold_name, name::Name};
+use crate::{Date, Game, Platform, Player, interpret::has_own_date, name::Name};
 
 /// Players repeat a game shorter than this by chance or by agreement.
 const LONG: usize = 40;
@@ -95,7 +95,8 @@ impl Signature {
             is_final: game.has_result(),
             result: game.result,
             sides: game.players.as_ref().map(Side::of),
-            date: game.date,
+            // The year of the event is no more than a guess at that of the game.
+            date: game.date.filter(|date| date.month.is_some() || has_own_date(&game.tags)),
             round: rounds.first().copied(),
             round_and_board: (!rounds.is_empty())
                 .then(|| hash_all(rounds.iter().map(|&number| number.into()))),
@@ -224,7 +225,8 @@ impl Side {
         let is_named = !crate::is_placeholder(&player.name);
         let name = (player.platform == Platform::Other).then(|| Name::new(&player.name));
         let personal = name.filter(Name::is_personal);
-        let key = || personal.as_ref().map_or_else(|| fold_name(&player.name), Name::key);
+        let key =
+            || personal.as_ref().map_or_else(|| player.platform.name_key(&player.name), Name::key);
         Self {
             name: is_named.then(|| player.name.as_str().into()),
             key: is_named.then(|| xxh3_64(key().as_bytes())),

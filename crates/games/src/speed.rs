@@ -2,14 +2,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Inferred, ParseNameError, Pool, TimeControl, tags::Tags};
-
-/// The words that follow a speed in an event's name, and those that begin a club's.
-const AFTER_A_SPEED: &str = "and arena challenge champ championship championships chess cup \
-    event festival final finals game games group junior juniors knockout league masters match \
-    meisterschaft memorial men open play playoff playoffs round section series swiss team teams \
-    tiebreak tiebreaks tour tournament trophy turnier women youth";
-const CLUBS: &str = "cs fc sc sg sk sv tj";
+use crate::{ParseNameError, Pool, TimeControl};
 
 /// How fast a game is played.
 ///
@@ -53,50 +46,6 @@ impl Speed {
             (Pool::Lichess, ..480) | (Pool::ChessCom, ..600) | (Pool::Fide, ..=600) => Self::Blitz,
             (Pool::Lichess, ..1500) | (Pool::ChessCom, _) | (Pool::Fide, ..3600) => Self::Rapid,
             _ => Self::Classical,
-        }
-    }
-
-    /// A word in the event's name is a guess. Over the board it is none where it may be part of a
-    /// place's or a club's name, as in "Rapid City" and "SK Rapid".
-    pub(crate) fn of_event(tags: &Tags, pool: Pool) -> Inferred<Self> {
-        let words = |name| {
-            let text = tags.get(name).unwrap_or_default().to_lowercase();
-            let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-            Vec::from_iter(words.map(str::to_owned))
-        };
-        let (event, site) = (words("Event"), words("Site"));
-        let is_address = tags.get("Site").is_some_and(|site| site.contains('/'));
-        let is_among = |words: &str, word: &String| words.split(' ').any(|known| known == word);
-        let is_speed = |word: &String| Self::ALL.iter().any(|own| own.words().contains(&&**word));
-        let ends_name =
-            |next: &String| next.len() < 3 || is_speed(next) || is_among(AFTER_A_SPEED, next);
-        let is_place = |i: usize| {
-            let is_club = i > 0 && is_among(CLUBS, &event[i - 1]);
-            let is_in_name = is_club || !event.get(i + 1).is_none_or(ends_name);
-            !is_address && site.contains(&event[i])
-                || pool == Pool::Fide && is_among("bullet blitz rapid", &event[i]) && is_in_name
-        };
-        let is_named = |speed: &Self| {
-            (0..event.len()).any(|i| speed.words().contains(&event[i].as_str()) && !is_place(i))
-        };
-        // Of "Rapid & Blitz", a game may be either.
-        match Self::ALL.into_iter().rev().find(is_named) {
-            // To believe this word can accuse nobody.
-            Some(Self::Classical) => Inferred::known(Self::Classical),
-            Some(speed) => Inferred::guess(speed),
-            None if pool == Pool::Fide => Inferred::guess(Self::Classical),
-            None => Inferred::guess(Self::Rapid),
-        }
-    }
-
-    fn words(self) -> &'static [&'static str] {
-        match self {
-            Self::Bullet => &["bullet", "ultrabullet", "hyperbullet"],
-            Self::Blitz => &["blitz", "superblitz", "blitzturnier", "blitzschach", "блиц"],
-            Self::Rapid => {
-                &["rapid", "rapidplay", "rapide", "rapido", "rápido", "schnellschach", "рапид"]
-            }
-            Self::Classical => &["classical"],
         }
     }
 }

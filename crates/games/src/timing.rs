@@ -1,4 +1,7 @@
-use crate::time_control::{Period, Schedule};
+use crate::{
+    time_control::{Period, Schedule},
+    words::is_in,
+};
 
 /// What a `TimeControl` tag says.
 pub(crate) enum Timing {
@@ -16,7 +19,7 @@ impl Timing {
     /// `online` and `first_clock` help to tell minutes from seconds in the likes of `90+30`.
     pub fn parse(text: &str, online: bool, first_clock: Option<f32>) -> Self {
         let text = text.to_lowercase().replace(",5", ".5");
-        if text.contains("day") || text.contains("corr") {
+        if counts_days(&text) {
             return Self::Correspondence;
         }
         let (mut periods, bare) = match standard(&text).or_else(|| bare_numbers(&text)) {
@@ -26,7 +29,9 @@ impl Timing {
         let Some(&first) = periods.first().filter(|_| periods.len() <= MAX_PERIODS) else {
             return Self::Unreadable;
         };
-        if first.seconds >= DAY {
+        // ICCF's `10/40` is ten moves in forty days. No live game has so short a period.
+        let is_iccf = bare && first.moves == Some(10) && (20.0..=100.0).contains(&first.seconds);
+        if first.seconds >= DAY || is_iccf {
             return Self::Correspondence;
         }
         if first.seconds + first.increment == 0.0 {
@@ -53,6 +58,17 @@ impl Timing {
         }
         Self::Clock(Schedule { periods, unit_guessed: doubtful && first_clock.is_none() })
     }
+}
+
+/// As in `3 days`, `40 Tage` and `10/50d`. After a first time, `d` is a delay.
+fn counts_days(text: &str) -> bool {
+    const DAYS: &str = "tag tage tagen jour jours dia dias día días giorno giorni dag dagen dagar \
+        dage dager dni dní dnů день дня дней";
+    let first = text.split(['+', ' ', ',', ':']).next().and_then(|it| it.strip_suffix('d'));
+    text.contains("day")
+        || text.contains("corr")
+        || text.split(|c: char| !c.is_alphabetic()).any(|word| is_in(DAYS, word))
+        || first.is_some_and(|time| time.split('/').all(|part| number(part).is_some()))
 }
 
 fn number(text: &str) -> Option<f32> {

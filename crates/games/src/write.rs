@@ -5,7 +5,9 @@ use shakmaty::{
 };
 
 use crate::{
-    Date, Game, Platform, Pool, Speed, interpret, outcome,
+    Date, Game, Platform, Pool, Speed,
+    interpret::{self, DATES, EVENT_DATE},
+    outcome,
     pace::{Pace, control_tag},
     tags::{EVALUATED_TAG, Tags},
 };
@@ -66,7 +68,7 @@ impl Game {
     pub(crate) fn current_tags(&self) -> Tags {
         let (mut tags, pool) = (self.tags.clone(), self.pool.value);
         if interpret::date(&tags, &mut Vec::new()) != self.date {
-            tags.set(&["Date", "UTCDate"], self.date.map(date));
+            tags.set(&[&DATES[..], &[EVENT_DATE]].concat(), self.date.map(date));
         }
         Color::ALL.into_iter().for_each(|side| self.players[side].state_in(&mut tags, side, pool));
         if tags.get("Result").and_then(outcome::of_tag).and_then(Outcome::known) != self.result {

@@ -2,17 +2,22 @@
 
 use std::time::SystemTime;
 
-use super::{heading::is_in, names::words};
-use crate::{player, tags::is_blank};
+use super::names::words;
+use crate::{player, tags::is_blank, words::is_in};
 
 /// A junior turns this old at most in the year of the game, as in FIDE's rules.
 pub(super) const JUNIOR_AGE: u16 = 20;
 /// US Chess counts a rating as provisional up to this many games.
 const PROVISIONAL_GAMES: u16 = 25;
 const DAYS_A_YEAR: f64 = 365.2425;
-const JUNIOR_CLASSES: &str = "junior juniors jun youth jugend jeugd juvenil cadet cadete infantil \
-    alevin benjamin minime pupille poussin ppo pou pup ben min cad";
-const ADULT_CLASSES: &str = "adult senior veteran sen sep vet s50 s60 s65";
+const JUNIOR_CLASSES: &str = "junior juniors junioren youth jugend jeugd juvenil cadet cadete \
+    infantil alevin minime pupille poussin girls boys";
+/// These are also given names, and so count only alone in their cells.
+const SHORT_CLASSES: &str = "benjamin jun ppo pou pup ben min cad";
+const ADULT_CLASSES: &str = "adult senior veteran open sen sep vet s50 s60 s65";
+/// What stands before an age: words for "under", and the initials of girls, boys and juniors.
+const BEFORE_AN_AGE: &str = "under unter onder sub do до u j s g b f m w d h c gu bu wu mu fu ju ou \
+    ug ub girls boys girlsu boysu girlsunder boysunder openu д м ю";
 
 /// Without the quotes that a space before them kept, and the marks that keep a cell text.
 pub(super) fn tidy(cell: &str) -> String {
@@ -57,22 +62,32 @@ fn items(cell: &str) -> impl Iterator<Item = String> {
 
 /// An item as it stands, and without each mark for a sex, as in `U16w` and `MinF`.
 fn classes(item: &str) -> impl Iterator<Item = &str> {
-    ["", "girls", "boys", "open", "w", "m", "g", "b", "f"]
+    ["", "girls", "boys", "open", "w", "m", "g", "b", "f", "o", "u", "under", "andunder", "лет"]
         .into_iter()
         .filter_map(|end| item.strip_suffix(end))
 }
 
 pub(super) fn says_junior(cell: &str) -> bool {
-    let is_junior = |class: &str| {
-        let starts = ["under", "sub", "u", "gu", "bu", "wu", "j"];
-        let mut ages = starts.iter().filter_map(|start| class.strip_prefix(start)?.parse().ok());
-        is_in(JUNIOR_CLASSES, class) || ages.any(|age: u16| (6..=JUNIOR_AGE).contains(&age))
+    let is_alone = items(cell).count() == 1;
+    let is_junior = |item: &str, class: &str| {
+        let start = class.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_marked = |age| match start {
+            // As in `12U` and `14 and under`.
+            "" => item.ends_with('u') || item.ends_with("under"),
+            // "Open 12", but "over 18".
+            "o" => age <= 16,
+            _ => is_in(BEFORE_AN_AGE, start),
+        };
+        let age = class[start.len()..].parse().ok().filter(|age| (6..=JUNIOR_AGE).contains(age));
+        is_in(JUNIOR_CLASSES, class)
+            || is_alone && is_in(SHORT_CLASSES, class)
+            || age.is_some_and(is_marked)
     };
-    items(cell).any(|item| classes(&item).any(is_junior))
+    items(cell).any(|item| classes(&item).any(|class| is_junior(&item, class)))
 }
 
 pub(super) fn is_age_class(cell: &str) -> bool {
-    says_junior(cell) || items(cell).any(|item| classes(&item).any(|it| is_in(ADULT_CLASSES, it)))
+    says_junior(cell) || items(cell).all(|item| classes(&item).any(|it| is_in(ADULT_CLASSES, it)))
 }
 
 pub(super) fn says_provisional(cell: &str) -> bool {

@@ -8,8 +8,9 @@ use super::{
     error::ListError,
     heading::{self, Meaning},
     names::words,
+    sides::Side,
 };
-use crate::{Speed, remark::excerpt};
+use crate::{Speed, other_ratings::RatedName, remark::excerpt};
 
 /// Nobody younger is on a list, so a later date is not one of birth.
 const YOUNGEST: u16 = 4;
@@ -18,6 +19,8 @@ const MANY: usize = 20;
 
 struct Sample<'a> {
     heading: &'a str,
+    /// In a list of pairings, whether it is the other player's.
+    is_hidden: bool,
     label: String,
     meaning: Meaning,
     /// Those that hold a value.
@@ -29,12 +32,14 @@ struct Sample<'a> {
 /// One for each column of the table. `headings` is empty if it has none.
 pub(super) fn columns(
     headings: &[String],
+    side: &Side,
     rows: &[&[String]],
     named: &[Column],
 ) -> Result<Vec<Column>, ListError> {
     let widest = rows.iter().map(|row| row.len()).max().unwrap_or(0);
     let width = if headings.is_empty() { widest } else { headings.len() };
-    let mut samples: Vec<_> = (0..width).map(|index| Sample::of(index, headings, rows)).collect();
+    let mut samples: Vec<_> =
+        (0..width).map(|index| Sample::of(index, headings, side, rows)).collect();
     by_heading(&mut samples);
     by_choice(&mut samples, named)?;
     if !named.iter().any(|column| column.kind == Kind::RATING) {
@@ -45,7 +50,9 @@ pub(super) fn columns(
     let says_who = has(|kind| kind != Kind::GivenName && kind.is_name() || kind == Kind::FideId);
     let says_more = has(|kind| !kind.is_name() && !matches!(kind, Kind::FideId | Kind::Ignored));
     let has_grades = samples.iter().any(|it| words(it.heading) == ["grade"]);
-    if !(says_more || has_grades) || !says_who && headings.is_empty() {
+    let is_rated = |it: &Sample| it.mostly(|name| RatedName::of(name).is_some());
+    let has_rated_names = samples.iter().any(|it| it.kind == Some(Kind::Name) && is_rated(it));
+    if !(says_more || has_grades || has_rated_names) || !says_who && headings.is_empty() {
         return Err(ListError::NoHeadings);
     } else if !says_who {
         return Err(ListError::NoNames(labels(&samples)));
@@ -56,7 +63,7 @@ pub(super) fn columns(
 
 fn by_heading(samples: &mut [Sample]) {
     let (mut left, mut left_meaning) = (None, Meaning::Unknown);
-    for sample in samples {
+    for sample in samples.iter_mut().filter(|it| !it.is_hidden) {
         let name = words(sample.heading).concat();
         let is_status = left.is_some_and(Kind::is_rating)
             && (name.is_empty() || name.ends_with("category") || name.ends_with("fide"))
@@ -86,20 +93,23 @@ fn by_heading(samples: &mut [Sample]) {
 }
 
 fn by_choice(samples: &mut [Sample], named: &[Column]) -> Result<(), ListError> {
-    for sample in samples.iter_mut() {
-        if sample.kind.is_some_and(|found| named.iter().any(|it| it.kind.replaces(found))) {
-            sample.kind = Some(Kind::Ignored);
-        }
-    }
+    let mut chosen = Vec::new();
     for Column { kind, heading } in named {
-        let by_text = samples.iter().position(|it| is_same(it.heading, heading));
+        let fitting = (0..samples.len()).filter(|&index| is_same(samples[index].heading, heading));
+        let by_text = fitting.min_by_key(|&index| samples[index].is_hidden);
         let by_number = heading.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
         let Some(index) = by_text.or(by_number).filter(|&index| index < samples.len()) else {
             let (wanted, headings) = (excerpt(heading), labels(samples));
             return Err(ListError::NoSuchColumn { wanted, headings });
         };
-        samples[index].kind = Some(*kind);
+        chosen.extend((!samples[index].is_hidden).then_some((index, *kind)));
     }
+    for sample in samples.iter_mut() {
+        if sample.kind.is_some_and(|found| chosen.iter().any(|(_, kind)| kind.replaces(found))) {
+            sample.kind = Some(Kind::Ignored);
+        }
+    }
+    chosen.into_iter().for_each(|(index, kind)| samples[index].kind = Some(kind));
     Ok(())
 }
 
@@ -193,12 +203,14 @@ fn by_cells(samples: &mut [Sample]) -> Result<(), ListError> {
 }
 
 impl<'a> Sample<'a> {
-    fn of(index: usize, headings: &'a [String], rows: &[&'a [String]]) -> Self {
+    fn of(index: usize, headings: &'a [String], side: &Side, rows: &[&'a [String]]) -> Self {
         let heading = headings.get(index).map_or("", String::as_str);
         let label = if heading.is_empty() { (index + 1).to_string() } else { excerpt(heading) };
         let cells = rows.iter().filter_map(|row| row.get(index)).map(String::as_str);
         let cells = cells.filter(|cell| !cell::is_missing(cell)).collect();
-        Self { heading, label, meaning: heading::meaning(heading), cells, kind: None }
+        let own = side.get(index).map_or(Some(""), Option::as_deref);
+        let (is_hidden, meaning) = (own.is_none(), own.map_or(Meaning::Other, heading::meaning));
+        Self { heading, is_hidden, label, meaning, cells, kind: is_hidden.then_some(Kind::Ignored) }
     }
 
     /// Totals and slips of the hand may be among the cells.

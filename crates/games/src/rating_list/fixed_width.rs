@@ -1,4 +1,4 @@
-//! Text whose cells stand at fixed positions: under headings as in FIDE's lists, or as TRF says.
+//! Text whose cells stand at fixed positions under headings, as in FIDE's lists.
 
 use std::ops::Range;
 
@@ -7,32 +7,6 @@ use super::{
     column::ListOptions,
     table::{self, MAX_COLUMNS, Record},
 };
-
-/// The fields of a player's line in FIDE's Tournament Report File.
-const TRF: [(&str, Range<usize>); 4] =
-    [("Name", 14..47), ("Rating", 48..52), ("FIDE ID", 57..68), ("Birth date", 69..79)];
-/// Where the decimal point of the score stands in that line.
-const TRF_POINT: usize = 82;
-
-pub(super) fn trf_headings() -> Record {
-    (0, TRF.map(|(heading, _)| heading.to_owned()).into())
-}
-
-pub(super) fn is_trf_player(line: &str) -> bool {
-    let rank = line.strip_prefix("001 ").and_then(|rest| rest.get(..4));
-    rank.is_some_and(|rank| rank.trim_start().parse::<u16>().is_ok())
-}
-
-pub(super) fn trf_cells(line: &str) -> Vec<String> {
-    let letters: Vec<char> = line.chars().collect();
-    // Some programs pad a name with accents to its length in bytes.
-    let counts_bytes = line.as_bytes().get(TRF_POINT) == Some(&b'.');
-    let field = |(_, range): (_, Range<usize>)| match line.get(range.clone()) {
-        Some(text) if counts_bytes => cell::tidy(text),
-        _ => slice(&letters, range),
-    };
-    TRF.map(field).into()
-}
 
 /// Where the columns begin: in each gap between headings that the rows below leave blank too.
 pub(super) fn starts(top: &[&str], options: &ListOptions) -> Option<Vec<usize>> {
@@ -69,7 +43,7 @@ pub(super) fn cells(line: &str, starts: &[usize]) -> Vec<String> {
     starts.iter().zip(ends).map(|(&start, end)| slice(&letters, start..end)).collect()
 }
 
-fn slice(letters: &[char], range: Range<usize>) -> String {
+pub(super) fn slice(letters: &[char], range: Range<usize>) -> String {
     let within = range.start.min(letters.len())..range.end.min(letters.len());
     cell::tidy(&String::from_iter(&letters[within]))
 }

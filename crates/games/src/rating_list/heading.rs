@@ -4,7 +4,7 @@ use super::{
     column::{ColumnKind as Kind, RatingScale as Scale},
     names::words,
 };
-use crate::Speed;
+use crate::{Speed, words::is_in};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -49,7 +49,8 @@ const SURE: [(Kind, &str); 10] = [
     (
         Kind::Remarks,
         "typ type category cat categorie categoria kategorie group gr agegroup agecategory \
-        altersklasse status flag flags note notes remarks comment",
+        altersklasse ak ageclass class section division gruppe grupo groupe gruppo groep grupa \
+        kat kategoria группа категория status flag flags note notes remarks comment",
     ),
 ];
 const BIRTH_STEMS: &str = "birth geburt gebor naissance nacim nasci fodt fodsel fodd syntym \
@@ -59,7 +60,8 @@ const RATING_WORDS: &str =
     "ratings rating rtng rtg elozahl elo wertung classement grade рейтинг реитинг";
 const FIDE_WORDS: &str = "fide international int фиде";
 const NATIONAL_WORDS: &str = "national nacional nazionale nat local club dwz nwz ecf uscf cfc \
-    knsb ffe feda fsi acf selo active";
+    knsb ffe feda fsi acf selo active bcf cbx dsb dsu fqe frbe fsr iccf kbsb lask nsf nzcf pzszach \
+    rcf ssf ukd";
 const ONLINE_WORDS: &str = "lichess chesscom online";
 const NEUTRAL_WORDS: &str = "current revised start player";
 const SPEED_WORDS: [(Speed, &str); 4] = [
@@ -112,6 +114,17 @@ pub(super) fn meaning(heading: &str) -> Meaning {
     }
 }
 
+/// The kind of rating that a text names, if it has no other word: `USCF`, `RapidElo`.
+pub(crate) fn rating_named(text: &str) -> Option<(Scale, Speed)> {
+    let joined = words(text).concat();
+    let kind = match abbreviation(&joined) {
+        Some(Meaning::Sure(kind)) => kind,
+        Some(_) => return None,
+        None => rating(&rating_words(&joined)?),
+    };
+    if let Kind::Rating(scale, speed) = kind { Some((scale, speed)) } else { None }
+}
+
 fn abbreviation(joined: &str) -> Option<Meaning> {
     let sure = |scale, speed| Meaning::Sure(Kind::Rating(scale, speed));
     let likely = |scale, speed| Meaning::Likely(Kind::Rating(scale, speed));
@@ -160,8 +173,4 @@ fn rating(words: &[&str]) -> Kind {
 
 fn speed(word: &str) -> Option<Speed> {
     SPEED_WORDS.into_iter().find(|(_, list)| is_in(list, word)).map(|(speed, _)| speed)
-}
-
-pub(super) fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
 }

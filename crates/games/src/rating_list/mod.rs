@@ -1,6 +1,6 @@
 //! A list of players' ratings, as federations, pairing programs and spreadsheets save it.
 
-// Data moves one way: file -> text, xml or workbook -> table -> row -> matches.
+// Data moves one way: file -> text, trf, xml or workbook -> table -> row -> matches.
 mod cell;
 mod column;
 mod contents;
@@ -11,8 +11,10 @@ mod heading;
 mod matches;
 mod names;
 mod row;
+mod sides;
 mod table;
 mod text;
+mod trf;
 mod workbook;
 mod xml;
 
@@ -21,6 +23,7 @@ use std::{
     io::Read,
 };
 
+pub(crate) use self::heading::rating_named;
 pub use self::{
     column::{Column, ColumnKind, ListOptions, RatingScale},
     error::ListError,

@@ -7,7 +7,7 @@ use super::{
     column::{ColumnKind as Kind, RatingScale as Scale},
     error::ListError,
 };
-use crate::{Game, Pool, Speed, remark::excerpt};
+use crate::{Game, Pool, Speed, other_ratings::RatedName, remark::excerpt};
 
 /// FIDE has never rated anyone lower, so over the board a lower figure is on another scale.
 const LOWEST_OVER_THE_BOARD: u16 = 1000;
@@ -51,7 +51,7 @@ impl Row {
         let cells = || kinds.iter().copied().zip(cells);
         let cell = |wanted| cells().find(|it| it.0 == wanted && !it.1.is_empty()).map(|it| it.1);
         let (name, surname) = (cell(Kind::Name), cell(Kind::Surname));
-        let whole = match (surname, name, cell(Kind::GivenName)) {
+        let mut whole = match (surname, name, cell(Kind::GivenName)) {
             (Some(surname), Some(name), None) if name.contains(surname.as_str()) => {
                 Some(name.clone())
             }
@@ -63,6 +63,11 @@ impl Row {
             }
             _ => name.or(surname).cloned(),
         };
+        let has_ratings = kinds.iter().any(|kind| kind.is_rating());
+        if let Some(rated) = whole.as_deref().filter(|_| !has_ratings).and_then(RatedName::of) {
+            row.take(Kind::RATING, &rated.rating).ok()?;
+            whole = Some(rated.name);
+        }
         row.names = whole.into_iter().chain(cell(Kind::Username).cloned()).collect();
         let mut follows_rating = false;
         for (kind, cell) in cells() {
@@ -110,6 +115,13 @@ impl Row {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Whether it is what a list of pairings has in place of an opponent.
+    pub fn is_bye(&self) -> bool {
+        const BYES: [&str; 7] =
+            ["bye", "not paired", "spielfrei", "exempt", "descansa", "libre", "-"];
+        matches!(&self.names[..], [name] if BYES.iter().any(|bye| bye.eq_ignore_ascii_case(name)))
     }
 
     pub fn label(&self) -> String {

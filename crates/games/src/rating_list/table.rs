@@ -9,6 +9,7 @@ use super::{
     error::{ListError, MAX_ROWS},
     heading::{self, Meaning},
     row::Row,
+    sides,
 };
 use crate::remark::excerpt;
 
@@ -61,27 +62,32 @@ impl Tables<'_> {
         let top: Vec<_> = top.into_iter().map(rejoined).collect();
         let sample = top.iter().map(|(_, cells)| &cells[..]);
         let sample: Vec<_> = sample.filter(|it| filled(it) > 1 && *it != headings).collect();
-        let columns = contents::columns(&headings, &sample, &self.options.columns)
-            .map_err(|error| undecoded.unwrap_or(error))?;
-        let (kinds, before) = (Vec::from_iter(columns.iter().map(|it| it.kind)), self.rows);
+        let columns = |side| contents::columns(&headings, &side, &sample, &self.options.columns);
+        let sides = sides::of(&headings, &sample).into_iter().map(columns);
+        let sides =
+            sides.collect::<Result<Vec<_>, _>>().map_err(|error| undecoded.unwrap_or(error))?;
+        let kinds = |columns: &Vec<Column>| Vec::from_iter(columns.iter().map(|it| it.kind));
+        let (kinds, before) = (Vec::from_iter(sides.iter().map(kinds)), self.rows);
         for record in top.into_iter().map(Ok).chain(records.map(|record| record.map(rejoined))) {
             let (line, cells) = record?;
-            let Some(row) = Row::read(line, &kinds, &cells).filter(|_| cells != headings) else {
-                continue;
-            };
-            check_decoded(line, &row.names)?;
-            self.rows += 1;
-            if self.rows > MAX_ROWS {
-                return Err(ListError::TooLarge);
+            let rows = kinds.iter().filter_map(|kinds| Row::read(line, kinds, &cells));
+            for row in rows.filter(|row| cells != headings && !row.is_bye()) {
+                check_decoded(line, &row.names)?;
+                self.rows += 1;
+                if self.rows > MAX_ROWS {
+                    return Err(ListError::TooLarge);
+                }
+                (self.take)(row);
             }
-            (self.take)(row);
         }
         if self.rows == before {
             return Err(ListError::Empty);
         }
-        let is_new = |it: &Column| it.kind != Kind::Ignored && !self.columns.contains(it);
-        let new: Vec<_> = columns.into_iter().filter(is_new).collect();
-        self.columns.extend(new);
+        for columns in sides {
+            let is_new = |it: &Column| it.kind != Kind::Ignored && !self.columns.contains(it);
+            let new: Vec<_> = columns.into_iter().filter(is_new).collect();
+            self.columns.extend(new);
+        }
         Ok(())
     }
 }
@@ -96,6 +102,7 @@ pub(super) fn quality(top: &[Record], options: &ListOptions) -> (usize, usize) {
 pub(super) fn best_headings(top: &[Record], options: &ListOptions) -> Option<(usize, usize)> {
     let is_known = |cell: &&String| {
         !matches!(heading::meaning(cell), Meaning::Unknown | Meaning::Other)
+            || sides::names_a_side(cell)
             || options.columns.iter().any(|named| contents::is_same(cell, &named.heading))
     };
     let is_candidate = |cells: &[String]| {

@@ -11,7 +11,7 @@ use super::{
     error::{ListError, MAX_BYTES},
     fixed_width,
     table::{self, MAX_COLUMNS, Record, TOP, Tables},
-    xml,
+    trf, xml,
 };
 
 const SEPARATORS: [u8; 4] = *b";\t|,";
@@ -49,7 +49,7 @@ pub(super) fn read(bytes: &mut (dyn Read + Send), tables: &mut Tables) -> Result
 impl Layout {
     fn of(head: &str, options: &ListOptions) -> Self {
         let lines: Vec<_> = head.lines().take(TOP).collect();
-        if lines.iter().any(|line| fixed_width::is_trf_player(line)) {
+        if lines.iter().any(|line| trf::is_player(line)) {
             return Self::Trf;
         }
         let separated = SEPARATORS.into_iter().flat_map(|separator| {
@@ -74,14 +74,10 @@ impl Layout {
             Self::FixedWidth(starts) => Box::new(numbered(text).map(|line| {
                 line.map(|(number, line)| (number, fixed_width::cells(&line, starts)))
             })),
-            Self::Trf => {
-                let cells = |line: &str| match fixed_width::is_trf_player(line) {
-                    true => fixed_width::trf_cells(line),
-                    false => Vec::new(),
-                };
-                let rows = numbered(text).map(move |it| it.map(|(at, line)| (at, cells(&line))));
-                Box::new(iter::once(Ok(fixed_width::trf_headings())).chain(rows))
-            }
+            Self::Trf => match trf::records(numbered(text)) {
+                Ok(records) => Box::new(records.into_iter().map(Ok)),
+                Err(error) => Box::new(iter::once(Err(error))),
+            },
         }
     }
 }

@@ -41,7 +41,8 @@ fn people(names: &[&str]) -> usize {
 fn six_spellings_in_one_event_are_one_player() {
     let (people, findings) = resolve(&case("spellings"));
     let [Finding::Joined { name, spellings }] = &findings[..] else { panic!("{findings:?}") };
-    assert_eq!((people, name.as_str(), spellings.len()), (1, "Grünwald, Jörg", 6));
+    // One differs only by a rating, which is no part of the name.
+    assert_eq!((people, name.as_str(), spellings.len()), (1, "Grünwald, Jörg", 5));
 }
 
 #[test]
@@ -57,6 +58,9 @@ fn spellings_that_can_only_be_one_person_are_joined() {
         &["van der Berg, Jan", "Berg, Jan van der", "Jan van der Berg", "Berg, J. van der"],
         &["García, José María", "Garcia, Jose M", "Garcia, J.M."],
         &["Петров, Иван", "Petrov, Ivan"],
+        &["Берёзов Пётр", "Березов Петр", "Petr Berezov"],
+        &["Alder, Ann (1900)", "Alder, Ann (1950)", "Alder, Ann (1962)", "Alder, Ann"],
+        &["Alder, Ann (1950)", "Alder, Ann (1975)", "Alder, Ann (2001)"],
     ] {
         assert_eq!(people(names), 1, "{names:?}");
     }

@@ -11,7 +11,9 @@ mod pace;
 mod players;
 mod properties;
 mod rating_lists;
+mod ratings;
 mod selection;
+mod servers;
 mod tags;
 mod writing;
 

@@ -13,6 +13,12 @@ fn folding_ignores_only_what_makes_no_second_person() {
         ("Alder  A.", "Alder,\u{a0}A"),
         ("Zoë", "ZOE\u{308}"),
         ("Groß", "GROSS"),
+        ("Берёзов Пётр", "БЕРЕЗОВ ПЕТР"),
+        ("Ивано\u{301}в", "Иванов"),
+        ("Ștefan", "Ştefan"),
+        ("İlker", "Ilker"),
+        ("O’Neil", "O'Neil"),
+        ("أحمد", "احمد"),
     ] {
         assert_eq!(fold_name(one), fold_name(other));
     }

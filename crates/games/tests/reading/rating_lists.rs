@@ -261,3 +261,74 @@ fn a_rating_over_the_board_is_not_given_to_online_games() {
     assert_eq!(summary(&in_two(list, &[], online).0), "2600j 0");
     assert_eq!(summary(&in_two(list, &["rating=DWZ"], online).0), "2050j 1412");
 }
+
+#[test]
+fn age_groups_are_known_in_the_forms_of_many_federations() {
+    let is_junior = |heading: &str, group: &str| {
+        let list = format!("Name;Rtg;{heading}\nAlder, Ann;2111;{group}");
+        in_two(list.as_bytes(), &[], |_| {}).0.players.white.junior
+    };
+    for group in
+        "G14|B08|G-12|GU10|U14G|F16|W18|O12|D10|Sub-12|12U|14 & under|Girls U10|до 13|Д11|BenF"
+            .split('|')
+    {
+        assert!(["Gr", "Section", "Luokka"].iter().all(|it| is_junior(it, group)), "{group}");
+    }
+    for group in ["S50", "O18", "U1800", "B", "G2", "12", "Open", "with Birch, Ben"] {
+        assert!(!is_junior("Gr", group) && !is_junior("Luokka", group), "{group}");
+    }
+}
+
+#[test]
+fn a_list_of_pairings_gives_both_players_their_ratings() {
+    for list in [
+        "Bo.;No.;;White;Rtg;Pts.;Result;Pts.;;Black;Rtg;No.\n1;1;WFM;Alder, Ann;2111;0;1 - 0;0;;Birch, Ben;1412;2",
+        "Br.;Nr.;Name;Elo;Pkt.;Ergebnis;Pkt.;Name;Elo;Nr.\n1;1;Alder, Ann;2111;0;1 - 0;0;Birch, Ben;1412;2",
+        "Round 2\n\nBrett,Weiß,DWZ,Schwarz,DWZ\n1,Ben Birch,1412,Ann Alder,2111\n2,Cy Cedar,1500,spielfrei,",
+        "Ech.;Elo;Blancs;Res.;Noirs;Elo\n1;2111;ALDER Ann;1-0;BIRCH Ben;1412",
+        "White;Black;WhiteElo;BlackElo\nAlder, Ann;Birch, Ben;2111;1412",
+        "Black player;Rating (Black);White player;Rating (White)\nBirch, Ben;1412;Alder, Ann;2111",
+        "Player 1;Rating 1;Player 2;Rating 2\nAnn Alder;2111;Ben Birch;1412",
+        "Белые;Рейтинг;Чёрные;Рейтинг\nAlder, Ann;2111;Birch, Ben;1412",
+        "Blanques;Elo;Negres;Elo\nAnn Alder;2111;Ben Birch;1412",
+        "Name;Rating;Opponent;Rating\nAnn Alder;2111;Ben Birch;1412",
+        "Bo.;1;Fen Club;Rtg;-;2;Oak Knights;Rtg;1:0\n1.1;;Alder, Ann;2111;-;;Birch, Ben;1412;1-0",
+        "White;Result;Black\nAlder, Ann (2111);1-0;Birch, Ben (1412)",
+        "Bo  White       Rtg   Black       Rtg\n 1  Alder, Ann  2111  Birch, Ben  1412",
+        // These have one player in a row.
+        "Name;Rating;White;Black\nAlder, Ann;2111;3;2\nBirch, Ben;1412;2;3",
+        "Name;Rating;Coach\nAlder, Ann;2111;Oak, Ben\nBirch, Ben;1412;Oak, Ben",
+    ] {
+        let (game, matches) = in_two(list.as_bytes(), &[], |_| {});
+        assert_eq!(summary(&game), "2111 1412", "{list}");
+        assert!(matches.unmatched.iter().all(|name| name == "Cy Cedar"), "{list}");
+    }
+    let list = b"White;Rtg;Black;Rtg\n;2111;Birch, Ben;1412";
+    assert_eq!(summary(&in_two(list, &[], |_| {}).0), "0 1412");
+    let list =
+        b"White;Typ;Elo;DWZ;Black;Typ;Elo;DWZ\nAlder, Ann;;2111;2050;Birch, Ben;U16;1412;1300";
+    assert_eq!(summary(&in_two(list, &[], |_| {}).0), "2111 1412j");
+    assert_eq!(summary(&in_two(list, &["rating=DWZ"], |_| {}).0), "2050 1300j");
+}
+
+#[test]
+fn a_trf_has_national_ratings_on_lines_of_their_own() {
+    let line = |code, rank: u8, name, rating, born| {
+        format!("{code} {rank:4}      {name:33} {rating:>4} ENG {:11} {born:10}\n", "")
+    };
+    let list = [
+        "012 Fen Open\n172 ENG FIDON\n".to_owned(),
+        line("001", 1, "Alder, Ann", "2111", "1970/00/00"),
+        line("001", 2, "Birch, Ben", "", ""),
+        line("ENG", 1, "", "2200", ""),
+        line("WLS", 2, "", "1700", ""),
+        line("ENG", 2, "", "1412", "2012/00/00"),
+        line("XXA", 2, "", "1999", ""),
+        "012 Fen Minor\n".to_owned(),
+        line("001", 2, "Cedar, Cy", "", ""),
+        line("ENG", 2, "", "1100", ""),
+    ];
+    let list = list.concat().into_bytes();
+    assert_eq!(summary(&in_two(&list, &[], |_| {}).0), "2111 1412j");
+    assert_eq!(summary(&in_two(&list, &["rating=National rating"], |_| {}).0), "2200 1412j");
+}

@@ -72,6 +72,21 @@ fn dates() {
 }
 
 #[test]
+fn the_events_date_gives_an_undated_game_its_year() {
+    let year = Some(Date { year: 2019, month: None, day: None });
+    for tags in [r#"[Date "????.??.??"] [EventDate "2019.03.01"]"#, r#"[EventDate "05/03/2019"]"#] {
+        assert_eq!(with_tags(tags).date, year, "{tags}");
+    }
+    let game = |tags| format!(r#"[White "Ann"] [Black "Ben"] [Round "3"] {tags} 1. e4 1-0 "#);
+    let [dated, undated] = [r#"[Date "2020.01.02"]"#, r#"[EventDate "2019.12.28"]"#].map(game);
+    assert_eq!(Found::in_text(&format!("{dated}\n\n{undated}")).counts(), (1, 1));
+    assert_eq!(
+        with_tags(r#"[Date "2020.01.02"] [EventDate "2019.12.28"]"#).date.unwrap().year,
+        2020
+    );
+}
+
+#[test]
 fn results() {
     let result = |pgn: String| only_game(&pgn).result.map(|result| result.to_string());
     for (due, anywhere, in_tags) in [

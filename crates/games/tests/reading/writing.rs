@@ -73,11 +73,24 @@ fn a_concealed_side_leaves_no_trace_but_its_rating() {
 
 #[test]
 fn any_tags_clocks_and_changes_read_back_exactly() {
-    let tags: [(&str, &[&str]); 12] = [
+    let tags: [(&str, &[&str]); 15] = [
         ("Event", &["Rapid City", "Blitz", "casual blitz game", "Round 2: a - b", "Play vs Coach"]),
-        ("Site", &["https://lichess.org/abcd1234", "Chess.com", "Over the board", "Fenton"]),
+        (
+            "Site",
+            &[
+                "https://lichess.org/abcd1234",
+                "Chess.com",
+                "Over the board",
+                "Fenton",
+                "ICCF",
+                "club.example",
+            ],
+        ),
         ("Date", &["2025.03.01", "2025.??.??", "05/03/2024"]),
-        ("White", &["alder", "Alder, Ann", "?"]),
+        ("White", &["alder", "Alder, Ann", "?", "Alder, Ann (1900)", "Alder, Ann (1985)"]),
+        ("WhiteUSCF", &["850", "1700"]),
+        ("EventDate", &["2019.03.01"]),
+        ("EventType", &["swiss (blitz)", "swiss"]),
         ("Result", &["*", "1-0", "1/2-0", "0-0"]),
         ("WhiteElo", &["182", "1500", "1500?"]),
         ("WhiteRatingDiff", &["+5", "-200"]),

@@ -63,7 +63,7 @@ impl Label {
     }
 
     pub fn folded(&self) -> Label {
-        Label { name: fold_name(&self.name), ..*self }
+        Label { name: self.platform.name_key(&self.name), ..*self }
     }
 
     /// By its name, its ID, or its name after its site. `wanted` is folded.
@@ -76,19 +76,14 @@ impl Label {
 
     fn read(row: &Row, first: usize) -> Result<Label> {
         let platform: String = row.get(first + 2)?;
-        let known = [Platform::Lichess, Platform::ChessCom];
-        let platform = known.into_iter().find(|&known| platform_name(known) == platform);
+        let platform = Platform::ALL.into_iter().find(|&known| platform_name(known) == platform);
         let fide_id = row.get::<_, Option<i64>>(first + 1)?.map(|id| id as u64);
         Ok(Label { name: row.get(first)?, fide_id, platform: platform.unwrap_or(Platform::Other) })
     }
 }
 
 pub(crate) fn platform_name(platform: Platform) -> &'static str {
-    match platform {
-        Platform::Lichess => "lichess",
-        Platform::ChessCom => "chesscom",
-        _ => "other",
-    }
+    platform.name()
 }
 
 impl Correction {

@@ -30,6 +30,16 @@ fn games_are_read_as_they_were_played() {
         ("broadcast-control.pgn", "time_control", json!("7200+30")),
         ("two-hours.pgn", "speed", json!("classical")),
         ("rapid-city.pgn", "speed_assumed", json!(true)),
+        ("fics.pgn", "time_control", json!("120+12")),
+        ("fics.pgn", "speed", json!("rapid")),
+        ("blitzmeisterschaft.pgn", "speed", json!("blitz")),
+        ("event-type.pgn", "speed", json!("blitz")),
+        ("playchess.pgn", "speed", json!("blitz")),
+        ("uscf.pgn", "white_elo", json!(1900)),
+        ("uscf.pgn", "black_elo", json!(1800)),
+        ("own-site.pgn", "pool", json!("chesscom")),
+        ("own-site.pgn", "white_elo", json!(850)),
+        ("own-site.pgn", "speed", json!("rapid")),
     ] {
         assert_eq!(games(name)[0][field], due, "{name}");
     }
@@ -37,6 +47,7 @@ fn games_are_read_as_they_were_played() {
         ["growing.pgn", "swapped.pgn", "penalised.pgn"].map(|name| games(name).len()),
         [1; 3]
     );
+    assert_eq!(games("fics.pgn")[0]["clocks"][0].as_f64(), Some(132.0));
     assert_ne!(games("growing.pgn")[0]["result"], "*");
     assert!(games("armageddon.pgn").iter().all(|game| game["speed"] != "classical"));
 }
@@ -55,6 +66,15 @@ fn the_right_players_are_screened_on_the_right_games() {
     assert_eq!(["Oak", "Alder"].map(|name| of("shared-id.pgn", name).unwrap().games), [1, 1]);
     assert!(screen("spellings.pgn").iter().any(|player| player.games >= 5));
     assert!(screen("old-grades.pgn").iter().all(|player| player.stated_rating.is_none()));
+    assert_eq!(of("yo.pgn", "Берёзов").unwrap().games, 2);
+    assert_eq!(of("rating-in-name.pgn", "Alder").unwrap().games, 3);
+    assert!(of("chesskid.pgn", "Computer").is_none());
+    assert_eq!(of("chesskid.pgn", "RedOwl").unwrap().games, 1);
+    assert_eq!(screen("own-site.pgn").len(), 6);
+    for name in ["iccf.pgn", "iccf-days.pgn"] {
+        let levels = Vec::from_iter(screen(name).iter().map(|player| json!(player.findings.level)));
+        assert_eq!(levels, ["not-measured"; 2], "{name}");
+    }
 }
 
 #[test]
@@ -73,6 +93,14 @@ fn the_lists_of_federations_and_programs_give_ratings_and_marks() {
     let french = listed("two.pgn", "french.csv");
     assert!(listed("two.pgn", "dutch.csv")[0].junior && french[0].junior);
     assert!(french[1].provisional || french[1].stated_rating.is_none());
+    for (games, list, due) in [
+        ("pair.pgn", "girls.csv", [true, true]),
+        ("pair.pgn", "pairings.csv", [false, false]),
+        ("event-date.pgn", "born.csv", [true, false]),
+    ] {
+        let found = listed(games, list).into_iter().map(|it| (it.stated_rating, it.junior));
+        assert_eq!(Vec::from_iter(found), [(Some(2111), due[0]), (Some(1412), due[1])], "{list}");
+    }
 }
 
 #[test]
