@@ -25,7 +25,7 @@ pub(crate) struct RatedName {
     pub name: String,
     /// As written, with any mark for a provisional one.
     pub rating: String,
-    may_be_year: bool,
+    pub may_be_year: bool,
 }
 
 impl RatedName {

@@ -64,7 +64,9 @@ impl Row {
             _ => name.or(surname).cloned(),
         };
         let has_ratings = kinds.iter().any(|kind| kind.is_rating());
-        if let Some(rated) = whole.as_deref().filter(|_| !has_ratings).and_then(RatedName::of) {
+        if let Some(rated) = whole.as_deref().filter(|_| !has_ratings).and_then(RatedName::of)
+            && !(rated.may_be_year && row.facts.tells_juniors)
+        {
             row.take(Kind::RATING, &rated.rating).ok()?;
             whole = Some(rated.name);
         }

@@ -280,6 +280,11 @@ fn age_groups_are_known_in_the_forms_of_many_federations() {
 }
 
 #[test]
+fn a_year_after_a_juniors_name_is_no_rating() {
+    assert_eq!(summary(&in_two(b"Name;Typ\nAlder, Ann (2012);U14", &[], |_| {}).0), "0j 0");
+}
+
+#[test]
 fn a_list_of_pairings_gives_both_players_their_ratings() {
     for list in [
         "Bo.;No.;;White;Rtg;Pts.;Result;Pts.;;Black;Rtg;No.\n1;1;WFM;Alder, Ann;2111;0;1 - 0;0;;Birch, Ben;1412;2",
