@@ -1,14 +1,11 @@
 use std::{io, path::PathBuf};
 
-use crate::{Source, source::Kind};
+use crate::{Source, TOKEN_PAGE, source::Kind};
 
 pub(crate) const LICHESS: &str = "Lichess";
-const NEW_TOKEN: &str = "make a token with the scope study:read at \
-    https://lichess.org/account/oauth/token/create?scopes[]=study:read&description=Kempelen and \
-    put it in the variable LICHESS_TOKEN";
 const FORMS: &str = "Paste the address of a player, tournament, broadcast or game, or write one of
-  lichess:NAME    lichess:arena/ID    lichess:swiss/ID    lichess:broadcast/ID    lichess:round/ID
-  lichess:game/ID,ID,...    chesscom:NAME    chesscom:tournament/ID";
+  lichess:NAME    lichess:arena/ID    lichess:swiss/ID    lichess:broadcast/ID    lichess:section/ID
+  lichess:round/ID    lichess:game/ID,ID,...    chesscom:NAME    chesscom:tournament/ID";
 
 /// Text that names no [`Source`]. The message lists the forms that do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,9 +28,9 @@ pub enum FetchError {
         earlier, or fetch the opponents or the tournament"
     )]
     Closed { site: &'static str, asked: Source },
-    #[error("Lichess refused the token, which may have expired or lack a scope: {NEW_TOKEN}")]
+    #[error("Lichess refused the token, which may have expired or lack a scope: {}", new_token())]
     Token,
-    #[error("Lichess refused the request ({status}), as broadcasts need a token: {NEW_TOKEN}")]
+    #[error("Lichess refused the request ({status}), as broadcasts need a token: {}", new_token())]
     NoToken { status: u16 },
     #[error(
         "{site} says that it gets too many requests: stop other downloads, and try again later{}",
@@ -72,9 +69,15 @@ impl FetchError {
     }
 }
 
+fn new_token() -> String {
+    format!(
+        "make a token with the scope study:read at {TOKEN_PAGE}; put it in the variable LICHESS_TOKEN"
+    )
+}
+
 fn token_advice(site: &str) -> String {
     let advice =
-        || format!(". Without a token it allows few, above all for broadcasts: {NEW_TOKEN}");
+        || format!(". Without a token it allows few, above all for broadcasts: {}", new_token());
     if site == LICHESS { advice() } else { String::new() }
 }
 
@@ -82,6 +85,8 @@ fn advice(source: &Source) -> &'static str {
     match source.kind {
         Kind::LichessPlayer | Kind::ChessComPlayer => "check the spelling, and the site",
         Kind::ChessComTournament => "paste the address of its results page",
+        // The API has no way from a group's own page to its tournaments.
+        Kind::Broadcast => "open any of its rounds in a browser, and paste that address",
         _ => "paste the address of its page, since letter case matters in an ID",
     }
 }
