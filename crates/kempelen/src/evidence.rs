@@ -72,7 +72,7 @@ pub fn write_evidence(
     let batch = BATCH * analyst.run(rayon::current_num_threads);
     records.visit(&mut |record| {
         let Record::Game(game, _) = record else { return record.tell(input) };
-        waiting.push(game);
+        waiting.push(input.relabelled(game));
         if waiting.len() == batch { write(&mut waiting) } else { Ok(()) }
     })?;
     write(&mut waiting)?;

@@ -1,6 +1,9 @@
 //! A user's request for a screen, ratings or coaching, however it was made.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use crate::{
     error::{Error, Result},
@@ -9,9 +12,12 @@ use crate::{
     output::Guard,
     provenance::Chosen,
     report::Documents,
-    store::{Added, Store},
+    store::{Added, Nameless, Store},
     text::count,
 };
+
+/// So many corrected games are named.
+const MOST_CORRECTIONS: usize = 20;
 
 /// Games, the casebook that they join, and the files to write beside the result.
 ///
@@ -57,6 +63,9 @@ impl Job {
         options.page = documents.page();
 
         let (mut input, scope) = (input.clone(), &mut options.scope);
+        if options.anonymise {
+            input.progress = Arc::new(Nameless::new(input.progress));
+        }
         if scope.players.is_empty() {
             scope.players = input.source_players();
         }
@@ -106,9 +115,13 @@ pub fn add_to_casebook(path: &Path, input: Input) -> Result<(Store, Added)> {
     let corrected =
         if corrected > 0 { format!(", and {corrected} of those corrected") } else { String::new() };
     progress.note(&format!("Added {new} to {path}; {known} known already{corrected}."));
+    for (number, revisions) in added.revisions.iter().take(MOST_CORRECTIONS) {
+        let aspects = Vec::from_iter(revisions.iter().map(|own| own.what.as_str())).join(", ");
+        progress.note(&format!("Corrected game {number}: {aspects}."));
+    }
     if dropped > 0 {
         progress.warn(&format!(
-            "{dropped} of them were dropped before, and stay so; `kempelen casebook undo` takes back the latest drop"
+            "{dropped} of them were dropped before, and stay so; `kempelen casebook withdraw` takes back a drop"
         ));
     }
     Ok((store, added))

@@ -24,7 +24,7 @@ pub enum Note {
         flagged: usize,
         players: usize,
     },
-    /// In a result for one player, like the next two.
+    /// In a result for one player, like the next four.
     Dropped {
         games: usize,
     },
@@ -32,6 +32,12 @@ pub enum Note {
         games: usize,
     },
     Marked,
+    Split {
+        games: usize,
+    },
+    Withdrawn {
+        games: usize,
+    },
     IncompleteDownload {
         parts: usize,
     },
@@ -159,7 +165,14 @@ impl Note {
 
     /// Whether it tells of a change by hand, which a panel must see at once.
     pub(crate) fn is_correction(&self) -> bool {
-        matches!(self, Note::Dropped { .. } | Note::Replaced { .. } | Note::Marked)
+        matches!(
+            self,
+            Note::Dropped { .. }
+                | Note::Replaced { .. }
+                | Note::Marked
+                | Note::Split { .. }
+                | Note::Withdrawn { .. }
+        )
     }
 
     fn number(&mut self) -> Option<&mut usize> {
@@ -168,6 +181,8 @@ impl Note {
             | Note::NoLegalMove { positions: number }
             | Note::Dropped { games: number }
             | Note::Replaced { games: number }
+            | Note::Split { games: number }
+            | Note::Withdrawn { games: number }
             | Note::Disputed { games: number }
             | Note::Rivals { games: number }
             | Note::Excluded { games: number, .. }
@@ -244,10 +259,12 @@ impl fmt::Display for Note {
             Note::Dropped { games } => write!(f, "Someone dropped {} of this player from the casebook. The rarity holds only if that had nothing to do with the play.", some(games)),
             Note::Replaced { games } => write!(f, "Someone replaced the record of {} of this player.", some(games)),
             Note::Marked => f.write_str("Someone set this player's rating or junior mark by hand."),
+            Note::Split { games } => write!(f, "Someone divided a record between this player and another, which moved {}. The rarity holds only if that had nothing to do with the play.", some(games)),
+            Note::Withdrawn { games } => write!(f, "Someone took back the addition of {} of this player. The rarity holds only if that had nothing to do with the play.", some(games)),
             Note::IncompleteDownload { parts } => write!(f, "Games may be missing, as {} of a download did not arrive.", count(*parts, "part")),
             Note::Disputed { games } => write!(f, "Left out {}: another record has the same moves with the colours swapped or under other names. Remove the wrong one.", some(games)),
             Note::Identity(finding) => finding.fmt(f),
-            Note::HiddenIdentities => f.write_str("Some names or IDs were joined, or are alike and were kept apart. The messages of the run name them."),
+            Note::HiddenIdentities => f.write_str("Some names or IDs were joined, or are alike and were kept apart. A screen of all players under their names tells which."),
             Note::RatingsFarApart { players } => write!(f, "Rating tags lie over 400 apart, so check them: {}.", names(players)),
             Note::CalibratedWithoutEngine => f.write_str("The calibration was made without an engine, so this screen used none."),
             Note::UninformativeScale => f.write_str("The moves tell next to nothing about these ratings: check the tags, and that the ratings are on one scale."),

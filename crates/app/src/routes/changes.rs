@@ -161,15 +161,15 @@ impl Correction {
             }
             Correction::Mark { player, mark } => event.store.mark(player, *mark)?.into(),
             Correction::Erase { player } => {
-                let erased = event.store.erase(player)?;
-                json!({ "games": erased.games, "events": erased.events, "entry_list": erased.entry_list })
+                let erased = event.erase(player, &kempelen::Caching::Usual)?;
+                json!({ "games": erased.games, "events": erased.events })
             }
             Correction::Drop { games } if games.is_empty() => {
                 return Err(kempelen::Error::Usage("tick the games to drop".into()));
             }
             Correction::Drop { games } => event.store.drop_games(part(games))?.into(),
             Correction::Replace { game, pgn } => event.replace(*game, pgn)?.into(),
-            Correction::Undo(meant) if *meant != json!(event.store.latest_correction()?) => {
+            Correction::Undo(meant) if *meant != json!(event.store.latest()?) => {
                 let why = "another correction was made since; load the page again to see it";
                 return Err(kempelen::Error::Refused(why.into()));
             }

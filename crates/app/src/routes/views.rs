@@ -68,7 +68,7 @@ pub async fn event(State(app): Shared, Path(name): Path<String>) -> Response {
             "settings": settings,
             "players": table.players,
             "games": Vec::from_iter(table.games.iter().map(|game| row(&table, game))),
-            "latest_correction": table.latest_correction,
+            "latest_correction": table.latest_entries,
             "sheet": table.round_sheet(),
             "findings": findings.as_ref().map(|findings| &findings.list),
             "is_current": is_current,

@@ -3,9 +3,10 @@ use std::{io::Write, path::PathBuf};
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use kempelen::{
-    Input, Store, add_to_casebook, count,
+    Caching, Input, Store, add_to_casebook, count,
+    event::Event,
     report::FiledGame,
-    store::{Erased, Part, Undone},
+    store::{Entry, Part},
 };
 
 use crate::{
@@ -19,6 +20,8 @@ use crate::{
   kempelen casebook players league.casebook
   kempelen casebook merge league.casebook 'Alder, A.' --into 'Alder, Ann'
   kempelen casebook split league.casebook 'Lee, Kim' --event 'Junior Open' --as 'Lee, Kim (junior)'
+  kempelen casebook log league.casebook
+  kempelen casebook withdraw league.casebook 4
   kempelen casebook erase league.casebook 'Birch, Ben'
 
 Where a name fits two players, give the FIDE ID, or the site as in lichess:NAME.
@@ -79,7 +82,22 @@ pub enum Action {
         #[command(flatten)]
         games: SomeGames,
     },
-    /// Take back the latest correction
+    /// List all that was added and corrected, with the entries' numbers
+    Log {
+        #[command(flatten)]
+        book: CasebookArg,
+        #[command(flatten)]
+        format: FormatArgs,
+    },
+    /// Take back entries of the log, such as a wrong file or list, however old they are
+    Withdraw {
+        #[command(flatten)]
+        book: CasebookArg,
+        /// Their numbers, as `casebook log` gives them
+        #[arg(required = true, value_name = "ENTRY", value_delimiter = ',')]
+        entries: Vec<usize>,
+    },
+    /// Take back the latest addition, correction or withdrawal
     Undo {
         #[command(flatten)]
         book: CasebookArg,
@@ -90,6 +108,9 @@ pub enum Action {
         book: CasebookArg,
         /// The player's whole name
         name: String,
+        /// The cache folder whose downloads may have the name [default: the usual one]
+        #[arg(long, value_name = "DIR")]
+        cache: Option<PathBuf>,
     },
     /// Leave games out from now on, even if they are added again
     Drop {
@@ -155,22 +176,18 @@ impl Action {
                 let games = count(book.open()?.split(&name, games.part(), &namesake)?, "game");
                 format!("Gave {games} of {name} to {namesake}. {UNDO}")
             }
-            Action::Undo { book } => match book.open()?.undo()? {
-                Undone::Renaming(name) => format!("Took back the games given to {name}."),
-                Undone::Drop(games) => format!("Brought back {}.", count(games, "game")),
-                Undone::Mark(name) => format!("Took back the mark on {name}."),
-                Undone::Replacement(number) => format!("Brought back game {number} as it was."),
-            },
-            Action::Erase { book, name } => {
-                let Erased { games, events, .. } = book.open()?.erase(&name)?;
-                for event in events {
-                    console.warn(format_args!(
-                        "the event \"{event}\" stays, though it has a part of the name"
-                    ));
-                }
-                let games = count(games, "game");
+            Action::Log { book, format } => return format.print(&book.open()?.log()?, console),
+            Action::Withdraw { book, entries } => {
+                format!("Withdrew {}. {UNDO}", texts(&book.open()?.withdraw(&entries)?))
+            }
+            Action::Undo { book } => format!("Took back {}.", texts(&book.open()?.undo()?)),
+            Action::Erase { book, name, cache } => {
+                let caching = cache.map_or(Caching::Usual, Caching::Folder);
+                let erased = Event::open(&book.casebook)?.erase(&name, &caching)?;
+                erased.warnings().into_iter().for_each(|warning| console.warn(warning));
+                let games = count(erased.games, "game");
                 format!(
-                    "Erased {name} from {games}. Copies of the casebook, reports and downloads still have the name."
+                    "Erased {name} from {games}. Your own files, reports and copies of the casebook still have the name."
                 )
             }
             Action::Drop { book, games } => {
@@ -183,6 +200,10 @@ impl Action {
 }
 
 const UNDO: &str = "`kempelen casebook undo` takes that back.";
+
+fn texts(entries: &[Entry]) -> String {
+    Vec::from_iter(entries.iter().map(|entry| entry.text.as_str())).join(", and ")
+}
 
 impl CasebookArg {
     fn open(&self) -> kempelen::Result<Store> {

@@ -27,6 +27,23 @@ fn entry<'a>(page: &'a Value, label: &str) -> &'a str {
 }
 
 #[test]
+fn an_anonymised_run_names_nobody_in_its_messages() {
+    let sandbox = rounds(2);
+    sandbox.write("list.csv", "Name,Rating\nAnn Alder,1800\nNed Nobody,1500");
+    sandbox
+        .write("birch.pgn", "[White \"Alder, A.\"] [Black \"Birch, Ben\"] 1. e4 e5 1-0\n\n1. e5 *");
+    let run = sandbox.run(&format!(
+        "{SCREEN} 1.pgn 2.pgn birch.pgn --ratings list.csv --anonymise --player '*' --player Cedra"
+    ));
+    assert!(run.err.contains("a run without --anonymise shows them"));
+    let text = (run.out + &run.err).to_lowercase();
+    assert!(
+        ["alder", "birch", "cedar", "ned nobody"].iter().all(|name| !text.contains(name)),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_casebook_is_filled_picked_from_and_corrected() {
     let sandbox = rounds(3);
     let games = |options: &str| {
@@ -59,7 +76,12 @@ fn a_casebook_is_filled_picked_from_and_corrected() {
 
     sandbox.run("casebook drop book --event cup");
     assert!(sandbox.run("casebook add book 3.pgn").err.contains("dropped before"));
-    assert!(sandbox.run("casebook undo book").err.contains("Brought back 5 games"));
+    assert!(sandbox.run("casebook undo book").err.contains("Took back the drop of 5 games"));
+    assert!(sandbox.run("casebook withdraw book 1").err.contains("5 games from 1.pgn"));
+    let log = sandbox.json("casebook log book");
+    assert!(log["entries"][0]["in_force"] == false && log["entries"][1]["name"] == "2.pgn");
+    assert_eq!(games(""), 2.0);
+    sandbox.run("casebook undo book");
     sandbox.run("casebook merge book 'Oak, Omar' --into 'Oakley, Omar'");
     sandbox.run("casebook split book 'Alder, Ann' --game 1 --as 'Alder, Anna'");
     sandbox.run("casebook erase book 'Rowan, Rita'");

@@ -2,6 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Encoding, ParseNameError, Speed};
 
 /// How to read a rating list.
@@ -23,7 +25,7 @@ pub struct ListOptions {
 /// assert_eq!(column.to_string(), "\"Jg.\" as the year of birth");
 /// # Ok::<(), kempelen_games::ParseNameError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Column {
     pub kind: ColumnKind,
     /// Its heading, or its number from 1.
@@ -31,7 +33,7 @@ pub struct Column {
 }
 
 /// What a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ColumnKind {
     Name,
@@ -53,7 +55,7 @@ pub enum ColumnKind {
 }
 
 /// Whose rating a column holds, as far as its heading tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RatingScale {
     Fide,
     National,

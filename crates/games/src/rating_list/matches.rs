@@ -8,11 +8,12 @@ use std::{
 use shakmaty::Color;
 
 use super::{
+    RatingList,
     column::{Column, ListOptions},
     error::ListError,
     file,
     names::{Fit, NameAndId, NameIndex, are_strangers, are_two_people},
-    row::{Facts, Row},
+    row::Row,
 };
 use crate::Game;
 
@@ -62,7 +63,7 @@ pub struct Matches {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Found {
-    facts: Facts,
+    row: Row,
     rated: bool,
     junior: bool,
 }
@@ -80,12 +81,27 @@ impl Matches {
         matcher.finish(columns)
     }
 
+    /// The rows that were matched, as a list of their own.
+    pub fn to_list(&self) -> RatingList {
+        let rows = self.found.iter().map(|found| found.row.clone()).collect();
+        RatingList { rows, columns: self.columns.clone() }
+    }
+
+    /// As [`apply`](Self::apply), without counting.
+    pub fn give(&self, game: &mut Game) {
+        for side in Color::ALL {
+            if let Some(&index) = self.by_spelling.get(&NameAndId::from(&game.players[side])) {
+                self.found[index].row.facts.give(game, side);
+            }
+        }
+    }
+
     /// Gives the listed players of one game their ratings and marks.
     pub fn apply(&mut self, game: &mut Game) {
         for side in Color::ALL {
             if let Some(&index) = self.by_spelling.get(&NameAndId::from(&game.players[side])) {
                 let found = &mut self.found[index];
-                let (rated, junior) = (found.facts.give(game, side), game.players[side].junior);
+                let (rated, junior) = (found.row.facts.give(game, side), game.players[side].junior);
                 self.rated += usize::from(rated && !found.rated);
                 self.juniors += usize::from(junior && !found.junior);
                 (found.rated, found.junior) = (found.rated || rated, found.junior || junior);
@@ -182,7 +198,8 @@ impl<'a> Matcher<'a> {
                 matches.loose.push((row.label(), name.clone()));
             }
             matches.by_spelling.extend(spellings.iter().map(|it| (it.clone(), matches.matched)));
-            matches.found.push(Found { facts: row.check()?.clone(), rated: false, junior: false });
+            row.check()?;
+            matches.found.push(Found { row: row.clone(), rated: false, junior: false });
             matches.matched += 1;
         }
         Ok(matches)

@@ -21,6 +21,8 @@ use std::{
     io::Read,
 };
 
+use serde::{Deserialize, Serialize};
+
 pub use self::{
     column::{Column, ColumnKind, ListOptions, RatingScale},
     error::ListError,
@@ -45,7 +47,7 @@ use crate::{Encoding, Game, IdentityResolver};
 /// assert_eq!((games[0].players.white.rating, games[0].players.white.junior), (Some(1850), true));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RatingList {
     rows: Vec<Row>,
     columns: Vec<Column>,
@@ -81,6 +83,21 @@ impl RatingList {
     /// The columns that were taken.
     pub fn columns(&self) -> &[Column] {
         &self.columns
+    }
+
+    /// Without the rows that cannot be read, so that matching it never fails.
+    #[must_use]
+    pub fn readable(mut self) -> RatingList {
+        self.rows.retain(|row| row.fault.is_none());
+        self
+    }
+
+    /// Removes the rows that `is_meant` tells by their texts and their FIDE ID.
+    pub fn remove(&mut self, is_meant: impl Fn(&str, Option<u64>) -> bool) {
+        self.rows.retain(|row| {
+            let texts = row.names.iter().map(String::as_str).chain(row.fault.as_deref());
+            !texts.chain([""]).any(|text| is_meant(text, row.fide_id))
+        });
     }
 
     /// Finds each player's row. A player is given as all their spellings, the best one first.

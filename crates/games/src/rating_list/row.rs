@@ -1,5 +1,6 @@
 //! What one row says of one player.
 
+use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
 use super::{
@@ -12,7 +13,8 @@ use crate::{Game, Pool, Speed, remark::excerpt};
 /// FIDE has never rated anyone lower, so over the board a lower figure is on another scale.
 const LOWEST_OVER_THE_BOARD: u16 = 1000;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Row {
     line: u64,
     /// A name, a username, or both.
@@ -20,10 +22,11 @@ pub(super) struct Row {
     pub fide_id: Option<u64>,
     pub facts: Facts,
     /// Why a cell cannot be read. Totals and footers have such cells, and name no player.
-    fault: Option<Box<str>>,
+    pub fault: Option<Box<str>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Facts {
     ratings: Vec<Rating>,
     born: Option<u16>,
@@ -33,7 +36,7 @@ pub(super) struct Facts {
     provisional: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Rating {
     scale: Scale,
     speed: Speed,

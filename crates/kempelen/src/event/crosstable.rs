@@ -9,7 +9,7 @@ use crate::{
     error::Result,
     note::Note,
     players::{PlayerGames, keys},
-    store::{Scope, Store, Undone, platform_name},
+    store::{Entry, Scope, Store, platform_name},
 };
 
 /// An event is under way if it has a game within so many days of the casebook's latest.
@@ -24,7 +24,8 @@ pub struct Crosstable {
     /// The named ones, in the order of their names.
     pub players: Vec<Participant>,
     /// What an undo would take back.
-    pub latest_correction: Option<Undone>,
+    pub latest_entries: Vec<Entry>,
+    pub log: Vec<Entry>,
     /// Places of players who may be one person.
     pub(super) alike: Vec<[usize; 2]>,
     /// Numbers of games that have the same moves under other names.
@@ -66,7 +67,8 @@ impl Crosstable {
         }
         let mut table = Crosstable {
             games: loaded.games().to_vec(),
-            latest_correction: store.latest_correction()?,
+            latest_entries: store.latest()?,
+            log: store.log()?,
             disputes: store.disputes()?,
             players,
             places,

@@ -1,24 +1,27 @@
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
+    fs,
     path::{Path, PathBuf},
+    sync::{Arc, Mutex},
     time::{Duration, Instant, SystemTime},
 };
 
 use kempelen_fetch::{Filter, Source};
-use kempelen_games::{Reader, Skipped};
+use kempelen_games::{Entry, Game, Reader};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     handle::Event,
     scratch::Scratch,
-    settings::{Followed, Settings},
+    settings::{Followed, Reading, Settings},
 };
 use crate::{
     error::{Error, Result},
-    input::{Record, download},
-    output::folder_of,
+    input::{Input, Record, download},
+    output::{folder_of, make_folder},
 };
 
-/// How often a site is asked.
+/// How long a site is left alone after a download.
 const INTERVAL: Duration = Duration::from_secs(60);
 /// Of one file.
 const MOST_FAULTS: usize = 5;
@@ -28,26 +31,35 @@ const MOST_FAULTS: usize = 5;
 #[derive(Default)]
 pub struct Follower {
     settings: Settings,
-    files: BTreeMap<PathBuf, Seen>,
+    /// By their paths within the folder, or by the address.
+    files: BTreeMap<String, Watched>,
     asked: Option<Instant>,
-    /// Holds the download, so that only new games need to come.
-    scratch: Option<Scratch>,
-    /// Of the folder or the site as a whole.
-    trouble: Option<String>,
+    /// The latest one, so that only new games need to come. In memory, it needs no erasing.
+    download: String,
+    /// With the folder or the site as a whole.
+    troubles: Vec<String>,
 }
 
-struct Seen {
+/// A file may be half written, and a live one may never rest. So what counts is what two looks in a
+/// row have found in it.
+#[derive(Default)]
+struct Watched {
     /// The file's length, and when it was changed.
-    stamp: (u64, Option<SystemTime>),
-    stage: Stage,
+    stamp: Option<(u64, Option<SystemTime>)>,
+    input: Option<Input>,
+    latest: Contents,
+    settled: Contents,
+    /// The games that were last given to the event, and what was wrong then.
+    offered: BTreeSet<u64>,
+    refusals: Vec<String>,
 }
 
-enum Stage {
-    /// It may be half written, so it must stay the same until the next look.
-    Changed,
-    Due,
-    /// With why the file, or each of some games, was left out.
-    Read(Vec<String>),
+#[derive(Clone, Default)]
+struct Contents {
+    /// Hashes of those that are finished.
+    games: BTreeSet<u64>,
+    /// Why the file, or each of some games, cannot be read.
+    faults: Vec<String>,
 }
 
 impl Follower {
@@ -59,102 +71,168 @@ impl Follower {
         {
             *self = Follower { settings: settings.clone(), ..Follower::default() };
         }
-        let files = match &settings.followed {
+        let troubles = match &settings.followed {
             None => return,
-            Some(Followed::Folder) => files_in(casebook),
+            Some(Followed::Folder) => self.look_in_folder(casebook).map(|()| Vec::new()),
             Some(Followed::Address(_)) if self.asked.is_some_and(|at| at.elapsed() < INTERVAL) => {
-                return self.compare(self.files.keys().cloned().collect());
+                return;
             }
-            Some(Followed::Address(address)) => self.download(address, casebook),
+            Some(Followed::Address(address)) => {
+                let missing = self.download(address, casebook);
+                self.asked = Some(Instant::now());
+                missing
+            }
         };
-        self.trouble = files.map(|files| self.compare(files)).err().as_ref().map(Error::reason);
+        self.troubles = troubles.unwrap_or_else(|error| vec![error.reason()]);
     }
 
-    /// Adds what the last look found. Returns whether any game was added or changed.
+    /// Adds what the last look found. Returns whether that changed the log.
     pub fn add(&mut self, event: &mut Event) -> bool {
-        let mut changed = false;
-        for (path, seen) in
-            self.files.iter_mut().filter(|(_, seen)| matches!(seen.stage, Stage::Due))
-        {
-            let mut faults = Vec::new();
-            match add_file(event, path, &self.settings, &mut faults) {
-                Ok(has_news) => changed |= has_news,
-                Err(error) => faults = vec![error.reason()],
-            }
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let named = faults
-                .iter()
-                .take(MOST_FAULTS)
-                .map(|why| why.replace(&*path.to_string_lossy(), &name));
-            seen.stage = Stage::Read(named.collect());
+        let mut due = Vec::from_iter(
+            self.files.iter_mut().filter(|(_, own)| own.settled.games != own.offered),
+        );
+        if due.is_empty() {
+            return false;
         }
-        changed
+        due.sort_by_key(|(_, file)| file.stamp.map(|(_, modified)| modified));
+        let before = event.revision().ok();
+        for (name, file) in due {
+            file.refusals = file.add(name, event).unwrap_or_else(|error| vec![error.reason()]);
+        }
+        event.revision().ok() != before
     }
 
     /// What keeps games from being added. Each lasts until its file changes or the site answers.
     pub fn troubles(&self) -> Vec<String> {
-        let faults = self.files.values().flat_map(|seen| match &seen.stage {
-            Stage::Read(faults) => &faults[..],
-            _ => &[],
+        let faults = self.files.iter().flat_map(|(name, file)| {
+            let faults = file.refusals.iter().chain(&file.settled.faults).take(MOST_FAULTS);
+            faults.map(|fault| {
+                file.input.as_ref().map_or(fault.clone(), |own| named(fault, own, name))
+            })
         });
-        self.trouble.iter().chain(faults).cloned().collect()
+        self.troubles.iter().cloned().chain(faults).collect()
     }
 
-    fn download(&mut self, address: &str, casebook: &Path) -> Result<Vec<PathBuf>> {
-        self.asked = Some(Instant::now());
-        let source: Source = address.parse()?;
-        let scratch = match &mut self.scratch {
-            Some(scratch) if scratch.path().is_dir() => scratch,
-            none => none.insert(Scratch::new_in(&folder_of(casebook)?)?),
-        };
-        let file = scratch.path().join(format!("{}.pgn", source.file_stem()));
-        download(&source, &Filter::default(), &file, &()).map(|_| vec![file])
-    }
-
-    fn compare(&mut self, files: Vec<PathBuf>) {
-        let mut before = std::mem::take(&mut self.files);
-        for path in files {
-            let Ok(stamp) = path.metadata().map(|data| (data.len(), data.modified().ok())) else {
-                continue;
-            };
-            let stage = match before.remove(&path).filter(|seen| seen.stamp == stamp) {
-                None => Stage::Changed,
-                Some(Seen { stage: Stage::Changed, .. }) => Stage::Due,
-                Some(seen) => seen.stage,
-            };
-            self.files.insert(path, Seen { stamp, stage });
-        }
-    }
-}
-
-fn add_file(
-    event: &mut Event,
-    path: &Path,
-    settings: &Settings,
-    faults: &mut Vec<String>,
-) -> Result<bool> {
-    let mut input = settings.reading.input(path)?.allow_empty(true);
-    input.is_over = |game| game.has_result();
-    event.transaction(true, |event| {
-        let added = event.store.add_observed(&input, &mut |record| match record {
-            Record::Skipped(skipped) => {
-                faults.extend(is_lost(&skipped).then(|| skipped.to_string()));
-                Ok(())
+    fn look_in_folder(&mut self, casebook: &Path) -> Result<()> {
+        let folder = Event::folder_of(casebook);
+        make_folder(&folder)?;
+        let (paths, mut before) = (files_in(casebook)?, std::mem::take(&mut self.files));
+        for path in paths {
+            let Ok(found) = path.metadata() else { continue };
+            let name =
+                path.strip_prefix(&folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+            let (mut file, stamp) = (
+                before.remove(&name).unwrap_or_default(),
+                Some((found.len(), found.modified().ok())),
+            );
+            let earlier = file.latest.clone();
+            if std::mem::replace(&mut file.stamp, stamp) != stamp {
+                file.read(Input::files([path]), &self.settings.reading)?;
             }
-            other => other.tell(&input),
-        })?;
-        event.apply_list(&added.numbers, &())?;
-        Ok(added.new + added.corrected > 0)
-    })
+            file.settled.games = &earlier.games & &file.latest.games;
+            file.settled.faults =
+                earlier.faults.into_iter().filter(|own| file.latest.faults.contains(own)).collect();
+            self.files.insert(name, file);
+        }
+        Ok(())
+    }
+
+    /// Returns the parts that did not arrive.
+    fn download(&mut self, address: &str, casebook: &Path) -> Result<Vec<String>> {
+        let (source, scratch) =
+            (address.parse::<Source>()?, Scratch::new_in(&folder_of(casebook)?)?);
+        let path = scratch.path().join("games.pgn");
+        fs::write(&path, &self.download).map_err(Error::file("write", &path))?;
+        let fetched = download(&source, &Filter::default(), &path, &())?;
+        self.download = fs::read_to_string(&path).map_err(Error::file("read", &path))?;
+        let file = self.files.entry(source.to_string()).or_default();
+        file.read(Input::text(&self.download), &self.settings.reading)?;
+        file.settled = file.latest.clone();
+        Ok(fetched.missing.iter().map(|missing| format!("{source}: {missing}")).collect())
+    }
 }
 
-/// A board's file also has games that have not begun, and some twice.
-fn is_lost(skipped: &Skipped) -> bool {
-    !["it has no moves", "it is a duplicate"].iter().any(|usual| skipped.reason.starts_with(usual))
+impl Watched {
+    /// The event's encoding is for the files that are not Unicode.
+    fn read(&mut self, input: Input, reading: &Reading) -> Result<()> {
+        let mut input = input.speed(reading.speed).pool(reading.pool).allow_empty(true);
+        let is_decoded;
+        (self.latest, is_decoded) = Contents::read(&input);
+        if !is_decoded && reading.encoding.is_some() {
+            input = input.encoding(reading.encoding()?);
+            self.latest = Contents::read(&input).0;
+        }
+        self.input = Some(input);
+        Ok(())
+    }
+
+    /// Returns what the arbiter should know.
+    fn add(&mut self, name: &str, event: &mut Event) -> Result<Vec<String>> {
+        self.offered.clone_from(&self.settled.games);
+        let Some(mut input) = self.input.clone().filter(|_| !self.offered.is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let (games, found) = (self.offered.clone(), Arc::new(Mutex::new(BTreeSet::new())));
+        let seen = found.clone();
+        input.is_over = Arc::new(move |game| {
+            games
+                .get(&hash(game))
+                .is_some_and(|&own| seen.lock().map(|mut seen| seen.insert(own)).is_ok())
+        });
+        (input.name, input.is_followed) = (Some(name.into()), true);
+        // A look has found the faults.
+        let added = event.store.add_observed(&input, &mut |_: Record| Ok(()));
+        // What a half-written file lacked, or a busy casebook did not take, is offered again.
+        match (&added, found.lock()) {
+            (Ok(_), Ok(found)) => self.offered.clone_from(&found),
+            (Err(Error::Refused(_)), _) => {}
+            _ => self.offered.clear(),
+        }
+        let added = added?;
+        let outranked = added.outranked.iter().map(|number| {
+            format!("{name} has another version of game {number}, which stays as it was corrected")
+        });
+        let list = event.store.check_entry_list(&added.numbers, &()).err();
+        Ok(outranked.chain(list.map(|error| error.reason())).collect())
+    }
+}
+
+impl Contents {
+    /// Also tells whether all tags were decoded.
+    fn read(input: &Input) -> (Contents, bool) {
+        let (mut contents, mut is_decoded) = (Contents::default(), true);
+        let paths = Vec::from_iter(input.paths().into_iter().map(Path::to_owned));
+        let reader = input.reader(&paths).map_err(|error| contents.faults.push(error.reason()));
+        for entry in reader.into_iter().flat_map(Reader::keep_duplicates) {
+            match entry {
+                Ok(Entry::Game(game)) => {
+                    is_decoded &= game.undecoded_tag().is_none();
+                    contents.games.extend(game.has_result().then(|| hash(&game)));
+                }
+                // A board's file also has the games that have not begun.
+                Ok(Entry::Skipped(skipped)) if !skipped.reason.starts_with("it has no moves") => {
+                    contents.faults.push(skipped.to_string());
+                }
+                Ok(_) => {}
+                Err(error) => contents.faults.push(error.to_string()),
+            }
+        }
+        (contents, is_decoded)
+    }
+}
+
+fn hash(game: &Game) -> u64 {
+    xxh3_64(game.to_pgn().as_bytes())
+}
+
+/// With the file's name in place of its path.
+fn named(message: &str, input: &Input, name: &str) -> String {
+    let paths = input.paths();
+    paths.iter().fold(message.into(), |text, path| text.replace(&*path.to_string_lossy(), name))
 }
 
 /// Those that may hold games. A link that leads out of the event's folder is not followed.
-fn files_in(casebook: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn files_in(casebook: &Path) -> Result<Vec<PathBuf>> {
     let own = Event::folder_of(&casebook.canonicalize()?);
     let mut files = Reader::files_in(&Event::folder_of(casebook))?;
     files.retain(|file| file.canonicalize().is_ok_and(|file| file.starts_with(&own)));

@@ -1,22 +1,15 @@
-use std::{
-    collections::BTreeSet,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use kempelen_fetch::Source;
 use kempelen_games::{Entry, Reader};
 
 use super::{
     crosstable::Crosstable,
-    scratch::Scratch,
-    settings::{Followed, Settings},
+    settings::{Followed, ListReading, Settings, choice},
 };
 use crate::{
     error::{Error, Result, StoreError},
-    note::Note,
-    output::{folder_of, make_folder},
-    progress::Progress,
+    output::make_folder,
     store::{Setting, Store},
 };
 
@@ -26,9 +19,9 @@ pub struct Event {
     path: PathBuf,
 }
 
-/// Differs once any program has added a game, made or undone a correction, or erased a player.
+/// It differs for any two logs, and so tells of a change by any program. Analyses do not change it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Revision(Vec<usize>);
+pub struct Revision(i64);
 
 impl Event {
     /// Refuses a path that is taken.
@@ -51,31 +44,39 @@ impl Event {
         casebook.with_extension("")
     }
 
-    pub fn settings(&self) -> Result<Settings> {
-        let Some(json) = self.store.setting(Setting::Event)? else {
-            return Ok(Settings::default());
-        };
-        let mut settings: Settings = serde_json::from_slice(&json)
-            .map_err(|error| StoreError::Damaged(error.to_string()))?;
-        // An erasure takes the list away.
-        let has_list = self.store.has_setting(Setting::EntryList)?;
-        settings.list = settings.list.filter(|_| has_list);
-        Ok(settings)
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
-    /// Without a list in the settings, the event forgets its own. The games keep its ratings.
+    pub fn settings(&self) -> Result<Settings> {
+        let list = self.store.entry_lists()?.pop().map(|(_, columns)| ListReading {
+            encoding: None,
+            columns: columns.iter().map(choice).collect(),
+        });
+        Ok(Settings { list, ..parse(self.store.setting(Setting::Event)?)? })
+    }
+
+    /// Those of a casebook that is not to be brought up to date yet. They do not tell of its list.
+    pub fn settings_of(path: &Path) -> Result<Settings> {
+        Ok(Settings { list: None, ..parse(Store::setting_at(path, Setting::Event)?)? })
+    }
+
+    /// Without a list in the settings, the event withdraws its own, with all that it gave.
     pub fn save(&mut self, settings: &Settings) -> Result<()> {
         match &settings.followed {
             Some(Followed::Address(address)) => drop(address.parse::<Source>()?),
             Some(Followed::Folder) => make_folder(&Event::folder_of(&self.path))?,
             None => {}
         }
-        settings.reading.input(&self.path).map(drop)?;
-        if settings.list.is_none() {
-            self.store.set(Setting::EntryList, None)?;
-        }
-        let json = serde_json::to_vec(settings).expect("settings are plain data");
-        self.store.set(Setting::Event, Some(&json))
+        settings.reading.encoding()?;
+        let json = serde_json::to_vec(&Settings { list: None, ..settings.clone() });
+        self.transaction(true, |event| {
+            let lists = Vec::from_iter(event.store.entry_lists()?.into_iter().map(|(id, _)| id));
+            if settings.list.is_none() && !lists.is_empty() {
+                event.store.withdraw(&lists)?;
+            }
+            event.store.set(Setting::Event, Some(&json.expect("settings are plain data")))
+        })
     }
 
     pub fn crosstable(&self) -> Result<Crosstable> {
@@ -83,10 +84,10 @@ impl Event {
     }
 
     pub fn revision(&self) -> Result<Revision> {
-        self.store.revision().map(Revision)
+        self.store.digest().map(Revision)
     }
 
-    /// Puts the one finished game of a text in the place of another. Returns its number.
+    /// Puts the one finished game of a text in the place of another. Returns its number, which stays.
     pub fn replace(&mut self, number: usize, pgn: &str) -> Result<usize> {
         let mut games = Vec::new();
         for entry in Reader::from_text(pgn).keep_duplicates() {
@@ -114,10 +115,7 @@ impl Event {
             Ok([game]) => game,
             Err(_) => return refuse("the text must hold exactly one game"),
         };
-        self.transaction(true, |event| {
-            let new = event.store.replace(number, game)?;
-            event.apply_list(&[new].into(), &()).map(|_| new)
-        })
+        self.store.replace(number, game).map(|()| number)
     }
 
     /// Stores all changes of `work` if it succeeds and `keep` is set, and otherwise none.
@@ -131,23 +129,9 @@ impl Event {
         let ended = self.store.end(keep && done.is_ok());
         done.and_then(|done| ended.map(|()| done))
     }
+}
 
-    /// Gives these games what the event's entry list says, if it has one.
-    pub(super) fn apply_list(
-        &mut self,
-        numbers: &BTreeSet<usize>,
-        progress: &dyn Progress,
-    ) -> Result<Option<Note>> {
-        let list = self.settings()?.list.zip(self.store.setting(Setting::EntryList)?);
-        let Some((reading, bytes)) = list.filter(|_| !numbers.is_empty()) else { return Ok(None) };
-        let scratch = Scratch::new_in(&folder_of(&self.path)?)?;
-        let path = scratch.path().join("list");
-        fs::write(&path, bytes).map_err(Error::file("write", &path))?;
-        match self.store.apply_list(&reading.of(&path)?, numbers, progress) {
-            Err(Error::File { cause, .. }) => {
-                Err(Error::Refused(format!("cannot use the entry list: {cause}")))
-            }
-            applied => applied.map(Some),
-        }
-    }
+fn parse(json: Option<Vec<u8>>) -> Result<Settings> {
+    let settings = json.map_or(Ok(Settings::default()), |json| serde_json::from_slice(&json));
+    Ok(settings.map_err(|error| StoreError::Damaged(error.to_string()))?)
 }

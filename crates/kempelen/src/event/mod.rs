@@ -17,7 +17,9 @@
 
 // Data moves one way: batch, follower -> handle -> crosstable -> sheet, watch_list.
 mod batch;
+mod changes;
 mod crosstable;
+mod erasure;
 mod follower;
 mod handle;
 mod performance;
@@ -28,11 +30,14 @@ mod sheet;
 mod watch_list;
 
 pub use batch::{Batch, BatchFile};
+pub use changes::{GameChange, RatingChange, Stated};
 pub use crosstable::{Crosstable, Participant};
 pub use follower::Follower;
 pub use handle::{Event, Revision};
 pub use performance::Performance;
-pub use preview::{Choices, FilePreview, ListPreview, PlayerChoice, PlayerPreview, Preview};
+pub use preview::{
+    Choices, FilePreview, ListChoices, ListPreview, PlayerChoice, PlayerPreview, Preview,
+};
 pub use scratch::clear_abandoned;
 pub use settings::{Followed, ListReading, Reading, Settings};
 pub use sheet::{Absence, Doubled, RoundSheet};

@@ -2,24 +2,25 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
-    fs::{self, File},
     sync::{Arc, Mutex, PoisonError},
 };
 
-use kempelen_games::{ColumnKind, Game, Matches, Pool, RatingList, Speed};
+use kempelen_games::{Column, ColumnKind, Game, Matches, Pool, Speed};
 use serde::{Deserialize, Serialize};
 
 use super::{
     batch::{Batch, BatchFile},
+    changes::{self, GameChange, RatingChange},
     crosstable::{Crosstable, Participant},
     handle::Event,
-    settings::{ListReading, Reading},
+    settings::{ListReading, Reading, choice},
 };
 use crate::{
     error::{Error, Result},
+    input::{RatingFile, place_of},
     note::Note,
     progress::Progress,
-    store::{Mark, Setting},
+    store::Mark,
     text::count,
 };
 
@@ -29,12 +30,24 @@ use crate::{
 pub struct Choices {
     /// The IDs of the files that the preview showed. A batch with others is not added.
     pub files: Option<BTreeSet<usize>>,
+    /// For all its files.
     pub reading: Reading,
-    pub list: ListReading,
+    /// What outranks that for a file, by its ID.
+    pub readings: BTreeMap<usize, Reading>,
+    pub list: ListChoices,
     /// The round of all games of a file, by its ID.
     pub rounds: BTreeMap<usize, u32>,
     /// By [`Participant::handle`].
     pub players: BTreeMap<String, PlayerChoice>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ListChoices {
+    #[serde(flatten)]
+    pub reading: ListReading,
+    /// Whether to forget the columns that were chosen for the list before.
+    pub afresh: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -54,6 +67,9 @@ pub struct Preview {
     pub list: Option<ListPreview>,
     /// As they were read, before any [`PlayerChoice`].
     pub players: Vec<PlayerPreview>,
+    /// The event's games that it corrects, and its players who get another rating or mark.
+    pub games: Vec<GameChange>,
+    pub ratings: Vec<RatingChange>,
     /// The number of games of each.
     pub speeds: BTreeMap<Speed, usize>,
     pub pools: BTreeMap<Pool, usize>,
@@ -85,6 +101,8 @@ pub struct ListPreview {
     pub rows: usize,
     /// Each heading, with what its column was taken for.
     pub columns: Vec<(String, Option<String>)>,
+    /// Those that were chosen, now or for the list before, each as `KIND=NUMBER`.
+    pub chosen: Vec<String>,
     /// How many players it gave a rating, and how many it marked as juniors.
     pub rated: usize,
     pub juniors: usize,
@@ -116,8 +134,8 @@ impl Event {
         self.offer(batch, choices, false)
     }
 
-    /// Adds all of a batch, other than games in progress, or nothing. The event keeps the entry list,
-    /// the speed and the pool for later games.
+    /// Adds all of a batch, other than games in progress, or nothing. One undo takes it back.
+    /// The entry list also holds for later games.
     pub fn add(&mut self, batch: &Batch, choices: &Choices) -> Result<Preview> {
         let waiting = BTreeSet::from_iter(batch.files().iter().map(|file| file.id));
         if choices.files.as_ref().is_some_and(|shown| *shown != waiting) {
@@ -150,13 +168,13 @@ impl Event {
         preview: &mut Preview,
         warnings: &Arc<Warnings>,
     ) -> Result<()> {
-        let (before, mut settings) = (self.crosstable()?, self.settings()?);
+        let before = self.crosstable()?;
         let (lists, files): (Vec<_>, Vec<_>) = batch.files().iter().partition(|file| file.is_list);
         for file in &files {
+            let reading =
+                choices.readings.get(&file.id).unwrap_or(&choices.reading).or(&choices.reading);
             let round = choices.rounds.get(&file.id).copied();
-            preview.files.push(self.take_games(file, (&choices.reading, round), warnings)?);
-            (settings.reading.speed, settings.reading.pool) =
-                (choices.reading.speed, choices.reading.pool);
+            preview.files.push(self.take_games(file, (&reading, round), warnings)?);
         }
         let own = BTreeSet::from_iter(preview.files.iter().flat_map(|file| &file.numbers).copied());
         let mut listed = own.clone();
@@ -164,9 +182,12 @@ impl Event {
             [] if files.is_empty() => return Err(Error::NoGames),
             [] => {}
             [list] => {
-                self.take_list(list, &choices.list, preview.list.insert(ListPreview::default()))?;
-                settings.list = Some(choices.list.clone());
                 listed.extend(before.current().map(|game| game.index));
+                let past =
+                    before.games.iter().map(|game| game.index).filter(|own| !listed.contains(own));
+                let shown = preview.list.insert(ListPreview::default());
+                let file = self.read_list(list, &choices.list, shown, warnings)?;
+                self.store.add_entry_list(&file, &list.name, past.collect())?;
             }
             [one, other, ..] => {
                 return Err(Error::Refused(format!(
@@ -175,8 +196,7 @@ impl Event {
                 )));
             }
         }
-        self.save(&settings)?;
-        let note = self.apply_list(&listed, &**warnings)?;
+        let note = self.store.check_entry_list(&listed, &**warnings)?;
         if let (Some(Note::RatingList { rated, juniors, .. }), Some(list)) =
             (note, &mut preview.list)
         {
@@ -205,7 +225,8 @@ impl Event {
             return Err(Error::Usage("rounds count from 1".into()));
         }
         let mut input = reading.input(&file.path)?.round(round).progress(warnings.clone());
-        input.is_over = |game| !game.is_in_progress();
+        input.is_over = Arc::new(|game| !game.is_in_progress());
+        input.name = Some(file.name.clone());
         let added = self.store.add(input).map_err(|error| match error {
             Error::NoGames => Error::Refused(format!("{} has no finished game", file.name)),
             error => error,
@@ -224,18 +245,27 @@ impl Event {
         })
     }
 
-    fn take_list(
-        &mut self,
+    fn read_list(
+        &self,
         file: &BatchFile,
-        reading: &ListReading,
+        choices: &ListChoices,
         preview: &mut ListPreview,
-    ) -> Result<()> {
-        let (options, unread) = (reading.of(&file.path)?.options, Error::file("read", &file.path));
-        let open = || File::open(&file.path).map_err(&unread);
-        let headings = RatingList::headings(open()?, options.encoding);
+        warnings: &Warnings,
+    ) -> Result<RatingFile> {
+        let earlier =
+            self.store.entry_lists()?.pop().filter(|_| !choices.afresh).unwrap_or_default().1;
+        let list = choices.reading.of(&file.path)?.inheriting(&earlier, warnings)?;
+        let headings = list.headings()?;
+        let numbered = |column: &Column| {
+            Some(choice(&Column {
+                heading: (place_of(column, &headings)? + 1).to_string(),
+                ..*column
+            }))
+        };
+        preview.chosen = list.options.columns.iter().filter_map(numbered).collect();
         preview.columns = headings.into_iter().map(|heading| (heading, None)).collect();
         let Matches { columns, rows, .. } =
-            Matches::read(open()?, &options, &[]).map_err(|cause| {
+            Matches::read(list.open()?, &list.options, &[]).map_err(|cause| {
                 let name = &file.name;
                 Error::Refused(format!(
                     "{name} is no PGN, so export any games in it as that. Nor can it be read as an entry list: {cause}"
@@ -250,7 +280,7 @@ impl Event {
             }
         }
         preview.rows = rows;
-        self.store.set(Setting::EntryList, Some(&fs::read(&file.path).map_err(&unread)?))
+        Ok(list)
     }
 
     /// Marks come first, since a merge gives up the name that they go by.
@@ -274,6 +304,8 @@ impl Preview {
         own: &BTreeSet<usize>,
         listed: &BTreeSet<usize>,
     ) {
+        (self.games, self.ratings) =
+            (changes::games(before, after), changes::ratings(before, after));
         for file in &mut self.files {
             let games = || file.numbers.iter().filter_map(|&number| after.game(number));
             file.rounds = games().filter_map(Game::round).collect();

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    path::Path,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -53,4 +53,13 @@ pub fn clear_abandoned(parent: &Path) {
             let _ = fs::remove_dir_all(entry.path());
         }
     }
+}
+
+/// The files in all such folders, whichever program holds them.
+pub(super) fn copies(parent: &Path) -> Vec<PathBuf> {
+    let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
+    let folders =
+        entries(parent).filter(|own| own.file_name().to_string_lossy().starts_with(PREFIX));
+    let files = folders.flat_map(|folder| entries(&folder.path()));
+    files.filter(|file| file.file_name() != LOCK).map(|file| file.path()).collect()
 }

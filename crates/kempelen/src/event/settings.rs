@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kempelen_games::{Encoding, ListOptions, ParseNameError, Pool, Speed};
+use kempelen_games::{Column, ColumnKind, Encoding, ListOptions, ParseNameError, Pool, Speed};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -15,9 +15,9 @@ use crate::{
 pub struct Settings {
     /// For the games of a pupil or a newcomer, whose opponents nobody asked to screen.
     pub unscreened: bool,
-    /// For followed games, and to begin a preview with.
+    /// For the games that it follows. Its encoding is for those files that are not Unicode.
     pub reading: Reading,
-    /// `None` if the event has no entry list.
+    /// `None` if no entry list is in force.
     pub list: Option<ListReading>,
     pub followed: Option<Followed>,
 }
@@ -53,12 +53,25 @@ pub enum Followed {
 impl Reading {
     pub(super) fn input(&self, path: &Path) -> Result<Input> {
         let input = Input::files([path]).speed(self.speed).pool(self.pool);
-        Ok(input.encoding(encoding(self.encoding.as_deref())?))
+        Ok(input.encoding(self.encoding()?))
+    }
+
+    pub(super) fn encoding(&self) -> Result<Encoding> {
+        encoding(self.encoding.as_deref())
+    }
+
+    /// This, and where it says nothing the other.
+    pub(super) fn or(&self, other: &Reading) -> Reading {
+        Reading {
+            speed: self.speed.or(other.speed),
+            pool: self.pool.or(other.pool),
+            encoding: self.encoding.clone().or(other.encoding.clone()),
+        }
     }
 }
 
 impl ListReading {
-    pub(super) fn of(&self, path: &Path) -> Result<RatingFile> {
+    pub(crate) fn of(&self, path: &Path) -> Result<RatingFile> {
         let columns = self.columns.iter().map(|column| column.parse().map_err(usage));
         let options = ListOptions {
             encoding: encoding(self.encoding.as_deref())?,
@@ -74,4 +87,18 @@ fn encoding(name: Option<&str>) -> Result<Encoding> {
 
 fn usage(error: ParseNameError) -> Error {
     Error::Usage(error.to_string())
+}
+
+/// As `KIND=HEADING`, for a column that was named so.
+pub(super) fn choice(Column { kind, heading }: &Column) -> String {
+    let name = match kind {
+        ColumnKind::Rating(_, Speed::Classical) => "rating".into(),
+        ColumnKind::Rating(_, speed) => speed.to_string(),
+        ColumnKind::GivenName => "first-name".into(),
+        ColumnKind::FideId => "fide-id".into(),
+        ColumnKind::Birth => "born".into(),
+        ColumnKind::Ignored => "ignore".into(),
+        kind => format!("{kind:?}").to_lowercase(),
+    };
+    format!("{name}={heading}")
 }

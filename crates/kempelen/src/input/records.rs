@@ -99,7 +99,8 @@ impl<'a> Records<'a> {
         self.input.may_be_empty || self.found[0] == 0 && has_games
     }
 
-    /// In the order of the input, with the games that its filter admits.
+    /// In the order of the input, with the games that its filter admits. They are not yet
+    /// [relabelled](Input::relabelled).
     pub fn visit(&mut self, visit: &mut dyn FnMut(Record) -> Result<()>) -> Result<()> {
         let input = self.input;
         let (players, mut latest) =
@@ -113,7 +114,7 @@ impl<'a> Records<'a> {
                 return Ok(());
             }
             found[0] += 1;
-            if !input.filter.admits(&game) {
+            if !input.filter.includes(game.date, input.speed.unwrap_or(game.speed.value)) {
                 undated += usize::from(game.date.is_none() && input.filter.has_dates());
                 return Ok(());
             }
@@ -131,7 +132,7 @@ impl<'a> Records<'a> {
             offer(match entry {
                 Ok(Entry::Game(game)) => {
                     self.numbered = game.index;
-                    Record::Game(input.relabelled(game), None)
+                    Record::Game(game, None)
                 }
                 Ok(Entry::Skipped(skipped)) => {
                     (self.numbered, self.skipped) = (skipped.index, self.skipped + 1);

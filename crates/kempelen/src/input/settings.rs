@@ -2,6 +2,7 @@ use std::{
     io::{self, Read},
     path::{Path, PathBuf},
     sync::Arc,
+    time::SystemTime,
 };
 
 use kempelen_fetch::{Filter, Source, SourceError};
@@ -37,7 +38,11 @@ pub struct Input {
     pub(crate) event: Option<String>,
     pub(crate) round: Option<u32>,
     /// Other games are left out as being in progress.
-    pub(crate) is_over: fn(&Game) -> bool,
+    pub(crate) is_over: Arc<dyn Fn(&Game) -> bool + Send + Sync>,
+    /// What its one file is called, where the path is that of a copy.
+    pub(crate) name: Option<String>,
+    /// Whether it is read again and again, so that only what changed is an addition.
+    pub(crate) is_followed: bool,
     pub(crate) ratings: Option<RatingFile>,
     pub(crate) may_be_empty: bool,
     pub(crate) progress: Arc<dyn Progress>,
@@ -78,7 +83,9 @@ impl Input {
             filter: Filter::default(),
             event: None,
             round: None,
-            is_over: |_| true,
+            is_over: Arc::new(|_| true),
+            name: None,
+            is_followed: false,
             ratings: None,
             may_be_empty: false,
             progress: Arc::new(()),
@@ -183,19 +190,35 @@ impl Input {
         matches!(self.origin, Origin::Text(_)) || !self.game_paths().is_empty()
     }
 
+    /// What the file of a game is known by from one reading to the next.
+    pub(crate) fn source_of(&self, file: &str) -> String {
+        match (&self.name, self.game_paths()) {
+            (Some(name), [path]) => file.replacen(&*path.to_string_lossy(), name, 1),
+            (name, []) => name.clone().unwrap_or_default(),
+            _ => std::path::absolute(file).map_or(file.into(), |path| path.display().to_string()),
+        }
+    }
+
+    /// When the file of a game, or the archive that holds it, was last changed.
+    pub(crate) fn modified(&self, file: &str) -> Option<SystemTime> {
+        let paths = Path::new(file).ancestors().filter(|_| matches!(self.origin, Origin::Files(_)));
+        let found = paths.filter_map(|path| path.metadata().ok()).find(|found| found.is_file());
+        found?.modified().ok()
+    }
+
     /// Whether it sets a pool or a speed.
     pub(crate) fn relabels(&self) -> bool {
         self.pool.is_some() || self.speed.is_some()
     }
 
-    pub(super) fn relabelled(&self, mut game: Game) -> Game {
+    pub(crate) fn relabelled(&self, mut game: Game) -> Game {
         game.speed = self.speed.map_or(game.speed, Inferred::known);
         self.round.into_iter().for_each(|round| game.set_round(round));
         game
     }
 
     /// `paths` stand in the place of its own files.
-    pub(super) fn reader(&self, paths: &[PathBuf]) -> Result<Reader> {
+    pub(crate) fn reader(&self, paths: &[PathBuf]) -> Result<Reader> {
         if let Some(path) =
             paths.iter().find(|path| head(path).is_ok_and(|head| is_database(&head)))
         {

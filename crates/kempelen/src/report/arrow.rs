@@ -209,6 +209,8 @@ pub(super) const POLICY_MOVE: Layout = &[
 ];
 pub(super) const PERSON: Layout =
     &[Text("name"), Whole("fide_id"), Text("site"), Whole("games events"), Text("from to")];
+pub(super) const ENTRY: Layout =
+    &[Whole("id"), Text("time kind name"), Whole("games"), Text("text"), Flag("in_force")];
 pub(super) const FILED_GAME: Layout =
     &[Whole("index"), Text("event round date white black result")];
 

@@ -12,7 +12,10 @@ use super::{
     tabular::Tabular,
     writer::{Format, Report},
 };
-use crate::{error::Result, store::Person};
+use crate::{
+    error::Result,
+    store::{Entry, Person},
+};
 
 /// A game as a casebook lists it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -46,6 +49,16 @@ impl Tabular for Vec<FiledGame> {
     }
 }
 
+impl Tabular for Vec<Entry> {
+    fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
+        write_list(Report::new(out, format), "entries", self)
+    }
+
+    fn to_arrow(&self) -> Result<RecordBatch> {
+        arrow::batch(arrow::ENTRY, self)
+    }
+}
+
 fn write_list(mut report: Report<&mut dyn Write>, name: &str, rows: &[impl Row]) -> Result<()> {
     report.list(name, rows)?;
     Ok(report.finish()?)
@@ -65,6 +78,16 @@ impl Row for Person {
             or_blank(self.from.as_ref()),
             or_blank(self.to.as_ref()),
         ]
+    }
+}
+
+impl Row for Entry {
+    const FIELDS: &[&str] = &["id", "time", "kind", "name", "games", "text", "in_force"];
+    const HEADINGS: &[&str] = &[">Entry", "Time", "What", ""];
+
+    fn cells(&self) -> Vec<String> {
+        let standing = if self.in_force { "" } else { "taken back" };
+        vec![self.id.to_string(), or_blank(self.time.as_ref()), self.text.clone(), standing.into()]
     }
 }
 

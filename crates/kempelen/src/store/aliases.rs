@@ -1,12 +1,13 @@
 //! Numbers for names. They go into the games themselves, so that no result can show a name.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Deref, sync::Once};
 
 use kempelen_games::Game;
 use serde::Serialize;
 use shakmaty::Color;
 
 use super::{catalogue::Catalogue, summary::place_of};
+use crate::progress::Progress;
 
 /// One line of the key to an anonymised result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -75,5 +76,30 @@ impl Aliases {
             game.players[side].junior = is_junior;
         }
         self.rename(game);
+    }
+}
+
+/// For an anonymised job, whose messages are often passed on with its result. A warning may quote
+/// any file, so it says only that there were some.
+pub(crate) struct Nameless<P>(P, Once);
+
+impl<P> Nameless<P> {
+    pub fn new(progress: P) -> Nameless<P> {
+        Nameless(progress, Once::new())
+    }
+}
+
+impl<P: Deref<Target: Progress> + Send + Sync> Progress for Nameless<P> {
+    fn note(&self, text: &str) {
+        self.0.note(text);
+    }
+
+    fn warn(&self, _: &str) {
+        let text = "some warnings are left out, as they may name players; a run without --anonymise shows them";
+        self.1.call_once(|| self.0.warn(text));
+    }
+
+    fn should_stop(&self) -> bool {
+        self.0.should_stop()
     }
 }

@@ -8,20 +8,20 @@ use std::{
 use kempelen_games::{
     Appearance, Finding, IdentityResolver, RoundsADay, fold_name, is_placeholder,
 };
-use rusqlite::Row;
+use rusqlite::{OptionalExtension, Row};
 use shakmaty::Color;
 
 use super::{
     correction::{Corrections, Label},
     games::{Games, bit},
     summary::{Summary, Traits, place_of},
+    typos,
 };
 use crate::error::Result;
 
-const KEPT: &str =
-    "SELECT game, event, hidden, summary FROM summary WHERE game NOT IN (SELECT game FROM dropped)";
+const SUMMARIES: &str = "SELECT game, event, hidden, summary FROM summary";
 
-/// The games that are not dropped, and their players.
+/// The games that count, and their players.
 #[derive(Default)]
 pub(super) struct Catalogue {
     /// In the order of their numbers.
@@ -81,7 +81,7 @@ impl Listing {
 impl Catalogue {
     pub fn read(games: &Games) -> Result<Catalogue> {
         let (mut draft, mut query) =
-            (Draft::default(), games.connection.prepare(&format!("{KEPT} ORDER BY game"))?);
+            (Draft::default(), games.connection.prepare(&format!("{SUMMARIES} ORDER BY game"))?);
         query.query_and_then([], |row| draft.push(row))?.collect::<Result<()>>()?;
         Ok(draft.finish(&games.corrections))
     }
@@ -92,14 +92,17 @@ impl Catalogue {
         let mut event_of = games.connection.prepare("SELECT event FROM summary WHERE game = ?")?;
         for &number in numbers {
             events.insert(
-                event_of.query_row([number as i64], |row| row.get::<_, Option<String>>(0))?,
+                event_of
+                    .query_row([number as i64], |row| row.get::<_, Option<String>>(0))
+                    .optional()?
+                    .flatten(),
             );
         }
         for event in events {
             all.extend(games.query_numbers("SELECT game FROM summary WHERE event = ?", [event])?);
         }
         let (mut draft, mut query) =
-            (Draft::default(), games.connection.prepare(&format!("{KEPT} AND game = ?"))?);
+            (Draft::default(), games.connection.prepare(&format!("{SUMMARIES} WHERE game = ?"))?);
         for number in all {
             query
                 .query_and_then([number as i64], |row| draft.push(row))?
@@ -170,7 +173,7 @@ impl Draft {
                 .into_iter()
                 .for_each(|side| identities[listing.player(side)].sides.push((place, side)));
         }
-        let is_settled = |finding: &&Finding| match finding {
+        let is_settled = |finding: &Finding| match finding {
             Finding::SuggestedMerge { names } => corrections.splits().any(|(from, to)| {
                 [&from.name, &fold_name(&to.name)]
                     .iter()
@@ -178,9 +181,17 @@ impl Draft {
             }),
             _ => false,
         };
-        let findings =
-            resolver.findings().iter().filter(|finding| !is_settled(finding)).cloned().collect();
-        Catalogue { listings, identities, findings }
+        let mut catalogue =
+            Catalogue { listings, identities, findings: resolver.findings().to_vec() };
+        let is_known = |new: &Finding| {
+            let is_about_them =
+                |own: &Finding| new.names().iter().all(|name| own.names().contains(name));
+            resolver.findings().iter().any(is_about_them)
+        };
+        let typos = typos::suggestions(&catalogue);
+        catalogue.findings.extend(typos.into_iter().filter(|new| !is_known(new)));
+        catalogue.findings.retain(|finding| !is_settled(finding));
+        catalogue
     }
 }
 

@@ -11,10 +11,11 @@ use shakmaty::Color;
 
 use super::{
     adding::Session,
-    aliases::Aliases,
+    aliases::{Aliases, Nameless},
     catalogue::{Catalogue, Listing},
+    disclosure,
     games::Games,
-    listed, removal,
+    lists::Lists,
     scope::Scope,
     summary::{Traits, place_of},
     view::View,
@@ -83,6 +84,8 @@ impl Cohort {
         anonymise: bool,
         progress: &dyn Progress,
     ) -> Result<Cohort> {
+        let nameless = Nameless::new(progress);
+        let progress: &dyn Progress = if anonymise { &nameless } else { progress };
         let (mut catalogue, mut notes) = (Catalogue::read(games)?, session.notes.clone());
         for Listing { traits, has_other_speed, .. } in &mut catalogue.listings {
             traits.pool = scope.pool.map_or(traits.pool, Inferred::known);
@@ -110,18 +113,17 @@ impl Cohort {
         }
         notes.extend(left_out);
         if let ([(player, _)], Purpose::Screen) = (&players[..], purpose) {
-            notes.extend(removal::notes_on(games, &catalogue.identities[*player].labels)?);
+            notes.extend(disclosure::notes(games, &catalogue, &catalogue.identities[*player])?);
         }
 
-        let mut view = View::new(scope.pool, listings);
+        let mut view = View::new(scope.pool, listings, Lists::read(games, &catalogue)?);
         if let Some(list) = &scope.ratings {
-            let note;
-            (view.ratings, note) =
-                listed::changes(all, &admitted, (list, session.may_be_empty), progress)?;
-            notes.add(note);
+            let wanted = listings.iter().zip(&admitted).filter(|(_, is_admitted)| **is_admitted);
+            let numbers = wanted.map(|(listing, _)| listing.number).collect();
+            notes.add(view.lists.push(all, numbers, (list, session.may_be_empty), progress)?);
         }
         view.aliases = anonymise.then(|| Aliases::new(&catalogue, &admitted));
-        notes.extend(identity_notes(&catalogue, &players, anonymise, progress));
+        notes.extend(identity_notes(&catalogue, &players, anonymise));
         let places =
             BTreeSet::from_iter(players.iter().flat_map(|(_, sides)| sides).map(|side| side.0));
         places.iter().for_each(|&place| notes.extend(assumptions(listings[place].traits, purpose)));
@@ -275,21 +277,13 @@ fn why_empty(listings: &[Listing], left_out: &[Note]) -> Error {
     }
 }
 
-/// The findings about these players. An anonymised result leaves their names to the warnings.
-fn identity_notes(
-    catalogue: &Catalogue,
-    players: &[IdentitySides],
-    anonymise: bool,
-    progress: &dyn Progress,
-) -> Vec<Note> {
+/// The findings about these players.
+fn identity_notes(catalogue: &Catalogue, players: &[IdentitySides], anonymise: bool) -> Vec<Note> {
     let names = HashSet::<&String>::from_iter(
         players.iter().map(|&(player, _)| &catalogue.identities[player].name),
     );
     let note = |finding: &Finding| match finding {
-        _ if anonymise => {
-            progress.warn(&finding.to_string());
-            Note::HiddenIdentities
-        }
+        _ if anonymise => Note::HiddenIdentities,
         Finding::JoinedWithoutId { name, .. } => {
             Note::JoinedWithoutId { players: vec![name.clone()] }
         }

@@ -1,50 +1,53 @@
-//! Merges, splits and marks, as rules that change the sides of games.
+//! Merges, splits, marks and drops, as rules that hold for games whenever they come.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use kempelen_games::{Appearance, Game, Platform, Player, fold_name};
-use rusqlite::{Connection, Row, params};
-use serde::Deserialize;
-use shakmaty::Color;
+use serde::{Deserialize, Serialize};
+use shakmaty::{ByColor, Color};
 
+use super::{action::Action, log::Log};
 use crate::error::Result;
 
 /// A player as one game's tags have them.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(super) struct Label {
     pub name: String,
     pub fide_id: Option<u64>,
     pub platform: Platform,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Correction {
-    /// The rules of one merge or split share it.
-    pub step: u32,
-    /// With its name folded.
-    pub from: Label,
-    /// Only in the event of this folded name.
-    pub event: Option<String>,
-    /// Only in the game of this number.
-    pub game: Option<usize>,
+/// A merge, a split or a mark.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Rule {
+    /// Of the player whom it is about.
+    pub name: String,
+    /// All that the games called them, folded.
+    pub from: BTreeSet<Label>,
+    /// Those that it was made for. In these it also outlasts a corrected FIDE ID.
+    pub games: BTreeSet<usize>,
+    /// A split holds only in those games, and in the events of these folded names.
+    pub events: Option<Vec<String>>,
     pub to: Label,
     /// A rule with a mark renames nobody, and `to` only tells whom it is about.
     pub mark: Mark,
 }
 
 /// What a user says of a player. It outranks all tags and rating lists.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mark {
     pub junior: Option<bool>,
     pub rating: Option<u16>,
 }
 
-/// All the rules of a store.
+/// Those that are in force.
+#[derive(Default)]
 pub(super) struct Corrections {
     /// The earliest first.
-    pub rules: Vec<Correction>,
-    /// Places among those, by the label that they rename.
-    by_label: HashMap<Label, Vec<usize>>,
+    pub rules: Vec<Rule>,
+    pub dropped: HashSet<usize>,
+    /// Places among the rules, by each name that they are about.
+    by_name: HashMap<String, BTreeSet<usize>>,
 }
 
 impl From<&Appearance> for Label {
@@ -74,12 +77,9 @@ impl Label {
             || self.fide_id.is_some_and(|id| wanted == id.to_string())
     }
 
-    fn read(row: &Row, first: usize) -> Result<Label> {
-        let platform: String = row.get(first + 2)?;
-        let known = [Platform::Lichess, Platform::ChessCom];
-        let platform = known.into_iter().find(|&known| platform_name(known) == platform);
-        let fide_id = row.get::<_, Option<i64>>(first + 1)?.map(|id| id as u64);
-        Ok(Label { name: row.get(first)?, fide_id, platform: platform.unwrap_or(Platform::Other) })
+    pub fn give_to(&self, player: &mut Player) {
+        (player.name, player.fide_id, player.platform) =
+            (self.name.clone(), self.fide_id, self.platform);
     }
 }
 
@@ -91,44 +91,22 @@ pub(crate) fn platform_name(platform: Platform) -> &'static str {
     }
 }
 
-impl Correction {
-    fn all(connection: &Connection) -> Result<Vec<Correction>> {
-        let mut query = connection.prepare("SELECT * FROM correction ORDER BY step, rowid")?;
-        let rules = query.query_and_then([], |row| {
-            Ok(Correction {
-                step: row.get(0)?,
-                from: Label::read(row, 1)?,
-                event: row.get(4)?,
-                game: row.get::<_, Option<u32>>(5)?.map(|number| number as usize),
-                to: Label::read(row, 6)?,
-                mark: Mark { junior: row.get(9)?, rating: row.get(10)? },
-            })
-        })?;
-        rules.collect()
+impl Mark {
+    pub(super) fn give_to(self, player: &mut Player) {
+        player.junior = self.junior.unwrap_or(player.junior);
+        if let Some(rating) = self.rating {
+            (player.rating, player.provisional) = (Some(rating), false);
+        }
     }
+}
 
-    pub fn store(&self, connection: &Connection) -> Result<()> {
-        let Correction { step, from, event, game, to, mark: Mark { junior, rating } } = self;
-        let [id, new_id] = [from, to].map(|label| label.fide_id.map(|id| id as i64));
-        let [platform, new_platform] = [from, to].map(|label| platform_name(label.platform));
-        let game = game.map(|number| number as i64);
-        connection.execute(
-            "INSERT INTO correction VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![
-                step,
-                from.name,
-                id,
-                platform,
-                event,
-                game,
-                to.name,
-                new_id,
-                new_platform,
-                junior,
-                rating
-            ],
-        )?;
-        Ok(())
+impl Rule {
+    pub fn into_action(self) -> Action {
+        match self {
+            _ if self.is_mark() => Action::Mark(self),
+            _ if self.is_split() => Action::Split(self),
+            _ => Action::Merge(self),
+        }
     }
 
     pub fn is_merge(&self) -> bool {
@@ -139,63 +117,78 @@ impl Correction {
         self.mark != Mark::default()
     }
 
-    fn is_split(&self) -> bool {
-        self.event.is_some() || self.game.is_some()
+    pub fn is_split(&self) -> bool {
+        self.events.is_some()
     }
 
-    fn change(&self, player: &mut Player) {
-        player.junior = self.mark.junior.unwrap_or(player.junior);
-        if let Some(rating) = self.mark.rating {
-            (player.rating, player.provisional) = (Some(rating), false);
+    /// For a side that has one of its names.
+    fn holds_for(&self, game: &Game, side: Color) -> bool {
+        let is_meant = |side: Color| self.from.contains(&Label::of(&game.players[side]).folded());
+        if self.games.contains(&game.index) {
+            return is_meant(side) || !is_meant(!side);
         }
-        if !self.is_mark() {
-            let Label { name, fide_id, platform } = self.to.clone();
-            (player.name, player.fide_id, player.platform) = (name, fide_id, platform);
-        }
-    }
-
-    fn holds_in(&self, game: &Game) -> bool {
-        self.game.is_none_or(|number| number == game.index)
-            && (self.event.is_none()
-                || [game.event_key(), game.event().map(fold_name)].contains(&self.event))
+        let has_event = |events: &Vec<String>| {
+            [game.event_key(), game.event().map(fold_name)]
+                .iter()
+                .flatten()
+                .any(|own| events.contains(own))
+        };
+        is_meant(side) && self.events.as_ref().is_none_or(has_event)
     }
 }
 
 impl Corrections {
-    pub fn read(connection: &Connection) -> Result<Corrections> {
-        let (rules, mut by_label) = (Correction::all(connection)?, HashMap::<_, Vec<_>>::new());
-        for (place, rule) in rules.iter().enumerate() {
-            by_label.entry(rule.from.clone()).or_default().push(place);
-        }
-        Ok(Corrections { rules, by_label })
-    }
-
-    pub fn replace(connection: &Connection, rules: &[Correction]) -> Result<()> {
-        connection.execute("DELETE FROM correction", [])?;
-        rules.iter().try_for_each(|rule| rule.store(connection))
-    }
-
-    /// Each step works on the names that the earlier ones left.
-    pub fn apply(&self, game: &mut Game) {
-        for side in Color::ALL.into_iter().filter(|_| !self.rules.is_empty()) {
-            let mut step = 0;
-            while let Some(places) = self.by_label.get(&Label::of(&game.players[side]).folded())
-                && let Some(rule) = places
-                    .iter()
-                    .map(|&place| &self.rules[place])
-                    .find(|rule| rule.step > step && rule.holds_in(game))
-            {
-                rule.change(&mut game.players[side]);
-                step = rule.step;
+    pub fn read(log: Log) -> Result<Corrections> {
+        let mut all = Corrections::default();
+        for entry in log.select("in_force AND kind IN ('merge', 'split', 'mark', 'drop')", [])? {
+            match entry.action {
+                Action::Merge(rule) | Action::Split(rule) | Action::Mark(rule) => {
+                    for label in &rule.from {
+                        all.by_name.entry(label.name.clone()).or_default().insert(all.rules.len());
+                    }
+                    all.rules.push(rule);
+                }
+                Action::Drop { games } => all.dropped.extend(games),
+                _ => {}
             }
         }
+        Ok(all)
+    }
+
+    /// Each rule works on the names that the earlier ones left. Returns the marks that it gave.
+    pub fn apply(&self, game: &mut Game) -> ByColor<Mark> {
+        let mut marks = ByColor::<Mark>::default();
+        // Both sides are judged by the names that they came with.
+        let before = (!self.rules.is_empty()).then(|| game.players.clone());
+        for side in Color::ALL {
+            let (Some(before), mut next) = (&before, 0) else { break };
+            let opponent = std::mem::replace(&mut game.players[!side], before[!side].clone());
+            while let Some(places) = self.by_name.get(&Label::of(&game.players[side]).folded().name)
+                && let Some(&place) =
+                    places.range(next..).find(|&&own| self.rules[own].holds_for(game, side))
+            {
+                let (rule, Mark { junior, rating }) = (&self.rules[place], marks[side]);
+                if !rule.is_mark() {
+                    rule.to.give_to(&mut game.players[side]);
+                }
+                marks[side] = Mark {
+                    junior: rule.mark.junior.or(junior),
+                    rating: rule.mark.rating.or(rating),
+                };
+                next = place + 1;
+            }
+            marks[side].give_to(&mut game.players[side]);
+            game.players[!side] = opponent;
+        }
+        marks
     }
 
     /// What merges have made of a name, which may follow a site as in `lichess:NAME`.
     pub fn merged_name(&self, name: &str) -> Option<String> {
         let merges = self.rules.iter().filter(|rule| rule.is_merge());
-        merges.fold(None, |latest: Option<String>, Correction { from, to, .. }| {
-            if from.is_called(&fold_name(latest.as_deref().unwrap_or(name))) {
+        merges.fold(None, |latest: Option<String>, Rule { from, to, .. }| {
+            let wanted = fold_name(latest.as_deref().unwrap_or(name));
+            if from.iter().any(|label| label.is_called(&wanted)) {
                 Some(to.name.clone())
             } else {
                 latest
@@ -203,14 +196,9 @@ impl Corrections {
         })
     }
 
-    /// The label that each rule of a split renames, and the one that it gives.
+    /// Each label that a split renames, and the one that it gives.
     pub fn splits(&self) -> impl Iterator<Item = (&Label, &Label)> {
-        self.rules.iter().filter(|rule| rule.is_split()).map(|rule| (&rule.from, &rule.to))
+        let splits = self.rules.iter().filter(|rule| rule.is_split());
+        splits.flat_map(|rule| rule.from.iter().map(|from| (from, &rule.to)))
     }
-}
-
-/// Merges, splits, marks and drops are numbered together, from 1.
-pub(super) fn next_step(connection: &Connection) -> Result<u32> {
-    let query = "SELECT 1 + coalesce(max(step), 0) FROM (SELECT step FROM correction UNION SELECT step FROM dropped)";
-    Ok(connection.query_row(query, [], |row| row.get(0))?)
 }

@@ -110,7 +110,7 @@ impl Drop for Database {
         if let Some(path) = self.path.as_ref().filter(|_| self.is_new) {
             // Under the lock, so that no other program adds one meanwhile. An empty file does no harm.
             let removed = self.change(|connection| {
-                let query = "SELECT 1 FROM game UNION ALL SELECT 1 FROM setting";
+                let query = "SELECT 1 FROM entry UNION ALL SELECT 1 FROM setting";
                 Ok((!connection.prepare(query)?.exists([])?).then(|| fs::remove_file(path)))
             });
             // Windows removes a file only when no program has it open, this one included.

@@ -1,23 +1,27 @@
 use std::{collections::BTreeSet, path::Path};
 
-use kempelen_games::Game;
+use kempelen_games::{Column, Game};
 use rayon::prelude::*;
+use rusqlite::Connection;
 
 use super::{
+    action::Action,
     adding::{self, Added, Session},
     analyses::Analyses,
     catalogue::Catalogue,
     cohort::{Cohort, Member, Purpose},
     correction::{Corrections, Mark},
     database::{Database, casebooks_beside},
+    erasure::{self, Erased},
     games::Games,
-    listed,
+    lists,
     loaded::Loaded,
+    log::{Entry, Log, StoredEntry},
     migration,
     people::{self, Part, Person},
-    removal::{self, Erased, Undone},
     scope::Scope,
     settings::{self, Setting},
+    spellings::Spellings,
     view::View,
 };
 use crate::{
@@ -40,11 +44,17 @@ use crate::{
 ///
 /// store.merge("Birch, Ben", "Birch, Benjamin")?;
 /// assert_eq!(store.people()?[1].name, "Birch, Benjamin");
+/// assert_eq!(store.undo()?[0].text, "the merge of Birch, Ben into Birch, Benjamin");
+///
+/// store.withdraw(&[store.log()?[0].id])?;
+/// assert!(store.people()?.is_empty());
 /// # Ok::<(), kempelen::Error>(())
 /// ```
 pub struct Store {
     database: Database,
     session: Session,
+    /// The first entry of the transaction that [`begin`](Self::begin) began.
+    step: Option<usize>,
 }
 
 impl Store {
@@ -53,7 +63,7 @@ impl Store {
     pub fn open(path: impl AsRef<Path>) -> Result<Store> {
         let database = Database::open(path.as_ref())?;
         migration::prepare(&database)?;
-        Ok(Store { database, session: Session::default() })
+        Ok(Store { database, session: Session::default(), step: None })
     }
 
     /// The same for a casebook that must exist.
@@ -71,15 +81,15 @@ impl Store {
     pub fn temporary() -> Result<Store> {
         let database = Database::temporary()?;
         migration::prepare(&database)?;
-        Ok(Store { database, session: Session::default() })
+        Ok(Store { database, session: Session::default(), step: None })
     }
 
     pub fn is_casebook(&self) -> bool {
         self.database.path.is_some()
     }
 
-    /// Adds all of the input's games or, if it fails, none. A game that the store has is not added
-    /// again, but takes the new record's further moves, clocks, result and ratings.
+    /// Adds all of the input's games or, if it fails, none. A record of a game that the store has
+    /// joins its history, and the newest record is the game.
     pub fn add(&mut self, input: Input) -> Result<Added> {
         self.add_observed(&input, &mut |record| record.tell(&input))
     }
@@ -91,9 +101,8 @@ impl Store {
         observe: &mut dyn FnMut(Record) -> Result<()>,
     ) -> Result<Added> {
         let (records, mut session) = (Records::open(input)?, self.session.clone());
-        let added = self.database.change(|connection| {
-            adding::add(self.games(connection)?, (input, records), &mut session, observe)
-        })?;
+        let added =
+            self.change(|games| adding::add(games, (input, records), &mut session, observe))?;
         let path = self.database.path.as_deref();
         if let Some(path) = path.filter(|_| self.database.is_new && self.session.added.is_empty()) {
             let (others, name) = (casebooks_beside(path), path.display());
@@ -145,7 +154,7 @@ impl Store {
 
     /// Sets games aside, also if they are added again. Returns how many.
     pub fn drop_games(&mut self, part: Part) -> Result<usize> {
-        self.database.change(|connection| removal::drop_games(&self.games(connection)?, part))
+        self.correct(|games| people::drop_games(games, part))
     }
 
     /// Marks a player in all their games, also later ones.
@@ -153,53 +162,102 @@ impl Store {
         self.correct(|games| people::mark(games, name, mark))
     }
 
-    /// Drops a game and puts another in its place, however alike they are. Returns its number.
-    pub fn replace(&mut self, number: usize, game: Game) -> Result<usize> {
-        self.correct(|games| removal::replace(games, number, game))
+    /// Puts another record in the place of a game, whatever its files say now or later.
+    pub fn replace(&mut self, number: usize, game: Game) -> Result<()> {
+        self.correct(|games| people::replace(games, number, game))
+    }
+
+    /// All that it was told, the earliest first.
+    pub fn log(&self) -> Result<Vec<Entry>> {
+        self.database.read(|connection| Log(connection).describe(&Log(connection).all()?))
     }
 
     /// What [`undo`](Self::undo) would take back.
-    pub fn latest_correction(&self) -> Result<Option<Undone>> {
-        self.database.read(|connection| removal::latest(&self.games(connection)?))
+    pub fn latest(&self) -> Result<Vec<Entry>> {
+        self.database.read(|connection| Log(connection).describe(&Log(connection).latest()?))
     }
 
-    /// Takes back the latest merge, split, mark, drop or replacement.
-    pub fn undo(&mut self) -> Result<Undone> {
-        self.correct(removal::undo)
+    /// Takes back the latest change other than an erasure, and returns its entries. An addition has
+    /// one for each of its files.
+    pub fn undo(&mut self) -> Result<Vec<Entry>> {
+        self.correct(|games| taken_back(games, &games.log.undo()?))
     }
 
-    /// Removes a player's names, ID, ratings and analyses for good. Their games stay with that side
-    /// nameless, for their opponents' sake and so that they are known if they come again.
+    /// Takes back the entries with these IDs, however old they are, and returns them. A game that
+    /// another file has too stays. An undo brings them back.
+    pub fn withdraw(&mut self, ids: &[usize]) -> Result<Vec<Entry>> {
+        self.correct(|games| taken_back(games, &games.log.withdraw(ids)?))
+    }
+
+    /// Removes a player's names, ID, ratings and analyses from the casebook for good. Their games stay
+    /// with that side nameless, for their opponents' sake and so that they are known if they come
+    /// again. [`Event::erase`](crate::event::Event::erase) also clears the files around it.
     pub fn erase(&mut self, name: &str) -> Result<Erased> {
-        let erased = self.correct(|games| removal::erase(games, name))?;
+        self.erase_spellings(name).map(|(erased, _)| erased)
+    }
+
+    pub(crate) fn erase_spellings(&mut self, name: &str) -> Result<(Erased, Spellings)> {
+        let erased = self.correct(|games| erasure::erase(games, name))?;
         // Deleted bytes are overwritten already. This also clears what earlier changes moved.
         self.database.vacuum()?;
         Ok(erased)
     }
 
-    /// Makes all changes until [`end`](Self::end) one transaction.
+    /// Makes all changes until [`end`](Self::end) one transaction, and one step to undo.
     pub(crate) fn begin(&mut self) -> Result<()> {
-        self.database.begin()
+        self.database.begin()?;
+        self.step = self.database.read(|connection| Log(connection).next_id()).ok();
+        Ok(())
     }
 
     pub(crate) fn end(&mut self, keep: bool) -> Result<()> {
+        self.step = None;
         self.database.end(keep)
     }
 
-    /// Every game that is not dropped, whether or not a job would take it.
+    /// Every game that counts, whether or not a job would take it.
     pub(crate) fn load_all(&self) -> Result<Loaded> {
         self.load_cohort(self.select(&Scope::default(), Purpose::List, false, &())?)
     }
 
-    /// For these games and the recent ones of their events. It may list none of their players.
-    pub(crate) fn apply_list(
+    /// It holds for all games but those that are `past`, in place of any earlier entry list.
+    pub(crate) fn add_entry_list(
         &mut self,
         list: &RatingFile,
+        name: &str,
+        past: BTreeSet<usize>,
+    ) -> Result<()> {
+        self.change(|games| lists::add_entry_list(games, (list, Some(name.into())), past))
+    }
+
+    /// The IDs of those in force, each with the columns that were named.
+    pub(crate) fn entry_lists(&self) -> Result<Vec<(usize, Vec<Column>)>> {
+        self.database.read(|connection| lists::entry_lists(&self.games(connection)?))
+    }
+
+    /// Warns of what the entry list lacks for these games, and fails if it cannot be used for them.
+    pub(crate) fn check_entry_list(
+        &self,
         numbers: &BTreeSet<usize>,
         progress: &dyn Progress,
-    ) -> Result<Note> {
-        self.database.change(|connection| {
-            listed::apply(&self.games(connection)?, numbers, (list, true), progress)
+    ) -> Result<Option<Note>> {
+        self.database
+            .read(|connection| lists::check_entry_list(&self.games(connection)?, numbers, progress))
+    }
+
+    pub(crate) fn has_followed(&self) -> Result<bool> {
+        let followed = "kind = 'games' AND action ->> 'is_followed'";
+        self.database.read(|connection| Ok(!Log(connection).select(followed, [])?.is_empty()))
+    }
+
+    /// Reads one without bringing the casebook up to date.
+    pub(crate) fn setting_at(path: &Path, setting: Setting) -> Result<Option<Vec<u8>>> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        Database::open(path)?.read(|connection| match migration::format(connection)? {
+            0 | 1 => Ok(None),
+            _ => settings::get(connection, setting),
         })
     }
 
@@ -207,23 +265,17 @@ impl Store {
         self.database.read(|connection| settings::get(connection, setting))
     }
 
-    pub(crate) fn has_setting(&self, setting: Setting) -> Result<bool> {
-        self.database.read(|connection| settings::has(connection, setting))
-    }
-
     pub(crate) fn set(&mut self, setting: Setting, value: Option<&[u8]>) -> Result<()> {
-        self.database.change(|connection| settings::put(connection, setting, value).map(drop))
+        self.database.change(|connection| settings::put(connection, setting, value))
     }
 
     pub(crate) fn disputes(&self) -> Result<Vec<[usize; 2]>> {
         self.database.read(|connection| self.games(connection)?.disputes())
     }
 
-    /// Counts that tell whether another program has changed it.
-    pub(crate) fn revision(&self) -> Result<Vec<usize>> {
-        let query = "SELECT count(*) FROM game UNION ALL SELECT count(*) FROM correction
-            UNION ALL SELECT count(*) FROM dropped UNION ALL SELECT coalesce(sum(hidden), 0) FROM summary";
-        self.database.read(|connection| self.games(connection)?.query_numbers(query, []))
+    /// It differs for any two logs.
+    pub(crate) fn digest(&self) -> Result<i64> {
+        self.database.read(|connection| Log(connection).digest())
     }
 
     pub(crate) fn select(
@@ -252,7 +304,10 @@ impl Store {
     pub(crate) fn load_games(&self, view: &View, numbers: &[usize]) -> Result<Vec<Game>> {
         let (rows, corrections): (Vec<_>, Corrections) = self.database.read(|connection| {
             let games = self.games(connection)?;
-            let rows = numbers.iter().map(|&number| games.row(number)).collect::<Result<_>>()?;
+            let gone =
+                || StoreError::Refused("another program took games out of it meanwhile; try again");
+            let row = |&number: &usize| Ok(games.row(number)?.ok_or_else(gone)?);
+            let rows = numbers.iter().map(row).collect::<Result<_>>()?;
             Ok((rows, games.corrections))
         })?;
         let games = rows.into_par_iter().map(|row| Ok(view.show(row.parse()?, &corrections)));
@@ -289,16 +344,49 @@ impl Store {
         Ok(loaded)
     }
 
-    fn games<'a>(&self, connection: &'a rusqlite::Connection) -> Result<Games<'a>> {
+    fn games<'a>(&self, connection: &'a Connection) -> Result<Games<'a>> {
         Games::new(connection, self.is_casebook())
     }
 
-    /// Makes a change that may bear on who played any game.
-    fn correct<T>(&mut self, change: impl FnOnce(&Games) -> Result<T>) -> Result<T> {
+    /// The entries that `work` appends are one step.
+    fn change<T>(&self, work: impl FnOnce(&Games) -> Result<T>) -> Result<T> {
         self.database.change(|connection| {
-            let done = change(&self.games(connection)?)?;
-            self.games(connection)?.reindex()?;
+            let (log, games) = (Log(connection), self.games(connection)?);
+            let (first, before) = (log.next_id()?, log.digest()?);
+            let done = work(&games)?;
+            if log.digest()? != before {
+                log.join_step(self.step.unwrap_or(first))?;
+                lists::pick_rows(&self.games(connection)?)?;
+            }
             Ok(done)
         })
     }
+
+    /// Changes the log, and works out again the games that this bears on.
+    fn correct<T>(&self, work: impl FnOnce(&Games) -> Result<T>) -> Result<T> {
+        self.change(|games| {
+            let first = games.log.next_id()?;
+            let done = work(games)?;
+            let mut changed = games.log.settle()?;
+            changed.extend(games.log.select("id >= ?", [first as i64])?);
+            let (games, mut numbers) = (self.games(games.connection)?, BTreeSet::new());
+            for StoredEntry { id, action, .. } in changed {
+                match action {
+                    Action::Games(_) | Action::Replacement { .. } => numbers.extend(
+                        games
+                            .query_numbers("SELECT game FROM told WHERE entry = ?", [id as i64])?,
+                    ),
+                    Action::Drop { games } => numbers.extend(games),
+                    Action::List(_) | Action::Withdrawal { .. } => {}
+                    _ => return games.derive_all().map(|()| done),
+                }
+            }
+            games.derive_again(numbers).map(|()| done)
+        })
+    }
+}
+
+fn taken_back(games: &Games, entries: &[StoredEntry]) -> Result<Vec<Entry>> {
+    let entries = games.log.describe(entries)?.into_iter();
+    Ok(entries.map(|entry| Entry { in_force: false, ..entry }).collect())
 }

@@ -1,68 +1,46 @@
-//! The tables, and the way from each earlier format to this one.
+//! The way from each earlier format to this one. They kept the present state, which becomes a log:
+//! first the games, and then the corrections in their order.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    io::Write,
+};
 
-use rusqlite::Connection;
+use kempelen_games::{Game, Platform, fold_name};
+use rusqlite::{Connection, OptionalExtension, Row};
 use shakmaty::Color;
 
 use super::{
-    correction::{Corrections, Label},
+    action::{Action, Addition, Labels},
+    correction::{Label, Mark, Rule},
     database::{Database, SIGNATURE},
-    games::Games,
+    games::{Games, bit},
+    history::{self, GameRecord},
+    lists,
+    log::from_json,
+    schema::{DERIVED, FORMAT, LOG},
+    settings::{self, Setting},
 };
-use crate::error::{Result, StoreError};
+use crate::{
+    error::{Result, StoreError},
+    event::Settings,
+};
 
-/// Kept in SQLite's `user_version`. A change to the rules for duplicates, or to what a summary
-/// holds, needs a new one too, whose migration indexes the games again.
-const FORMAT: u32 = 2;
-
-/// The tables that format 1 had too. A number is never given twice, since reports and letters cite it.
-const FIRST_TABLES: &str = "
-    CREATE TABLE game (
-        number INTEGER PRIMARY KEY AUTOINCREMENT,
-        pgn TEXT NOT NULL,
-        event TEXT,
-        listed INTEGER NOT NULL DEFAULT 0
-    );
-    CREATE TABLE correction (
-        step INTEGER NOT NULL,
-        name TEXT NOT NULL,
-        fide_id INTEGER,
-        platform TEXT NOT NULL,
-        event TEXT,
-        game INTEGER REFERENCES game ON DELETE CASCADE,
-        new_name TEXT NOT NULL,
-        new_fide_id INTEGER,
-        new_platform TEXT NOT NULL
-    );";
-
-/// A casebook leaves the three new columns of `game` empty. The tables from `summary` on follow from the others.
-const SECOND_TABLES: &str = "
+const FROM_1_TO_2: &str = "
     DROP TABLE IF EXISTS evidence;
-    ALTER TABLE game ADD file TEXT;
-    ALTER TABLE game ADD line INTEGER;
-    ALTER TABLE game ADD elsewhere INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE correction ADD junior INTEGER;
     ALTER TABLE correction ADD rating INTEGER;
-    CREATE TABLE dropped (game INTEGER PRIMARY KEY, step INTEGER NOT NULL, replacement INTEGER);
-    CREATE TABLE setting (name TEXT PRIMARY KEY, value BLOB NOT NULL);
-    CREATE TABLE summary (
-        game INTEGER PRIMARY KEY,
-        event TEXT,
-        time BLOB NOT NULL,
-        hidden INTEGER NOT NULL,
-        summary BLOB NOT NULL
-    );
-    CREATE INDEX summary_by_event ON summary (event);
-    CREATE TABLE game_key (key INTEGER, game INTEGER, PRIMARY KEY (key, game)) WITHOUT ROWID;
-    CREATE TABLE dispute (game INTEGER, earlier INTEGER, PRIMARY KEY (game, earlier)) WITHOUT ROWID;
-    CREATE TABLE analysis (
-        game INTEGER NOT NULL,
-        side INTEGER NOT NULL,
-        search BLOB NOT NULL,
-        analysis BLOB NOT NULL,
-        PRIMARY KEY (game, side, search)
-    );";
+    CREATE TABLE dropped (game INTEGER PRIMARY KEY, step INTEGER NOT NULL, replacement INTEGER);";
+
+const SET_ASIDE: &str = "
+    DROP TABLE IF EXISTS summary; DROP TABLE IF EXISTS game_key; DROP TABLE IF EXISTS dispute;
+    ALTER TABLE game RENAME TO old_game;";
+
+const CLEAR_AWAY: &str = "
+    INSERT INTO setting SELECT 'last-number', seq FROM sqlite_sequence WHERE name = 'old_game';
+    DELETE FROM setting WHERE name = 'entry-list';
+    DROP TABLE correction; DROP TABLE dropped; DROP TABLE old_game;
+    UPDATE entry SET time = NULL;";
 
 /// Gives an empty file its tables, and brings one of an earlier format up to date.
 pub(super) fn prepare(database: &Database) -> Result<()> {
@@ -71,12 +49,17 @@ pub(super) fn prepare(database: &Database) -> Result<()> {
     }
     // Another program may come first.
     database.change(|connection| {
-        let found = format(connection)?;
-        for tables in &[FIRST_TABLES, SECOND_TABLES][found as usize..] {
-            connection.execute_batch(tables)?;
-        }
-        if found < 2 {
-            from_format_1(connection)?;
+        match format(connection)? {
+            FORMAT => return Ok(()),
+            0 => connection.execute_batch(&[LOG, DERIVED].concat())?,
+            found => {
+                let first = if found == 1 { FROM_1_TO_2 } else { "" };
+                connection.execute_batch(&[first, SET_ASIDE, LOG, DERIVED].concat())?;
+                write_log(&Games::new(connection, true)?, found)?;
+                connection.execute_batch(CLEAR_AWAY)?;
+                let games = Games::new(connection, true)?;
+                games.derive_all().and_then(|()| lists::pick_rows(&games))?;
+            }
         }
         connection.pragma_update(None, "application_id", i32::from_be_bytes(SIGNATURE))?;
         Ok(connection.pragma_update(None, "user_version", FORMAT)?)
@@ -84,7 +67,7 @@ pub(super) fn prepare(database: &Database) -> Result<()> {
 }
 
 /// Zero for an empty file. An error if it is no casebook that this version can read.
-fn format(connection: &Connection) -> Result<u32> {
+pub(super) fn format(connection: &Connection) -> Result<u32> {
     let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
     let application = pragma("application_id")?.to_be_bytes();
     match (application, pragma("user_version")? as u32, pragma("schema_version")?) {
@@ -95,40 +78,171 @@ fn format(connection: &Connection) -> Result<u32> {
     }
 }
 
-/// Its evidence was of another method, and is worked out again when it is needed.
-fn from_format_1(connection: &Connection) -> Result<()> {
-    let (games, mut labels) = (Games::new(connection, true)?, HashSet::new());
-    for number in games.numbers()? {
-        let mut stored = games.get(number)?;
-        for side in Color::ALL {
-            let tag = stored.game.tag(side.fold_wb("WhiteElo", "BlackElo")).map(str::to_owned);
-            let player = &mut stored.game.players[side];
-            // A list's rating under 1000 would now be read as a national grade.
-            if let Some(tag) = tag.filter(|_| stored.is_listed && player.rating.is_none()) {
-                player.rating =
-                    tag.trim_end_matches('?').parse().ok().filter(|&rating| rating >= 100);
-                player.provisional = player.rating.is_some() && tag.ends_with('?');
-            }
-            labels.insert(Label::of(player).folded());
-            // An erasure left just this, with no mark.
-            if player.name == "?" && player.fide_id.is_none() && player.rating.is_none() {
-                stored.game.erase(side);
-            }
-        }
-        games.write(&stored)?;
-    }
+fn write_log(games: &Games, format: u32) -> Result<()> {
+    let connection = games.connection;
+    let number = |row: &Row, column| {
+        row.get::<_, Option<u32>>(column).map(|own| own.map(|own| own as usize))
+    };
+    let mut query = connection.prepare("SELECT game, step, replacement FROM dropped")?;
+    let dropped = query.query_map([], |row| {
+        Ok((row.get::<_, u32>(0)? as usize, (row.get::<_, u32>(1)?, number(row, 2)?)))
+    });
+    let dropped = dropped?.collect::<Result<HashMap<_, _>, _>>()?;
+    // A replacement had a number of its own, which the game keeps.
+    let latest = |game: usize| {
+        let heirs =
+            std::iter::successors(Some(game), |own| dropped.get(own)?.1.filter(|heir| heir > own));
+        heirs.last().unwrap_or(game)
+    };
+    let replacing = HashMap::<_, _>::from_iter(
+        dropped.values().filter_map(|&(step, heir)| Some((heir?, step))),
+    );
 
-    // Some games are now seen to be of another platform, and their corrections must follow.
-    let platforms: HashMap<_, _> =
-        labels.iter().map(|label| ((label.name.clone(), label.fide_id), label.platform)).collect();
-    let mut rules = games.corrections.rules;
-    for label in rules.iter_mut().flat_map(|rule| [&mut rule.from, &mut rule.to]) {
-        let folded = label.folded();
-        if !labels.contains(&folded) {
-            label.platform =
-                *platforms.get(&(folded.name, folded.fide_id)).unwrap_or(&label.platform);
+    let (mut additions, mut steps) =
+        (BTreeMap::new(), BTreeMap::<u32, (Action, Option<i64>)>::new());
+    let mut played = BTreeMap::<Label, BTreeSet<usize>>::new();
+    let mut query =
+        connection.prepare("SELECT number, pgn, event, listed FROM old_game ORDER BY number")?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let (own, is_listed) = (row.get::<_, u32>(0)? as usize, row.get(3)?);
+        let (number, mut game) =
+            (latest(own), history::parse(&row.get::<_, String>(1)?, own, None, None)?);
+        if format == 1 {
+            from_format_1(&mut game, is_listed);
+        }
+        for player in &game.players {
+            played.entry(Label::of(player).folded()).or_default().insert(number);
+        }
+        // The record gets back its own round, by which its file is known.
+        let former = game.with_former_round();
+        let labels = Labels {
+            event: row.get(2)?,
+            round: former.as_ref().and(game.round()),
+            speed: game.tag("KempelenSpeed").and_then(|speed| speed.parse().ok()),
+            pool: game.tag("KempelenPool").and_then(|pool| pool.parse().ok()),
+        };
+        let scrubbed = Color::ALL.into_iter().filter(|&side| game.is_erased(side)).map(bit).sum();
+        let game = former.filter(|_| !replacing.contains_key(&own)).unwrap_or(game);
+        let mut record = GameRecord { scrubbed, ..GameRecord::of(game) };
+        record.insert(connection, true)?;
+        if let Some(&step) = replacing.get(&own) {
+            steps.insert(step, (Action::Replacement { game: number }, Some(record.id)));
+        } else {
+            let key = (labels.event.clone(), labels.round, labels.speed, labels.pool, is_listed);
+            if !additions.contains_key(&key) {
+                let addition = Addition { labels, is_listed, ..Addition::default() };
+                additions.insert(key.clone(), games.log.append(&Action::Games(addition))?);
+            }
+            history::tell(connection, number, additions[&key], record.id)?;
         }
     }
-    Corrections::replace(connection, &rules)?;
-    Games::new(connection, true)?.reindex()
+    add_entry_list(games)?;
+    games.log.join_step(1)?;
+
+    for (&game, &(step, _)) in dropped.iter().filter(|(_, (_, heir))| heir.is_none()) {
+        let (action, _) =
+            steps.entry(step).or_insert((Action::Drop { games: BTreeSet::new() }, None));
+        if let Action::Drop { games } = action {
+            games.insert(game);
+        }
+    }
+    steps.extend(
+        rules(connection, &played, &latest)?
+            .into_iter()
+            .map(|(step, rule)| (step, (rule.into_action(), None))),
+    );
+    for (action, record) in steps.into_values() {
+        let entry = games.log.append(&action)?;
+        if let (Action::Replacement { game }, Some(record)) = (action, record) {
+            history::tell(connection, game, entry, record)?;
+        }
+    }
+    Ok(())
+}
+
+/// By their steps. `played` has the games of each label.
+fn rules(
+    connection: &Connection,
+    played: &BTreeMap<Label, BTreeSet<usize>>,
+    latest: &dyn Fn(usize) -> usize,
+) -> Result<BTreeMap<u32, Rule>> {
+    // Some games are now seen to be of another platform, and their corrections must follow.
+    let platforms = HashMap::<_, _>::from_iter(
+        played.keys().map(|own| ((fold_name(&own.name), own.fide_id), own.platform)),
+    );
+    let label = |row: &Row, first: usize| -> Result<Label> {
+        let platform = from_json::<Platform>(&format!("{:?}", row.get::<_, String>(first + 2)?))?;
+        let label = Label {
+            name: row.get(first)?,
+            fide_id: row.get::<_, Option<i64>>(first + 1)?.map(|id| id as u64),
+            platform,
+        };
+        let found = platforms
+            .get(&(fold_name(&label.name), label.fide_id))
+            .filter(|_| !played.contains_key(&label.folded()));
+        Ok(Label { platform: *found.unwrap_or(&platform), ..label })
+    };
+    let (mut rules, mut query) =
+        (BTreeMap::new(), connection.prepare("SELECT * FROM correction ORDER BY rowid")?);
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let (from, to) = (label(row, 1)?.folded(), label(row, 6)?);
+        let (event, game): (Option<String>, Option<u32>) = (row.get(4)?, row.get(5)?);
+        let mark = Mark { junior: row.get(9)?, rating: row.get(10)? };
+        let (name, games) = (from.name.clone(), BTreeSet::new());
+        let rule = rules.entry(row.get(0)?).or_insert(Rule {
+            name,
+            from: BTreeSet::new(),
+            games,
+            events: None,
+            to,
+            mark,
+        });
+        if event.is_some() || game.is_some() {
+            rule.events.get_or_insert_default().extend(event.map(|event| fold_name(&event)));
+            rule.games.extend(game.map(|game| latest(game as usize)));
+        } else {
+            rule.games.extend(played.get(&from).into_iter().flatten());
+        }
+        rule.from.insert(from);
+    }
+    Ok(rules)
+}
+
+/// The games have its ratings already, so it holds for those to come.
+fn add_entry_list(games: &Games) -> Result<()> {
+    let query = "SELECT value FROM setting WHERE name = 'entry-list'";
+    let bytes: Option<Vec<u8>> =
+        games.connection.query_row(query, [], |row| row.get(0)).optional()?;
+    let settings = settings::get(games.connection, Setting::Event)?;
+    let settings =
+        settings.map(|json| from_json::<Settings>(&String::from_utf8_lossy(&json))).transpose()?;
+    let Some((bytes, reading)) = bytes.zip(settings.and_then(|own| own.list)) else {
+        return Ok(());
+    };
+    let mut file = tempfile::NamedTempFile::new()?;
+    file.write_all(&bytes)?;
+    let past = games.numbers()?.into_iter().collect();
+    match reading.of(file.path())?.inheriting(&[], &()) {
+        Ok(list) if list.read().is_ok() => lists::add_entry_list(games, (&list, None), past),
+        // A list that this version refuses must not lock the casebook.
+        _ => Ok(()),
+    }
+}
+
+fn from_format_1(game: &mut Game, is_listed: bool) {
+    for side in Color::ALL {
+        let tag = game.tag(side.fold_wb("WhiteElo", "BlackElo")).map(str::to_owned);
+        let player = &mut game.players[side];
+        // A list's rating under 1000 would now be read as a national grade.
+        if let Some(tag) = tag.filter(|_| is_listed && player.rating.is_none()) {
+            player.rating = tag.trim_end_matches('?').parse().ok().filter(|&rating| rating >= 100);
+            player.provisional = player.rating.is_some() && tag.ends_with('?');
+        }
+        // An erasure left just this, with no mark.
+        if player.name == "?" && player.fide_id.is_none() && player.rating.is_none() {
+            game.erase(side);
+        }
+    }
 }

@@ -1,10 +1,12 @@
-//! Games, identities and analyses in SQLite: a temporary file, or a named one, which is a casebook.
+//! A log of what it was told, and all that follows from it, in SQLite: a temporary file, or a named
+//! one, which is a casebook.
 //!
-//! Games are kept as they came. Merges, splits, marks and drops are kept beside them and applied on
-//! reading, so they can be undone and also hold for games that come later. Each change is one
-//! transaction.
+//! The log holds additions of games and lists, and a person's corrections. Games, players and
+//! ratings are a function of the entries that are in force, so any entry can be taken back. Only an
+//! erasure rewrites the log. Each change is one transaction.
 
-// Data moves one way: database -> games -> catalogue -> cohort -> loaded.
+// Data moves one way: log -> history -> versions -> games -> catalogue -> cohort -> loaded.
+mod action;
 mod adding;
 mod aliases;
 mod analyses;
@@ -12,31 +14,43 @@ mod catalogue;
 mod cohort;
 mod correction;
 mod database;
+mod disclosure;
+mod erasure;
 mod games;
 mod handle;
-mod listed;
+mod history;
+mod lists;
 mod loaded;
+mod log;
 mod migration;
 mod people;
-mod removal;
+mod schema;
 mod scope;
 mod settings;
 mod share;
+mod slot;
+mod spellings;
 mod summary;
+mod typos;
 mod versions;
 mod view;
 
 pub use adding::Added;
 pub use aliases::Alias;
+pub(crate) use aliases::Nameless;
 pub(crate) use cohort::{Cohort, Purpose};
 pub use correction::Mark;
 pub(crate) use correction::platform_name;
+pub use erasure::Erased;
 pub use handle::Store;
 pub use loaded::Loaded;
+pub use log::{Entry, EntryKind};
 pub use people::{Part, Person};
-pub use removal::{Erased, Undone};
 pub use scope::Scope;
 pub(crate) use settings::Setting;
 pub use share::Share;
 pub(crate) use share::side_number;
+pub(crate) use spellings::Spellings;
+pub use versions::Revised;
+pub(crate) use versions::revisions;
 pub(crate) use view::View;

@@ -1,14 +1,17 @@
-//! Who is in a store, and the merges and splits that set it right.
+//! Who is in a store, and the corrections that set it right.
 
 use std::collections::BTreeSet;
 
-use kempelen_games::{fold_name, is_placeholder};
+use kempelen_games::{Game, fold_name, is_placeholder};
 use serde::Serialize;
 
 use super::{
+    action::Action,
     catalogue::{Catalogue, Identity, Listing},
-    correction::{Correction, Label, Mark, next_step, platform_name},
+    correction::{Label, Mark, Rule, platform_name},
+    erasure,
     games::Games,
+    history::{self, GameRecord},
     scope::suggestions,
 };
 use crate::{
@@ -73,8 +76,13 @@ impl Subject {
     pub fn find(catalogue: &Catalogue, wanted: &str) -> Result<Subject, StoreError> {
         let folded = fold_name(wanted);
         let fits = |label: &Label| label.is_called(&folded);
-        let found =
+        let mut found =
             Vec::from_iter(named(catalogue).filter(|identity| identity.labels.iter().any(fits)));
+        // Whoever has an ID goes by that, so a handle with a site means the one without.
+        let has_id = |identity: &&Identity| label_of(identity).fide_id.is_some();
+        if folded.contains(':') && !found.iter().all(has_id) {
+            found.retain(|identity| !has_id(identity));
+        }
         let labels = BTreeSet::from_iter(found.iter().map(|identity| label_of(identity)));
         match Vec::from_iter(labels)[..] {
             [] => {
@@ -129,21 +137,16 @@ impl Subject {
         }
     }
 
-    /// Stores one step, which holds in each of some events or games.
-    fn correct(
-        &self,
-        games: &Games,
-        occasions: &[(Option<String>, Option<usize>)],
-        (to, mark): (&Label, Mark),
-    ) -> Result<()> {
-        let step = next_step(games.connection)?;
-        for from in &self.labels {
-            for (event, game) in occasions.iter().cloned() {
-                Correction { step, from: from.clone(), event, game, to: to.clone(), mark }
-                    .store(games.connection)?;
-            }
+    /// A merge of their games at `places`.
+    fn rule(&self, catalogue: &Catalogue, places: &BTreeSet<usize>, to: Label) -> Rule {
+        Rule {
+            name: self.label.name.clone(),
+            from: self.labels.clone(),
+            games: places.iter().map(|&place| catalogue.listings[place].number).collect(),
+            events: None,
+            to,
+            mark: Mark::default(),
         }
-        Ok(())
     }
 }
 
@@ -178,7 +181,7 @@ pub(super) fn merge(games: &Games, name: &str, into: &str) -> Result<usize> {
     let catalogue = Catalogue::read(games)?;
     let subject = Subject::find(&catalogue, name)?;
     let to = subject.heir(&catalogue, into, &subject.places, subject.label.fide_id)?;
-    subject.correct(games, &[(None, None)], (&to, Mark::default()))?;
+    games.log.append(&Action::Merge(subject.rule(&catalogue, &subject.places, to)))?;
     Ok(subject.places.len())
 }
 
@@ -188,10 +191,8 @@ pub(super) fn split(games: &Games, name: &str, part: Part, namesake: &str) -> Re
     let places =
         part.among(&catalogue.listings, &subject.places, &format!(" of {}", subject.label.name))?;
     let to = subject.heir(&catalogue, namesake, &places, None)?;
-    // By number too, so that it holds if they are filed under another event.
-    let events = part.events.iter().map(|event| (Some(fold_name(event)), None));
-    let numbers = places.iter().map(|&place| (None, Some(catalogue.listings[place].number)));
-    subject.correct(games, &Vec::from_iter(events.chain(numbers)), (&to, Mark::default()))?;
+    let events = Some(part.events.iter().map(|event| fold_name(event)).collect());
+    games.log.append(&Action::Split(Rule { events, ..subject.rule(&catalogue, &places, to) }))?;
     Ok(places.len())
 }
 
@@ -201,8 +202,28 @@ pub(super) fn mark(games: &Games, name: &str, mark: Mark) -> Result<()> {
     } else if mark.rating.is_some_and(|rating| !(100..=4500).contains(&rating)) {
         return Err(StoreError::Refused("a rating lies between 100 and 4500").into());
     }
-    let subject = Subject::find(&Catalogue::read(games)?, name)?;
-    subject.correct(games, &[(None, None)], (&subject.label, mark))
+    let catalogue = Catalogue::read(games)?;
+    let subject = Subject::find(&catalogue, name)?;
+    let rule = subject.rule(&catalogue, &subject.places, subject.label.clone());
+    games.log.append(&Action::Mark(Rule { mark, ..rule })).map(drop)
+}
+
+pub(super) fn drop_games(games: &Games, part: Part) -> Result<usize> {
+    let listings = Catalogue::read(games)?.listings;
+    let places = part.among(&listings, &(0..listings.len()).collect(), "")?;
+    let numbers = places.iter().map(|&place| listings[place].number).collect();
+    games.log.append(&Action::Drop { games: numbers }).map(|_| places.len())
+}
+
+pub(super) fn replace(games: &Games, number: usize, mut game: Game) -> Result<()> {
+    games.row(number)?.ok_or_else(|| StoreError::NoSuchGames(format!("game {number}")))?;
+    game.set_index(number);
+    let mut record = GameRecord::of(game);
+    erasure::scrub(&mut record, &games.history(number)?);
+    record.insert(games.connection, games.is_casebook)?;
+    games.index(number, &record.game, &Default::default())?;
+    let entry = games.log.append(&Action::Replacement { game: number })?;
+    history::tell(games.connection, number, entry, record.id)
 }
 
 fn named(catalogue: &Catalogue) -> impl Iterator<Item = &Identity> {

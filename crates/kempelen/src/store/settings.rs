@@ -1,4 +1,4 @@
-//! What a casebook keeps for its [`Event`](crate::event::Event), beside the games.
+//! What a casebook keeps for its [`Event`](crate::event::Event), beside the log.
 
 use rusqlite::{Connection, OptionalExtension};
 
@@ -8,15 +8,15 @@ use crate::error::Result;
 pub(crate) enum Setting {
     /// As JSON.
     Event,
-    /// The file as it came.
-    EntryList,
+    /// Who was flagged on the sheet that the arbiter last saw. An erasure removes it.
+    Seen,
 }
 
 impl Setting {
     fn name(self) -> &'static str {
         match self {
             Setting::Event => "event",
-            Setting::EntryList => "entry-list",
+            Setting::Seen => "seen",
         }
     }
 }
@@ -26,15 +26,10 @@ pub(super) fn get(connection: &Connection, setting: Setting) -> Result<Option<Ve
     Ok(connection.query_row(query, [setting.name()], |row| row.get(0)).optional()?)
 }
 
-pub(super) fn has(connection: &Connection, setting: Setting) -> Result<bool> {
-    Ok(connection.prepare("SELECT 1 FROM setting WHERE name = ?")?.exists([setting.name()])?)
-}
-
-/// Returns whether it had a value.
-pub(super) fn put(connection: &Connection, setting: Setting, value: Option<&[u8]>) -> Result<bool> {
-    let removed = connection.execute("DELETE FROM setting WHERE name = ?", [setting.name()])?;
+pub(super) fn put(connection: &Connection, setting: Setting, value: Option<&[u8]>) -> Result<()> {
+    connection.execute("DELETE FROM setting WHERE name = ?", [setting.name()])?;
     if let Some(value) = value {
         connection.execute("INSERT INTO setting VALUES (?, ?)", (setting.name(), value))?;
     }
-    Ok(removed > 0)
+    Ok(())
 }

@@ -20,6 +20,8 @@ pub(super) struct Summary {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Traits {
     pub date: Option<Date>,
+    pub round: Option<u32>,
+    pub ratings: [Option<u16>; 2],
     pub pool: Inferred<Pool>,
     pub speed: Inferred<Speed>,
     pub is_chess960: bool,
@@ -40,6 +42,8 @@ impl Summary {
     pub fn of(game: &Game) -> Summary {
         let traits = Traits {
             date: game.date,
+            round: game.round(),
+            ratings: Color::ALL.map(|side| game.players[side].rating),
             pool: game.pool,
             speed: game.speed,
             is_chess960: game.is_chess960(),

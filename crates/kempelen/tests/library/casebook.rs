@@ -1,6 +1,6 @@
 //! A season's work: rounds come in, names are set right, and the evidence adds up.
 
-use kempelen::store::{Part, Undone};
+use kempelen::store::Part;
 
 use crate::*;
 
@@ -48,7 +48,8 @@ fn round_by_round_equals_all_at_once_and_a_round_twice_changes_nothing() {
     assert_eq!(first, screen(&store_of(rounds(1..=3))));
 
     let (stored, mut book) = (folder.bytes("book"), folder.book());
-    book.add(rounds([3])).unwrap();
+    book.add(rounds([2])).unwrap();
+    book.add(rounds(1..=3)).unwrap();
     assert_eq!(screen(&book), first);
     assert!(folder.bytes("book") == stored);
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 1);
@@ -111,14 +112,16 @@ fn a_dropped_game_stays_dropped_until_the_drop_is_undone() {
 
     book.merge("Oak, Omar", "Oakley, Omar").unwrap();
     assert_eq!(
-        [(); 2].map(|()| book.undo().unwrap()),
-        [Undone::Renaming("Oakley, Omar".into()), Undone::Drop(1)]
+        [(); 2].map(|()| undo(&mut book).unwrap()),
+        ["the merge of Oak, Omar into Oakley, Omar", "the addition of 5 games"]
     );
+    assert_eq!(games_by(&book, "Alder, Ann"), 1);
+    assert_eq!(undo(&mut book).unwrap(), "the drop of 1 game");
     assert_eq!(screen(&book), whole);
 }
 
 #[test]
-fn a_game_that_was_still_going_on_is_completed_and_a_retyped_one_is_pointed_out() {
+fn a_game_that_was_still_going_on_is_completed_and_two_versions_in_one_file_are_pointed_out() {
     let game = &event_games()[0].replace("????.??.??", "2025.03.01");
     let live = format!("{}*", &game[..game.find("22. g3").unwrap()]).replace("\"1-0\"", "\"*\"");
     let folder = Folder::new();
@@ -128,14 +131,15 @@ fn a_game_that_was_still_going_on_is_completed_and_a_retyped_one_is_pointed_out(
 
     assert_eq!(folder.book().add(Input::text(game)).unwrap().corrected, 1);
     assert_eq!(screen(&folder.book()), screen(&store(game)));
-    let retyped = Input::text(game.replace("43. b7 Rbxb7 44. Rxb7", "43. h3"));
-    assert!(add(&mut folder.book(), retyped).contains("games 1 and 2 may be two versions"));
-    let third = Input::text(game.replace("43. b7 Rbxb7 44. Rxb7", "43. h4"));
+    let retyped = game.replace("43. b7 Rbxb7 44. Rxb7", "43. h3");
+    let both = Input::text(retyped.clone() + game);
+    assert!(add(&mut folder.book(), both).contains("games 1 and 2 may be two versions"));
+    let third = Input::text(retyped + game + &game.replace("43. b7 Rbxb7 44. Rxb7", "43. h4"));
     assert_eq!(add(&mut folder.book(), third).matches("two versions").count(), 1);
 }
 
 #[test]
-fn a_corrected_round_is_taken_over_or_pointed_out() {
+fn a_corrected_record_is_taken_over() {
     let game = event_games()[0].replace("????.??.??", "2025.03.01");
     let correct = |first: &str, second: &str| {
         let folder = Folder::new();
@@ -154,15 +158,21 @@ fn a_corrected_round_is_taken_over_or_pointed_out() {
         "{stored}"
     );
 
-    assert!(correct(&game, &game.replace("Ann", "Anne")).0.contains("now says \"Alder, Anne\""));
-    assert!(correct(&game, &game.replace("03.01", "02.28")).0.contains("two versions"));
     let undated = &event_games()[0];
     let retyped = format!("{}1. e4 e5 1-0", &undated[..undated.find("1. c4").unwrap()]);
-    assert!(correct(undated, &retyped).0.contains("two versions"));
+    for (first, second, new) in [
+        (&game, game.replace("Ann", "Anne"), "Alder, Anne"),
+        (&game, game.replace("03.01", "02.28"), "2025.02.28"),
+        (undated, retyped, "1. e4 e5 1-0"),
+    ] {
+        let (warnings, stored) = correct(first, &second);
+        assert!(warnings.is_empty() && stored.contains(new), "{warnings} {stored}");
+        assert_eq!(stored.matches("[Event ").count(), 1);
+    }
 }
 
 #[test]
-fn a_merge_holds_for_later_games_and_can_be_undone() {
+fn a_merge_holds_for_later_games_and_can_be_withdrawn() {
     let (folder, married) =
         (Folder::new(), |number| round(number).replace("Alder, Ann", "Oakley, Ann"));
     let mut book = folder.book();
@@ -173,9 +183,11 @@ fn a_merge_holds_for_later_games_and_can_be_undone() {
     assert_eq!(screen(&book), screen(&store_of(rounds(1..=3))));
     assert_eq!(QUICK.screen(&book, &only("Oakley, Ann")).unwrap().players[0].name, "Alder, Ann");
 
-    book.undo().unwrap();
-    assert_eq!([games_by(&book, "Alder, Ann"), games_by(&book, "Oakley, Ann")], [1, 2]);
-    assert_fails(book.undo(), "no merge, split or drop");
+    // Her own name has since corrected the game of round 2.
+    book.withdraw(&[2]).unwrap();
+    assert_eq!([games_by(&book, "Alder, Ann"), games_by(&book, "Oakley, Ann")], [2, 1]);
+    assert_fails(book.withdraw(&[2]), "taken back already");
+    assert_fails(book.withdraw(&[9]), "does not exist");
     assert_fails(book.merge("Rowan, Rita", "Alder, Ann"), "played each other");
     assert_fails(book.merge("Adler, Ann", "Oak, Omar"), "did you mean \"Alder, Ann\"");
 }
@@ -231,6 +243,58 @@ fn an_erased_player_leaves_no_byte_and_opponents_keep_their_figures() {
     }
     book.erase("Rowan, Rita").unwrap();
     assert_eq!(book.add(rounds([1])).unwrap().new, 0);
+}
+
+#[test]
+fn an_erasure_finds_other_spellings_in_games_that_do_not_count_and_spares_other_players() {
+    let folder = Folder::new();
+    let mut book = folder.book();
+    let with_id = round(1)
+        .replace("[White \"Alder, Ann\"]", "[White \"Alder, Ann\"] [WhiteFideId \"4600123\"]");
+    let other = event_games()[11]
+        .replace("[White \"", "[White \"Alden, Ann\"]\n[Was \"")
+        .replace("Simulated", "Other");
+    book.add(Input::files([folder.write("alder-1.pgn", with_id + &other)])).unwrap();
+    for (number, spelling) in
+        [(2, "Alder, Ann"), (4, "WFM Ann Älder"), (5, "Adler, Ann"), (6, "Alder, A.")]
+    {
+        let game = games_of("Alder")[number - 1].replace("Alder, Ann", spelling);
+        let numbers = Vec::from_iter(book.add(Input::text(game)).unwrap().numbers);
+        book.drop_games(numbered(&numbers)).unwrap();
+    }
+    let erased = book.erase("4600123").unwrap();
+    assert_eq!((erased.games, Vec::from_iter(erased.alike)), (5, vec!["Alden, Ann".into()]));
+    assert_eq!(games_by(&book, "Alden, Ann"), 1);
+    while book.undo().is_ok() {}
+    let stored = folder.text("book").to_lowercase();
+    assert!(["alder", "lder", "adler", "4600123"].iter().all(|trace| !stored.contains(trace)));
+}
+
+#[test]
+fn a_wrong_file_is_withdrawn_and_games_that_another_file_has_stay() {
+    let folder = Folder::new();
+    let mut book = folder.book();
+    let wrong = round(1) + &round(5).replace("[Round \"5\"]", "[Round \"1\"]");
+    book.add(Input::files([folder.write("wrong.pgn", wrong)])).unwrap();
+    let list = folder.write("list.csv", "Name;Rating\nAnn Alder;1750");
+    book.add(
+        Input::files([1, 2].map(|own| folder.write(&format!("{own}.pgn"), round(own))))
+            .ratings(list),
+    )
+    .unwrap();
+    assert_eq!(book.withdraw(&[1]).unwrap()[0].text, "the addition of 10 games from wrong.pgn");
+    book.withdraw(&[4]).unwrap();
+    assert_eq!(export(&book), export(&store_of(rounds(1..=2))));
+    assert_eq!(
+        QUICK.screen(&book, &only("Alder*")).unwrap().notes[0],
+        Note::Withdrawn { games: 1 }
+    );
+
+    let undone = Vec::from_iter(std::iter::from_fn(|| undo(&mut book)));
+    let second = "the addition of 5 games from 1.pgn; the addition of 5 games from 2.pgn; the rating list list.csv";
+    assert_eq!(undone[..3], ["the withdrawal of entry 4", "the withdrawal of entry 1", second]);
+    assert!(book.log().unwrap().iter().all(|entry| !entry.in_force && entry.time.is_some()));
+    assert_fails(book.undo(), "nothing to take back");
 }
 
 #[test]

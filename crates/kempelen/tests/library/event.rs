@@ -1,8 +1,8 @@
 //! An event, round by round. The way through the app is tested in browsers.
 
 use kempelen::{
-    event::{Batch, Choices, Event, Followed, Follower, Settings},
-    store::{Mark, Part, Undone},
+    event::{Batch, Choices, Event, Followed, Follower, Reading, Settings},
+    store::{Mark, Part},
 };
 
 use crate::*;
@@ -54,11 +54,75 @@ fn a_mark_outranks_the_list_in_later_rounds_and_can_be_taken_back() {
     add_file(&mut event, &round(2));
     add_file(&mut event, "Name,Rating\nAnn Alder,1810\nRita Rowan,1610");
     assert_eq!(marks(&event, "alder-ann"), (Some(1900), true));
-    assert_eq!(event.store.undo().unwrap(), Undone::Mark("Alder, Ann".into()));
+    assert_eq!(event.store.withdraw(&[3]).unwrap()[0].text, "the mark on Alder, Ann");
     assert_eq!(marks(&event, "alder-ann"), (Some(1810), false));
 
-    assert!(event.store.erase("Rowan, Rita").unwrap().entry_list);
+    // The lists lose only her row.
+    event.store.erase("Rowan, Rita").unwrap();
     assert!(!folder.text("open.casebook").contains("Rowan"));
+    assert_eq!(marks(&event, "alder-ann"), (Some(1810), false));
+}
+
+#[test]
+fn a_list_that_is_forgotten_takes_its_ratings_and_marks_along() {
+    let folder = Folder::new();
+    let mut event = new_event(&folder);
+    add_file(&mut event, &round(1));
+    add_file(&mut event, "Name,Rating,Junior\nAnn Alder,1800,yes\nNed Nobody,1500,no");
+    assert_eq!(marks(&event, "alder-ann"), (Some(1800), true));
+    event.save(&Settings { list: None, ..event.settings().unwrap() }).unwrap();
+    assert_eq!(marks(&event, "alder-ann"), (Some(2310), false));
+    event.store.undo().unwrap();
+    assert!(marks(&event, "alder-ann").1 && event.settings().unwrap().list.is_some());
+
+    // Someone who entered and never played can be erased too.
+    event.store.erase("Ned Nobody").unwrap();
+    assert!(!folder.text("open.casebook").contains("Nobody"));
+}
+
+#[test]
+fn an_updated_list_keeps_the_chosen_columns_and_the_preview_shows_what_changes() {
+    let folder = Folder::new();
+    let (mut event, mut batch) = (new_event(&folder), Batch::new_in(&folder.path("")).unwrap());
+    add_file(&mut event, &round(1));
+    batch.push("list", b"Name;Rating;Club\nAnn Alder;1400;1807").unwrap();
+    let mut choices = Choices::default();
+    choices.list.reading.columns.push("rating=3".into());
+    event.add(&batch, &choices).unwrap();
+
+    batch.push("list", b"Club;Name;Rating\n1820;Ann Alder;1400").unwrap();
+    batch.push("1.pgn", round(1).replacen("1-0", "0-1", 2).as_bytes()).unwrap();
+    let preview = serde_json::json!(event.preview(&batch, &Choices::default()));
+    assert_eq!(preview["list"]["chosen"], serde_json::json!(["rating=1"]));
+    let (game, rating) = (&list(&preview, "games")[..], &list(&preview, "ratings")[..]);
+    assert!(game.len() == 1 && game[0]["number"] == 1 && game[0]["differences"][0]["to"] == "0-1");
+    assert!(
+        rating.len() == 1
+            && rating[0]["from"]["rating"] == 1807
+            && rating[0]["to"]["rating"] == 1820
+    );
+
+    event.add(&batch, &Choices::default()).unwrap();
+    assert_eq!(event.store.undo().unwrap().len(), 2);
+    assert_eq!(marks(&event, "alder-ann").0, Some(1807));
+}
+
+#[test]
+fn a_speed_and_an_encoding_belong_to_their_file() {
+    let folder = Folder::new();
+    let (mut event, mut batch) = (new_event(&folder), Batch::new_in(&folder.path("")).unwrap());
+    let accented = |number| round(number).replace("Hazel", "H\u{e4}zel");
+    batch.push("1.pgn", &Vec::from_iter(accented(1).chars().map(|c| c as u8))).unwrap();
+    batch.push("2.pgn", accented(2).as_bytes()).unwrap();
+    let reading =
+        Reading { speed: Some(Speed::Blitz), pool: None, encoding: Some("latin1".into()) };
+    let readings = [(batch.files()[0].id, reading)].into();
+    event.add(&batch, &Choices { readings, ..Choices::default() }).unwrap();
+    add_file(&mut event, &accented(3));
+    let table = event.crosstable().unwrap();
+    let speeds = Vec::from_iter(table.games.iter().map(|game| game.speed.value == Speed::Blitz));
+    assert_eq!((table.players.len(), speeds), (10, [[true; 5], [false; 5], [false; 5]].concat()));
+    assert_eq!(event.settings().unwrap(), Settings::default());
 }
 
 #[test]
@@ -74,8 +138,8 @@ fn a_replacement_outlasts_the_old_file_and_can_be_taken_back() {
     assert_fails(event.replace(1, &old.replacen("1-0", "0-1", 1)), "Result tag says");
     event.replace(1, &old.replace("1-0", "0-1")).unwrap();
     add_file(&mut event, old);
-    assert_eq!(games(&event), ["2 0-1"]);
-    assert_eq!(event.store.undo().unwrap(), Undone::Replacement(1));
+    assert_eq!(games(&event), ["1 0-1"]);
+    assert_eq!(undo(&mut event.store).unwrap(), "the replacement of game 1");
     assert_eq!(games(&event), ["1 1-0"]);
 }
 
@@ -106,8 +170,22 @@ fn one_players_screen_tells_what_was_changed_by_hand() {
     event.store.drop_games(Part { numbers: &[1, 2], events: &[] }).unwrap();
     event.replace(3, &games_of(HELPED)[2]).unwrap();
     event.store.mark(HELPED, Mark { junior: None, rating: Some(2400) }).unwrap();
-    let notes = QUICK.screen(&event.store, &only(HELPED)).unwrap().notes;
-    assert_eq!(notes[..3], [Note::Dropped { games: 2 }, Note::Replaced { games: 1 }, Note::Marked]);
+    event.store.split(HELPED, Part { numbers: &[4, 5], events: &[] }, "Yew, Yara").unwrap();
+    let notes = |name| QUICK.screen(&event.store, &only(name)).unwrap().notes;
+    let split = Note::Split { games: 2 };
+    assert!(notes("Yew, Yara").contains(&split));
+    assert_eq!(
+        notes(HELPED)[..4],
+        [Note::Dropped { games: 2 }, Note::Replaced { games: 1 }, Note::Marked, split]
+    );
+
+    let options = Options { page: Some(kempelen::PageKind::CaseFile), ..only(HELPED) };
+    let screen = QUICK.screen(&event.store, &options).unwrap();
+    let page = serde_json::json!(
+        kempelen::report::ToPage::to_page(&screen, &QUICK, &event.store).unwrap()
+    );
+    assert!(page["players"][0]["blocks"].to_string().contains("which moved 2 games"));
+    assert!(!page.to_string().contains("Yew"));
 }
 
 #[test]
@@ -173,4 +251,49 @@ fn a_follower_takes_settled_files_and_finished_games_from_its_own_folder() {
     let boards = "[White \"Eve\"] 1. e4 Ke7 1-0\n\n[White \"Fay\"] *\n\n";
     folder.write("open/2.pgn", boards.to_owned() + &round(2));
     assert_eq!([look(), look()], [(5, 0), (10, 1)]);
+}
+
+#[test]
+fn a_live_file_that_never_rests_gives_its_finished_games_but_none_that_is_half_written() {
+    let (folder, mut follower) = (Folder::new(), Follower::default());
+    let settings = Settings { followed: Some(Followed::Folder), ..Settings::default() };
+    let mut event = Event::create(&folder.path("open.casebook"), &settings).unwrap();
+    // As on a second laptop.
+    fs::remove_dir(folder.path("open")).unwrap();
+    follower.look(&settings, event.path());
+    let games = event_games();
+    let counts = [12, 13, 14].map(|number| {
+        let half = &games[0][..games[0].find(&format!(" {number}. ")).unwrap()];
+        folder.write("open/live.pgn", games[1].clone() + half);
+        follower.look(&settings, event.path());
+        follower.add(&mut event);
+        event.crosstable().unwrap().games.len()
+    });
+    assert_eq!((counts, follower.troubles().len()), ([0, 1, 1], 0));
+}
+
+#[test]
+fn an_erasure_blanks_the_followed_files_and_deletes_only_the_copies_that_have_the_name() {
+    let (folder, mut settings) = (Folder::new(), Settings::default());
+    (settings.followed, settings.reading.encoding) =
+        (Some(Followed::Folder), Some("latin1".into()));
+    let mut event = Event::create(&folder.path("open.casebook"), &settings).unwrap();
+    let pgn = round(1)
+        .replace("Alder", "\u{c4}lder")
+        .replace("2. Nc3", "{Ann \u{c4}lder thinks} 2. Nc3 {fine}");
+    let latin = |text: &str| Vec::from_iter(text.chars().map(|c| c as u8));
+    folder.write("open/1.pgn", latin(&pgn));
+    let packed = folder.write("open/2.pgn.zst", zstd::encode_all(pgn.as_bytes(), 0).unwrap());
+    fs::create_dir_all(folder.path("cache/downloads")).unwrap();
+    let downloads = [("a", &pgn), ("b", &event_games()[1])]
+        .map(|(name, text)| folder.write(&format!("cache/downloads/{name}.pgn"), text));
+    let mut batch = Batch::new_in(&folder.path("")).unwrap();
+    batch.push("waiting.pgn", pgn.as_bytes()).unwrap();
+    add_file(&mut event, &pgn);
+
+    let erased = event.erase("\u{c4}lder, Ann", &Caching::Folder(folder.path("cache"))).unwrap();
+    assert_eq!((erased.files, downloads.map(|file| file.exists())), (vec![packed], [false, true]));
+    let blanked = pgn.replace("\u{c4}lder, Ann", "?").replace("Ann \u{c4}lder thinks", "?");
+    assert!(folder.bytes("open/1.pgn") == latin(&blanked));
+    assert!(event.preview(&batch, &Choices::default()).problem.unwrap().contains("waiting.pgn"));
 }

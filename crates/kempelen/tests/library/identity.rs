@@ -45,6 +45,22 @@ fn spellings_are_joined_within_an_event_and_only_suggested_across_events() {
 }
 
 #[test]
+fn a_slip_in_a_name_is_suggested_as_a_merge_if_the_rating_and_the_rounds_fit() {
+    let suggests = |second: String| {
+        let pgn = round(1) + &second + &round(3);
+        notes(&json(QUICK.rate(&store(&pgn), &only("Cedar*")))).contains("may be one player")
+    };
+    let slip = round(2).replace("Cedar, Cleo", "Cedar, Cloe");
+    assert!(suggests(slip.clone()));
+    assert!(!suggests(
+        slip.replace("Elo \"", "Elo \"1")
+            .replace("Elo \"11", "Elo \"2")
+            .replace("Elo \"12", "Elo \"1")
+    ));
+    assert!(!suggests(slip.replace("[Round \"2\"]", "[Round \"1\"]")));
+}
+
+#[test]
 fn two_games_in_a_round_are_pointed_out() {
     let pgn = round(1).replace("Oak, Omar", "Alder, Ann").replace("1600", "2310") + &round(2);
     assert!(
@@ -74,8 +90,10 @@ fn a_game_from_two_sources_counts_once_however_the_name_is_spelled() {
 fn nobody_is_scored_on_a_game_whose_colours_are_disputed_until_the_wrong_record_is_dropped() {
     let swapped =
         event_games()[0].replace("[White \"", "[black \"").replace("[Black \"", "[White \"");
-    let mut temporary = store(&round(1));
-    assert!(add(&mut temporary, Input::text(&swapped)).contains("with the colours swapped"));
+    let mut temporary = Store::temporary().unwrap();
+    assert!(
+        add(&mut temporary, Input::text(round(1) + &swapped)).contains("with the colours swapped")
+    );
 
     let folder = Folder::new();
     let mut book = folder.book();

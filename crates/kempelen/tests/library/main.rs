@@ -8,6 +8,7 @@ mod cases;
 mod coach;
 mod event;
 mod features;
+mod history;
 mod identity;
 mod policy;
 mod rating;
@@ -98,6 +99,12 @@ fn written(results: &dyn Tabular, format: Format) -> String {
 #[track_caller]
 fn json(results: kempelen::Result<impl Tabular>) -> Value {
     serde_json::from_str(&written(&results.unwrap(), Format::Json)).unwrap()
+}
+
+/// What an undo takes back, in words.
+fn undo(store: &mut Store) -> Option<String> {
+    let entries = store.undo().ok()?.into_iter();
+    Some(Vec::from_iter(entries.map(|entry| entry.text)).join("; "))
 }
 
 fn list<'a>(document: &'a Value, name: &str) -> &'a [Value] {

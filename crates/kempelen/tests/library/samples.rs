@@ -3,7 +3,6 @@
 use kempelen::{
     FeatureTable,
     event::{Event, Followed, Settings},
-    store::Undone,
 };
 
 use crate::*;
@@ -57,12 +56,12 @@ fn a_casebook_keeps_its_splits_erasures_lists_and_numbers() {
     let (alder, elm) = (&games[0].players.white, &games[3].players.black);
     assert_eq!((alder.rating, alder.junior, elm.rating), (Some(1850), true, Some(900)));
 
-    let undone = Vec::from_iter(std::iter::from_fn(|| book.undo().ok()));
+    // The games that it came with are never undone.
+    let undone = Vec::from_iter(std::iter::from_fn(|| undo(&mut book)));
     assert!(
-        undone.ends_with(
-            &["Birch, Ben (Leeds)", "Oak, Omar"].map(|name| Undone::Renaming(name.into()))
-        )
+        undone[1].contains("split of Birch, Ben (Leeds)") && undone[2].ends_with("into Oak, Omar")
     );
+    assert_eq!((undone.len(), book.load(&Scope::default(), &()).unwrap().games().len()), (3, 9));
 }
 
 /// It holds two games and a list. Then came a mark, and the replacement of game 2.
@@ -80,8 +79,12 @@ fn an_event_keeps_its_settings_list_marks_and_replacements() {
     let table = event.crosstable().unwrap();
     let [alder, cedar] = ["alder-ann", "cedar-cleo"].map(|key| table.player(key).unwrap());
     assert_eq!((alder.junior, alder.rating, cedar.rating), (true, Some(1900), Some(1777)));
-    let undone = Vec::from_iter(std::iter::from_fn(|| event.store.undo().ok()));
-    assert_eq!(undone[1..], [Undone::Replacement(2), Undone::Mark("Alder, Ann".into())]);
+    let undone = Vec::from_iter(std::iter::from_fn(|| undo(&mut event.store)));
+    assert_eq!(undone[1..], ["the replacement of game 3", "the mark on Alder, Ann"]);
+    assert_eq!(
+        event.crosstable().unwrap().game(3).unwrap().uci_moves(),
+        two_games().load(&Scope::default(), &()).unwrap().games()[1].uci_moves()
+    );
 }
 
 #[test]

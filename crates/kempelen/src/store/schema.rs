@@ -1,0 +1,62 @@
+//! The tables.
+
+/// Kept in SQLite's `user_version`. A change to the keys of games, or to what a summary holds,
+/// needs a new one too, whose migration derives the games again.
+pub(super) const FORMAT: u32 = 3;
+
+/// What the store was told.
+///
+/// An entry's `uid` is random, so that it is known in any copy of the casebook. The entries of one
+/// change share a `step`. A record is stored once, and `told` has it for each entry that gave it.
+/// A game's number is never given to another, since reports and letters cite it.
+pub(super) const LOG: &str = "
+    CREATE TABLE entry (
+        id INTEGER PRIMARY KEY,
+        uid INTEGER NOT NULL,
+        step INTEGER NOT NULL,
+        time INTEGER,
+        action TEXT NOT NULL,
+        undone INTEGER NOT NULL DEFAULT 0,
+        in_force INTEGER NOT NULL DEFAULT 1,
+        kind TEXT AS (action ->> 'kind'),
+        source INTEGER AS (action ->> 'source')
+    );
+    CREATE INDEX entry_by_kind ON entry (kind, source);
+    CREATE TABLE record (
+        id INTEGER PRIMARY KEY,
+        pgn TEXT NOT NULL,
+        file TEXT,
+        line INTEGER,
+        elsewhere INTEGER NOT NULL,
+        scrubbed INTEGER NOT NULL
+    );
+    CREATE TABLE told (
+        game INTEGER,
+        entry INTEGER,
+        record INTEGER,
+        PRIMARY KEY (game, entry, record)
+    ) WITHOUT ROWID;
+    CREATE INDEX told_by_entry ON told (entry);
+    CREATE TABLE list (entry INTEGER PRIMARY KEY, used TEXT NOT NULL, whole TEXT);
+    CREATE TABLE IF NOT EXISTS setting (name TEXT PRIMARY KEY, value BLOB NOT NULL);";
+
+/// What follows from the log, for the games that count. A game's `pgn` is null if it is its record's.
+pub(super) const DERIVED: &str = "
+    CREATE TABLE game (number INTEGER PRIMARY KEY, record INTEGER NOT NULL, pgn TEXT, event TEXT);
+    CREATE TABLE summary (
+        game INTEGER PRIMARY KEY,
+        event TEXT,
+        time BLOB NOT NULL,
+        hidden INTEGER NOT NULL,
+        summary BLOB NOT NULL
+    );
+    CREATE INDEX summary_by_event ON summary (event);
+    CREATE TABLE game_key (key INTEGER, game INTEGER, PRIMARY KEY (key, game)) WITHOUT ROWID;
+    CREATE TABLE dispute (game INTEGER, earlier INTEGER, PRIMARY KEY (game, earlier)) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS analysis (
+        game INTEGER NOT NULL,
+        side INTEGER NOT NULL,
+        search BLOB NOT NULL,
+        analysis BLOB NOT NULL,
+        PRIMARY KEY (game, side, search)
+    );";

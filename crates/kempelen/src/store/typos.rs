@@ -1,0 +1,58 @@
+//! Names that are a slip of the keys for another, where the pairings bear that out.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use kempelen_games::{Finding, fold_name};
+use strsim::damerau_levenshtein;
+
+use super::{
+    catalogue::{Catalogue, Identity},
+    summary::place_of,
+};
+
+/// More players share a word and a rating only where that tells nothing.
+const MOST_COMPARED: usize = 64;
+
+/// Two nearly equal names with one rating in an event, of which each misses the other's rounds.
+pub(super) fn suggestions(catalogue: &Catalogue) -> BTreeSet<Finding> {
+    let Catalogue { listings, identities, .. } = catalogue;
+    let mut blocks = BTreeMap::<_, BTreeMap<usize, BTreeSet<u32>>>::new();
+    for (player, identity) in identities.iter().enumerate().filter(|(_, own)| may_be_mistyped(own))
+    {
+        let name = fold_name(&identity.name);
+        for &(place, side) in &identity.sides {
+            let (listing, traits) = (&listings[place], listings[place].traits);
+            let Some((event, round)) = listing.event.as_ref().zip(traits.round) else { continue };
+            for word in name.split(' ') {
+                let block = blocks.entry((event, traits.ratings[place_of(side)], word.to_owned()));
+                block.or_default().entry(player).or_default().insert(round);
+            }
+        }
+    }
+    let mut found = BTreeSet::new();
+    for ((_, rating, _), block) in blocks.iter().filter(|(_, block)| block.len() <= MOST_COMPARED) {
+        for (&first, rounds) in block {
+            for (&second, _) in block.range(first + 1..).filter(|(_, own)| own.is_disjoint(rounds))
+            {
+                let pair = [first, second].map(|player| &identities[player]);
+                let mut names = pair.map(|identity| fold_name(&identity.name));
+                let has_id =
+                    |own: &&Identity| own.labels.iter().any(|label| label.fide_id.is_some());
+                let slips = damerau_levenshtein(&names[0], &names[1]);
+                if (1..=1 + usize::from(rating.is_some())).contains(&slips)
+                    && !pair.iter().all(has_id)
+                {
+                    names = pair.map(|identity| identity.name.clone());
+                    names.sort_by_key(|name| fold_name(name));
+                    found.insert(Finding::SuggestedMerge { names });
+                }
+            }
+        }
+    }
+    found
+}
+
+/// A site spells its user names itself.
+fn may_be_mistyped(identity: &Identity) -> bool {
+    !identity.is_anonymous && identity.labels[0].platform == kempelen_games::Platform::Other
+}

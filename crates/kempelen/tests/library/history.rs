@@ -1,0 +1,349 @@
+//! Whatever a casebook goes through, it holds the newest records of what is in force.
+
+use std::{
+    collections::BTreeMap,
+    time::{Duration, SystemTime},
+};
+
+use kempelen::{
+    Game,
+    event::{Batch, Choices, Event, Followed, Follower, Settings},
+    store::{EntryKind, Mark, Part},
+};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
+
+use crate::*;
+
+const FILES: usize = 6;
+const LIST: &str = "Name;Rating;Typ\nAnn Alder;1750;U16\nRita Rowan;1400;";
+/// In lower case: the words of the erased player's spellings, and her ID.
+const TRACES: [&str; 4] = ["alder", "adler", "oakley", "4600123"];
+
+/// With a time control, and for two of the players an ID.
+fn final_versions() -> Vec<String> {
+    let complete = |game: &String| {
+        let mut game = game.replace("[Result", "[TimeControl \"5400+30\"]\n[Result");
+        for (name, id) in [("Alder, Ann", 4_600_123), ("Birch, Ben", 4_600_456)] {
+            for side in ["White", "Black"] {
+                let tag = format!("[{side} \"{name}\"]");
+                game = game.replace(&tag, &format!("{tag}\n[{side}FideId \"{id}\"]"));
+            }
+        }
+        game
+    };
+    event_games()[..10].iter().map(complete).collect()
+}
+
+fn parsed(pgn: &str) -> Game {
+    kempelen_games::Reader::from_text(pgn).games().next().unwrap().unwrap()
+}
+
+/// The game with one of the mistakes that boards and their operators make.
+fn mistaken(pgn: &str, mistake: usize) -> String {
+    use shakmaty::{Color, KnownOutcome, Position};
+
+    let mut game = parsed(pgn);
+    match mistake {
+        0 => {
+            let last = game.moves.pop().unwrap();
+            let position =
+                game.moves.iter().fold(game.start.clone(), |own, &m| own.play(m).unwrap());
+            game.moves.extend(position.legal_moves().into_iter().find(|&other| other != last));
+        }
+        1 => {
+            game.moves.pop();
+            let winner = !game.result.unwrap().winner().unwrap_or(Color::White);
+            game.result = Some(KnownOutcome::Decisive { winner });
+        }
+        2 => return pgn.replace("[Round \"", "[Round \"1"),
+        3 => game.players.swap(),
+        4 => {
+            let name = &mut game.players.white.name;
+            let (second, third) = (name.remove(1), name.remove(1));
+            name.insert_str(1, &format!("{third}{second}"));
+        }
+        5 => return pgn.replace("5400+30", "180+2"),
+        _ => return pgn.replace("\"4600", "\"7600"),
+    }
+    game.to_pgn()
+}
+
+/// Later files have better versions. Each is a game's place and its text.
+fn publications(rng: &mut StdRng) -> Vec<Vec<(usize, String)>> {
+    let mut files = vec![Vec::new(); FILES];
+    for (place, game) in final_versions().into_iter().enumerate() {
+        let (mut mistakes, mut times) = (Vec::from_iter(0..7), Vec::from_iter(0..FILES));
+        mistakes.shuffle(rng);
+        times.shuffle(rng);
+        times.truncate(rng.random_range(1..=3));
+        times.sort_unstable();
+        let mut version = game;
+        for (&time, mistake) in times.iter().rev().zip(mistakes) {
+            files[time].push((place, version.clone()));
+            version = mistaken(&version, mistake);
+        }
+    }
+    files.iter_mut().for_each(|file| file.shuffle(rng));
+    files
+}
+
+fn write_at(folder: &Folder, name: &str, text: &str, minute: usize) -> PathBuf {
+    let path = folder.write(name, text);
+    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(1_700_000_000 + 60 * minute as u64);
+    fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+    path
+}
+
+/// All that a result may rest on, without the games' numbers.
+fn state(store: &Store) -> Vec<String> {
+    let mut games = Vec::new();
+    let visited = store.visit_games(&Scope::default(), &(), |game| {
+        let players =
+            game.players.as_ref().map(|own| (&own.name, own.fide_id, own.rating, own.junior));
+        let tags = (game.event_name(), game.round(), game.result, game.time_control, game.speed);
+        games.push(format!("{tags:?} {players:?} {:?}", game.uci_moves()));
+        Ok(())
+    });
+    visited.unwrap();
+    games.sort();
+    games.extend(store.people().unwrap().iter().map(|person| format!("{person:?}")));
+    games
+}
+
+/// A change that is soon taken back. It may be refused, as when its player has no game yet.
+fn blunder(event: &mut Event, folder: &Folder, rng: &mut StdRng) -> bool {
+    let (games, store) = (event.crosstable().unwrap().games, &mut event.store);
+    let Some(game) = games.get(rng.random_range(0..10)) else { return false };
+    let (name, part) = (&game.players.white.name, Part { numbers: &[game.index], events: &[] });
+    let mut add_text = |text: &str| {
+        let mut batch = Batch::new_in(&folder.path("")).unwrap();
+        batch.push("wrong", text.as_bytes()).unwrap();
+        Event::open(&folder.path("book.casebook")).unwrap().add(&batch, &Choices::default()).is_ok()
+    };
+    match rng.random_range(0..7) {
+        0 => {
+            store.merge(name, "Oakley, Ann").is_ok()
+                && (name.starts_with("Alder") || store.undo().is_err())
+        }
+        1 => store.split(name, part, "Yew, Yara").is_ok(),
+        2 => store.mark(name, Mark { junior: Some(true), rating: Some(1234) }).is_ok(),
+        3 => store.drop_games(part).is_ok(),
+        4 => store.replace(game.index, parsed(&mistaken(&game.to_pgn(), 1))).is_ok(),
+        5 => add_text(LIST),
+        // Another round's games, under this one's number and with another spelling.
+        _ => add_text(
+            &round(5).replace("[Round \"5\"]", "[Round \"1\"]").replace("Alder, Ann", "Ann ALDER"),
+        ),
+    }
+}
+
+fn follow(event: &mut Event) {
+    let (mut follower, settings) = (Follower::default(), event.settings().unwrap());
+    for _ in 0..2 {
+        follower.look(&settings, event.path());
+        follower.add(event);
+    }
+}
+
+fn assert_no_trace(folder: &Path, seed: u64) {
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            assert_no_trace(&path, seed);
+        } else if path.extension().is_none_or(|end| end != "own") {
+            let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).to_lowercase();
+            let found = TRACES.iter().find(|trace| text.contains(**trace));
+            assert_eq!(found, None, "{}, seed {seed}", path.display());
+        }
+    }
+}
+
+fn play(seed: u64) {
+    let (mut rng, folder) = (StdRng::seed_from_u64(seed), Folder::new());
+    let (files, path) = (publications(&mut rng), folder.path("book.casebook"));
+    let settings = Settings { followed: Some(Followed::Folder), ..Settings::default() };
+    let mut event = Event::create(&path, &settings).unwrap();
+    let mut unread = Vec::from_iter((0..FILES).filter(|&time| !files[time].is_empty()));
+    unread.shuffle(&mut rng);
+    // The entries of the files in force by their times, and those of blunders.
+    let (mut in_force, mut blunders) = (BTreeMap::new(), Vec::new());
+    let last = |event: &Event| event.store.log().unwrap().pop().unwrap().id;
+
+    while !unread.is_empty() || !blunders.is_empty() {
+        match rng.random_range(0..6) {
+            0 | 1 if !unread.is_empty() => {
+                let time = unread.pop().unwrap();
+                let text = String::from_iter(files[time].iter().map(|own| own.1.as_str()));
+                if rng.random() {
+                    write_at(&folder, &format!("book/{time}.pgn"), &text, time);
+                    follow(&mut event);
+                } else {
+                    event
+                        .store
+                        .add(Input::files([write_at(&folder, &format!("{time}.own"), &text, time)]))
+                        .unwrap();
+                }
+                in_force.insert(time, last(&event));
+            }
+            2 if !unread.is_empty() && blunder(&mut event, &folder, &mut rng) => match rng.random()
+            {
+                true => drop(event.store.undo().unwrap()),
+                false => blunders.push(last(&event)),
+            },
+            3 if !blunders.is_empty() => {
+                let entry = blunders.remove(rng.random_range(0..blunders.len()));
+                event.store.withdraw(&[entry]).unwrap();
+            }
+            4 => {
+                let time = rng.random_range(0..2 * FILES);
+                let Some(&entry) = in_force.get(&time) else { continue };
+                event.store.withdraw(&[entry]).unwrap();
+                match rng.random() {
+                    true => assert_eq!(event.store.undo().unwrap()[0].kind, EntryKind::Withdrawal),
+                    false => drop(in_force.remove(&time)),
+                }
+            }
+            5 => {
+                let before = event.revision().unwrap();
+                event = Event::open(&path).unwrap();
+                follow(&mut event);
+                assert_eq!(
+                    event.revision().unwrap(),
+                    before,
+                    "a restart adds nothing, seed {seed}"
+                );
+            }
+            _ => {}
+        }
+    }
+    let newest = BTreeMap::from_iter(in_force.keys().flat_map(|&time| files[time].clone()));
+    let expected = store_of(Input::text(String::from_iter(newest.into_values())).allow_empty(true));
+    assert_eq!(state(&event.store), state(&expected), "seed {seed}");
+
+    fs::create_dir_all(folder.path("cache/downloads")).unwrap();
+    folder.write("cache/downloads/lichess-broadcast-AbCd1234.pgn", round(1));
+    // Where a mistake is left, it may have made two players of her.
+    let cache = Caching::Folder(folder.path("cache"));
+    let names = ["4600123", "7600123", "Alder, Ann", "Adler, Ann"];
+    assert!(names.map(|name| event.erase(name, &cache).is_ok()).contains(&true), "seed {seed}");
+    assert_no_trace(&folder.path(""), seed);
+    follow(&mut event);
+    for own in (0..FILES).map(|time| folder.path(&format!("{time}.own"))).filter(|own| own.exists())
+    {
+        event.store.add(Input::files([own])).unwrap();
+    }
+    while event.store.undo().is_ok() {}
+    assert_no_trace(&folder.path(""), seed);
+}
+
+#[test]
+fn any_history_ends_as_its_final_versions_do_and_an_erasure_leaves_no_spelling() {
+    let seeds = std::env::var("HISTORIES").map_or(20, |seeds| seeds.parse().unwrap());
+    (0..seeds).for_each(play);
+}
+
+#[test]
+fn each_correction_in_a_live_file_is_the_same_game_and_can_be_reverted() {
+    let folder = Folder::new();
+    let settings = Settings { followed: Some(Followed::Folder), ..Settings::default() };
+    let mut event = Event::create(&folder.path("book.casebook"), &settings).unwrap();
+    let right = final_versions()[..5].to_vec();
+    for (minute, mistake) in (0..7).flat_map(|own| [Some(own), None]).enumerate() {
+        let wrong = |game: &String| mistake.map_or(game.clone(), |own| mistaken(game, own));
+        let text = String::from_iter(right.iter().map(wrong));
+        write_at(&folder, "book/live.pgn", &text, minute);
+        follow(&mut event);
+        assert_eq!(state(&event.store), state(&store(&text)), "{mistake:?}");
+        let numbers = event.crosstable().unwrap().games.into_iter().map(|game| game.index);
+        assert_eq!(Vec::from_iter(numbers), [1, 2, 3, 4, 5]);
+    }
+}
+
+#[test]
+fn a_correction_in_a_second_file_outlasts_the_live_file_as_that_grows_and_is_copied() {
+    let folder = Folder::new();
+    let settings = Settings { followed: Some(Followed::Folder), ..Settings::default() };
+    let mut event = Event::create(&folder.path("book.casebook"), &settings).unwrap();
+    let right = final_versions();
+    let wrong = mistaken(&right[0], 1);
+    let annotated = wrong.replace("[Result", "[Annotator \"Board\"]\n[Result");
+    for (minute, (name, text)) in [
+        ("live", wrong.clone() + &right[1]),
+        ("corrected", right[0].clone()),
+        ("live", wrong.clone() + &right[1..3].concat()),
+        ("live", annotated + &right[1..4].concat()),
+        ("copy", wrong + &right[1..].concat()),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        write_at(&folder, &format!("book/{name}.pgn"), &text, minute);
+        follow(&mut event);
+        let result = event.crosstable().unwrap().games[0].result;
+        assert_eq!(result == parsed(&right[0]).result, minute > 0, "{minute}");
+    }
+    assert_eq!(state(&event.store), state(&store(&right.concat())));
+}
+
+#[test]
+fn boards_that_were_mixed_up_get_their_own_moves_and_another_section_corrects_nothing() {
+    let on_board = |place: usize, board: usize| {
+        final_versions()[place].replace("[Round \"1\"]", &format!("[Round \"1.{board}\"]"))
+    };
+    let (one, other) = (on_board(0, 1), on_board(1, 2));
+    let with_players = |game: &str, of: &str| {
+        let mut game = parsed(game);
+        game.players = parsed(of).players;
+        game.to_pgn()
+    };
+    let folder = Folder::new();
+    let mut book = folder.book();
+    book.add(Input::text(with_players(&one, &other) + &with_players(&other, &one))).unwrap();
+    assert_eq!(book.add(Input::text(one.clone() + &other)).unwrap().corrected, 2);
+    assert_eq!(book.add(Input::text(on_board(2, 1))).unwrap().new, 1);
+    assert_eq!(state(&book), state(&store(&(one + &other + &on_board(2, 1)))));
+}
+
+#[test]
+fn a_copy_without_ids_is_the_same_game_of_the_same_players() {
+    let (folder, right) = (Folder::new(), final_versions());
+    let dated = |game: &str, day: &str| game.replace("????.??.??", day);
+    let mut book = folder.book();
+    book.add(Input::text(dated(&right.concat(), "2025.03.01"))).unwrap();
+    let added = book.add(Input::text(dated(&round(1), "2025.03.02"))).unwrap();
+    assert_eq!((added.new, book.people().unwrap().len()), (0, 10));
+    assert_eq!(book.people().unwrap()[0].fide_id, Some(4_600_123));
+}
+
+#[test]
+fn a_mark_outlasts_a_corrected_id() {
+    let (folder, right) = (Folder::new(), &final_versions()[0]);
+    let mut book = folder.book();
+    book.add(Input::text(mistaken(right, 6))).unwrap();
+    book.mark("Alder, Ann", Mark { junior: Some(true), rating: None }).unwrap();
+    book.add(Input::text(right)).unwrap();
+    let alder = book.load(&Scope::default(), &()).unwrap().games()[0].players.white.clone();
+    assert_eq!((alder.fide_id, alder.junior), (Some(4_600_123), true));
+}
+
+#[test]
+fn a_screen_after_one_more_round_analyses_that_round_alone() {
+    let folder = Folder::new();
+    let analyses = || {
+        let database = folder.database();
+        let mut query = database.prepare("SELECT rowid, game FROM analysis").unwrap();
+        let rows = query.query_map([], |row| Ok((row.get::<_, u32>(0)?, row.get::<_, u32>(1)?)));
+        Vec::from_iter(rows.unwrap().map(Result::unwrap))
+    };
+    // An analysis that is made again gets a new row.
+    let analysed = |text: String| {
+        folder.book().add(Input::text(text)).unwrap();
+        let before = analyses();
+        QUICK.screen(&folder.book(), &all()).unwrap();
+        let new = analyses().into_iter().filter(|row| !before.contains(row));
+        std::collections::BTreeSet::from_iter(new.map(|row| row.1))
+    };
+    assert_eq!(analysed(round(1) + &round(2)), (1..=10).collect());
+    assert_eq!(analysed(round(1) + &round(2) + &round(3)), (11..=15).collect());
+    assert_eq!(analysed(mistaken(&event_games()[6], 1)), [7].into());
+    assert_eq!(analysed(mistaken(&event_games()[7], 4)), [].into());
+}
