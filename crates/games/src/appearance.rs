@@ -23,6 +23,8 @@ pub struct Appearance {
     pub(crate) rating: Option<u16>,
     /// The opponent's [`name_hash`].
     pub(crate) opponent: Option<u64>,
+    /// The same without their ID.
+    pub(crate) opponent_name: Option<u64>,
     /// The number of a side that can be joined with no other.
     pub(crate) unidentified: Option<usize>,
 }
@@ -44,6 +46,8 @@ impl Appearance {
             round: game.round(),
             date: game.date,
             opponent: (!opponent.is_anonymous()).then_some(opponents),
+            opponent_name: (!is_placeholder(&opponent.name))
+                .then(|| name_hash(&fold_name(&opponent.name), None)),
             unidentified: is_unclear.then_some(player.side_index),
             ..own
         }
@@ -64,6 +68,7 @@ impl From<&Player> for Appearance {
             date: None,
             rating: player.rating.filter(|_| !is_online),
             opponent: None,
+            opponent_name: None,
             unidentified: is_nameless.then_some(player.side_index),
         }
     }

@@ -58,9 +58,13 @@ impl<'a> Pairing<'a> {
         let is_same_edition = own.date.zip(others.date).is_none_or(|(a, b)| {
             days(a).zip(days(b)).map_or(a.year == b.year, |(a, b)| a.abs_diff(b) <= MAX_DAYS_APART)
         });
+        // One record of a game may have the IDs, and another not.
+        let lacks_id = |one: &Appearance, other: &Appearance| one.opponent == other.opponent_name;
+        let has_one_opponent = own.opponent.and(others.opponent).is_some()
+            && (own.opponent == others.opponent || lacks_id(own, others) || lacks_id(others, own));
         self.round.is_some()
             && (self.event, self.round) == (other.event, other.round)
-            && (own.opponent != others.opponent || own.opponent.is_none())
+            && !has_one_opponent
             && is_same_edition
     }
 

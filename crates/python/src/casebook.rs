@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use kempelen::{
     Game, Progress, Scope, Store, add_to_casebook,
+    event::Event,
     output::Guard,
     report::FiledGame,
-    store::{Added, Erased, Part, Undone},
+    store::{Added, Entry, Part},
 };
 use pyo3::prelude::*;
 
@@ -14,6 +15,9 @@ use crate::{
     keywords::{Keywords, wrong},
     outcome::Outcome,
 };
+
+/// The first name in some entries, and how many games they are about.
+type TakenBack = (Option<String>, Option<usize>);
 
 /// Each call opens the file anew, so that other programs can use it in between.
 #[pyclass(frozen, module = "kempelen._native")]
@@ -79,19 +83,32 @@ impl Casebook {
         self.change(py, |store| store.drop_games(Part { events: &events, numbers: &numbers }))
     }
 
-    /// Returns the name whose games were taken back, or how many games came back.
-    fn undo(&self, py: Python<'_>) -> PyResult<(Option<String>, Option<usize>)> {
-        Ok(match self.change(py, Store::undo)? {
-            Undone::Renaming(name) | Undone::Mark(name) => (Some(name), None),
-            Undone::Drop(games) => (None, Some(games)),
-            Undone::Replacement(_) => (None, Some(1)),
-        })
+    fn log(&self, py: Python<'_>) -> PyResult<Outcome> {
+        Outcome::of_call(py, 1, |_| Outcome::of(&Store::open_existing(&self.0)?.log()?, None))
     }
 
-    /// Returns the number of games, and the events that have a part of the name.
-    fn erase(&self, py: Python<'_>, name: &str) -> PyResult<(usize, Vec<String>)> {
-        let Erased { games, events, .. } = self.change(py, |store| store.erase(name))?;
-        Ok((games, events.into_iter().collect()))
+    fn undo(&self, py: Python<'_>) -> PyResult<TakenBack> {
+        self.change(py, Store::undo).map(taken_back)
+    }
+
+    fn withdraw(&self, py: Python<'_>, options: Keywords) -> PyResult<TakenBack> {
+        let entries: Vec<usize> = options.many("entry")?;
+        self.change(py, |store| store.withdraw(&entries)).map(taken_back)
+    }
+
+    /// Returns the number of games, and the messages.
+    fn erase(
+        &self,
+        py: Python<'_>,
+        name: &str,
+        options: Keywords,
+    ) -> PyResult<(usize, Vec<String>)> {
+        let caching = options.caching()?;
+        call(py, options.finish()?, |progress| {
+            let erased = Event::open(&self.0)?.erase(name, &caching)?;
+            erased.warnings().iter().for_each(|warning| progress.warn(warning));
+            Ok(erased.games)
+        })
     }
 }
 
@@ -117,6 +134,11 @@ impl Casebook {
         })?;
         Ok(items)
     }
+}
+
+fn taken_back(entries: Vec<Entry>) -> TakenBack {
+    let games = entries.iter().filter_map(|entry| entry.games).reduce(|sum, games| sum + games);
+    (entries.into_iter().find_map(|entry| entry.name), games)
 }
 
 fn some_games(part: &Keywords) -> PyResult<(Vec<String>, Vec<usize>)> {

@@ -25,6 +25,20 @@ def test_rounds_add_up_to_the_commands_screen(pgn, same):
     assert len(book.games()) == 6
 
 
+def test_an_addition_is_withdrawn_and_comes_back(pgn, same):
+    book = kempelen.Casebook("open.casebook")
+    book.add(pgn(0, 4))
+    book.add(pgn(3, 6))
+    assert book.withdraw(1).games == 4
+    assert len(book.games()) == 3
+    assert book.log()["in_force"].to_pylist() == [False, True, True]
+    same(book.log(), "entries", "casebook", "log", book)
+    book.undo()
+    assert len(book.games()) == 6
+    with pytest.raises(kempelen.Error, match="does not exist"):
+        book.withdraw([1, 9])
+
+
 def test_corrections_are_made_and_taken_back(pgn):
     book = kempelen.Casebook(Path("open.casebook"))
     book.add(pgn(0, 8))
@@ -48,5 +62,5 @@ def test_corrections_are_made_and_taken_back(pgn):
         book.drop()
     with pytest.raises(kempelen.Error, match="nobody in it"):
         book.erase("Nobody")
-    assert book.erase("Alder, Ann") == len(own)
+    assert book.erase("Alder, Ann", cache="cache") == len(own)
     assert b"Alder" not in Path(book).read_bytes()

@@ -92,12 +92,15 @@ impl RatingList {
         self
     }
 
-    /// Removes the rows that `is_meant` tells by their texts and their FIDE ID.
-    pub fn remove(&mut self, is_meant: impl Fn(&str, Option<u64>) -> bool) {
+    /// Removes the rows that `is_meant` tells by a name and the FIDE ID. Returns whether there were any.
+    pub fn remove(&mut self, is_meant: impl Fn(&str, Option<u64>) -> bool) -> bool {
+        let rows = self.rows.len();
         self.rows.retain(|row| {
+            // A row may have only an ID, and a cell that could not be read may hold a name.
             let texts = row.names.iter().map(String::as_str).chain(row.fault.as_deref());
             !texts.chain([""]).any(|text| is_meant(text, row.fide_id))
         });
+        self.rows.len() < rows
     }
 
     /// Finds each player's row. A player is given as all their spellings, the best one first.

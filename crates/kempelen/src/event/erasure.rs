@@ -52,10 +52,9 @@ impl Event {
 
 /// A compressed file or a workbook may have any name.
 fn may_have(copy: &Path, spellings: &Spellings) -> bool {
-    let has_name = |text: String| {
-        let mut known = HashMap::new();
-        let mut lines = text.lines().filter(|line| !line.starts_with("1. "));
-        lines.any(|line| *known.entry(line).or_insert_with(|| spellings.occur_in(line)))
+    let has_name = |text: String| match text.contains("[White ") {
+        true => blanked(text.as_bytes(), [Encoding::default(); 2], spellings) != text.as_bytes(),
+        false => text.lines().any(|line| spellings.occur_in(line)),
     };
     fs::read_to_string(copy).map_or(copy.is_file(), |text| text.contains('\0') || has_name(text))
 }
@@ -104,7 +103,9 @@ fn blanked(pgn: &[u8], encodings: [Encoding; 2], spellings: &Spellings) -> Vec<u
         let has_name = |encoding: &Encoding| {
             io::read_to_string(encoding.decode(text)).is_ok_and(|text| spellings.occur_in(&text))
         };
-        let is_theirs = *known.entry(text).or_insert_with(|| encodings.iter().any(has_name));
+        let is_clock = text.trim_ascii().starts_with(b"[%") && text.trim_ascii().ends_with(b"]");
+        let is_theirs =
+            !is_clock && *known.entry(text).or_insert_with(|| encodings.iter().any(has_name));
         blanked.extend(before.iter().chain(if is_theirs { b"?" } else { text }));
         blanked.extend(rest.split_off_first());
     }

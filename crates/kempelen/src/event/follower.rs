@@ -142,7 +142,9 @@ impl Follower {
         let (source, scratch) =
             (address.parse::<Source>()?, Scratch::new_in(&folder_of(casebook)?)?);
         let path = scratch.path().join("games.pgn");
-        fs::write(&path, &self.download).map_err(Error::file("write", &path))?;
+        if !self.download.is_empty() {
+            fs::write(&path, &self.download).map_err(Error::file("write", &path))?;
+        }
         let fetched = download(&source, &Filter::default(), &path, &())?;
         self.download = fs::read_to_string(&path).map_err(Error::file("read", &path))?;
         let file = self.files.entry(source.to_string()).or_default();

@@ -42,6 +42,8 @@ pub(super) struct Addition {
     pub source: i64,
     /// When the file was written, in milliseconds. It tells which record of a game is the newest.
     pub modified: i64,
+    /// The first entry of the files that were read with it. It decides where the times are equal.
+    pub input: usize,
     /// Whether it holds only what had changed in a file that is followed.
     pub is_followed: bool,
     /// Whether its ratings are from a list, as an earlier format stored them. They outrank later tags.

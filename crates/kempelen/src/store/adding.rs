@@ -1,23 +1,21 @@
 //! Takes in the files of an input. Each becomes an entry, and each record joins its game.
 
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
-    sync::Arc,
+    path::PathBuf,
 };
 
-use jiff::Timestamp;
-use kempelen_games::{Game, Relation, Signature, Skipped};
+use kempelen_games::{Game, Relation, Skipped};
 use shakmaty::Color;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    action::{Action, Addition, Labels},
-    analyses, erasure,
+    analyses,
     games::{Games, StoredGame, bits},
-    history::{self, GameRecord, Version},
+    history::{GameRecord, Version},
+    incoming::{Incoming, Relatives, Times},
     lists,
-    slot::{self, Proof},
+    slot::Proof,
     versions::{self, Revised},
 };
 use crate::{
@@ -25,14 +23,8 @@ use crate::{
     error::{Error, Result},
     input::{Input, Record, Records, shard::ShardAnalyses},
     note::{Note, Notes},
-    text::{count, printable},
+    text::count,
 };
-
-const HOW_TO_DROP: &str = " with `kempelen casebook drop`";
-
-/// The files of one input that were written within so many milliseconds were probably copied
-/// together, so neither corrects the other.
-const TOGETHER: i64 = 2000;
 
 /// What an input did to a store.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -78,30 +70,12 @@ struct Adder<'a> {
     /// The highest number from before this input, and the highest so far.
     before: usize,
     last: usize,
-    step: usize,
-    /// In milliseconds: now, and when the files so far were written.
-    now: i64,
-    times: BTreeSet<i64>,
+    /// Records that may correct a game. They wait until it is clear that their file no longer has it.
+    waiting: Vec<(Proof, Offer)>,
     /// The games that the store had, as they were before this input.
     known: BTreeMap<usize, StoredGame>,
     notes: Notes,
     added: Added,
-}
-
-/// The file that is being read.
-struct File {
-    path: Arc<str>,
-    addition: Addition,
-    /// It has none for as long as it has said nothing new.
-    entry: Option<usize>,
-    /// The highest number of a game that it may correct.
-    correctable: usize,
-    /// The IDs of its records, by the numbers of their games.
-    records: BTreeMap<usize, Vec<i64>>,
-    /// Those of the games that had a history.
-    known: BTreeSet<usize>,
-    /// Records that may correct a game. They wait until it is clear that the file no longer has it.
-    waiting: Vec<(Offer, Vec<(Proof, usize)>)>,
 }
 
 struct Offer {
@@ -118,28 +92,21 @@ pub(super) fn add(
     observe: &mut dyn FnMut(Record) -> Result<()>,
 ) -> Result<Added> {
     let before = if games.is_casebook { games.last_number()? } else { session.numbered };
-    let (step, now) = (games.log.next_id()?, Timestamp::now().as_millisecond());
-    let (times, known, notes, added) = Default::default();
-    let mut adder = Adder {
-        games,
-        input,
-        observe,
-        before,
-        last: before,
-        step,
-        now,
-        times,
-        known,
-        notes,
-        added,
-    };
-    let mut file = None::<File>;
+    let (waiting, known, notes, added) = Default::default();
+    let mut adder =
+        Adder { games, input, observe, before, last: before, waiting, known, notes, added };
+    let (mut file, mut times) = (None::<Incoming>, Times::new(games)?);
     records.visit(&mut |record| {
         let Record::Game(game, analyses) = record else { return (adder.observe)(record) };
         file.take_if(|file| file.path != game.file).map(|file| adder.close(file)).transpose()?;
         let file = match &mut file {
             Some(file) => file,
-            none => none.insert(adder.open(game.file.clone())?),
+            none => {
+                let file =
+                    none.insert(Incoming::open(games, input, game.file.clone(), &mut times)?);
+                file.correctable = if times.are_several() { adder.last } else { before };
+                file
+            }
         };
         adder.offer(file, game, analyses)
     })?;
@@ -165,47 +132,9 @@ pub(super) fn add(
 }
 
 impl Adder<'_> {
-    fn open(&mut self, path: Arc<str>) -> Result<File> {
-        let (input, whole) = (self.input, self.input.source_of(&path));
-        let source = xxh3_64(whole.as_bytes()) as i64;
-        // A plain run has no history, and its figures must not rest on how the files were copied.
-        let written = input.modified(&path).filter(|_| self.games.is_casebook);
-        let written = written.and_then(|time| Timestamp::try_from(time).ok());
-        let written = written.map_or(self.now, |time| time.as_millisecond().min(self.now));
-        let modified =
-            *self.times.range(written - TOGETHER..=written + TOGETHER).next().unwrap_or(&written);
-        let mut addition = Addition {
-            file: Path::new(&whole)
-                .file_name()
-                .map(|name| printable(&name.to_string_lossy()).into()),
-            source,
-            modified,
-            is_followed: input.is_followed,
-            is_listed: false,
-            labels: Labels {
-                event: input.event.as_deref().map(|event| printable(event).into_owned()),
-                round: input.round,
-                speed: input.speed,
-                pool: input.pool,
-            },
-        };
-        let latest = "id = (SELECT max(id) FROM entry WHERE kind = 'games' AND source = ?)";
-        if let Some(Action::Games(earlier)) =
-            self.games.log.select(latest, [source])?.pop().map(|own| own.action)
-        {
-            // A file always corrects itself, and a name that was erased stays so.
-            addition.modified = modified.max(earlier.modified);
-            addition.file = addition.file.and(earlier.file);
-        }
-        self.times.insert(modified);
-        let correctable = if self.times.len() > 1 { self.last } else { self.before };
-        let (records, known, waiting) = Default::default();
-        Ok(File { path, addition, entry: None, correctable, records, known, waiting })
-    }
-
     fn offer(
         &mut self,
-        file: &mut File,
+        file: &mut Incoming,
         mut game: Game,
         analyses: Option<ShardAnalyses>,
     ) -> Result<()> {
@@ -222,89 +151,87 @@ impl Adder<'_> {
         game.set_index(self.before + game.index);
         let offer =
             Offer { record: GameRecord { elsewhere, ..GameRecord::of(game) }, analyses, skipped };
-
-        let (own, signature) = (&offer.record, Signature::of(&offer.record.game));
-        let slot = slot::Slot { game: &own.game, labels: &file.addition.labels };
-        let mut numbers = self.games.under(&signature.keys(), usize::MAX)?;
-        if file.correctable > 0 {
-            numbers.extend(self.games.under(&slot.keys(), file.correctable)?);
-        }
-        let (mut copy, mut corrected) = (None, Vec::new());
-        for &number in &numbers {
-            let (history, is_dropped) =
-                (self.games.history(number)?, self.games.corrections.dropped.contains(&number));
-            let is_rewritten = history.iter().any(|old| old.source() == Some(file.addition.source));
-            let counts = !is_dropped && history.iter().any(|old| old.in_force);
-            for old in &history {
-                let (game, labels) =
-                    (&old.record.game, &old.addition.clone().unwrap_or_default().labels);
-                if matches!(signature.relation(&Signature::of(game)), Relation::Same(_)) {
-                    let likeness = (
-                        old.record.pgn == own.pgn,
-                        versions::says_the_same(game, &own.game),
-                        counts,
-                    );
-                    copy = copy.max(Some((likeness, number)));
-                } else if old.time() != (file.addition.modified, self.step) {
-                    let proof = slot.proof(slot::Slot { game, labels }, is_rewritten);
-                    // The right game may come after the wrong one was dropped.
-                    let proof = proof.filter(|&proof| counts || proof != Proof::Pairing);
-                    corrected.extend(proof.map(|proof| (proof, number)));
-                }
-            }
-        }
-        match copy {
-            Some((_, number)) => self.join(file, offer, number),
-            None if corrected.is_empty() => self.begin(file, offer, numbers, None),
-            None => {
-                corrected.sort_unstable_by(|a, b| b.cmp(a));
-                file.waiting.push((offer, corrected));
+        let relatives = file.relatives(&offer.record)?;
+        match (relatives.copied, relatives.corrected.first()) {
+            (Some(number), _) => self.join(file, offer, number),
+            (None, None) => self.begin(file, offer, relatives),
+            (None, Some(&(proof, _))) => {
+                self.waiting.push((proof, offer));
                 Ok(())
             }
         }
     }
 
-    /// Stores the first record of a game. `near` are the games that share a key with it.
-    fn begin(
-        &mut self,
-        file: &mut File,
-        offer: Offer,
-        near: BTreeSet<usize>,
-        rival: Option<usize>,
-    ) -> Result<()> {
-        let (Offer { mut record, analyses, mut skipped }, games) = (offer, self.games);
+    fn close(&mut self, mut file: Incoming) -> Result<()> {
+        let mut waiting = std::mem::take(&mut self.waiting);
+        waiting.sort_by_key(|&(proof, _)| Reverse(proof));
+        for (_, offer) in waiting {
+            let relatives = file.relatives(&offer.record)?;
+            let free = relatives.corrected.iter().map(|own| own.1).find(|&own| !file.has(own));
+            match relatives.copied.or(free) {
+                Some(number) => self.join(&mut file, offer, number)?,
+                None => self.begin(&mut file, offer, relatives)?,
+            }
+        }
+        for number in file.close()? {
+            self.games.derive_again([number])?;
+            let history = self.games.history(number)?;
+            let (own, others): (Vec<_>, Vec<_>) =
+                history.iter().partition(|own| file.is_as_old_as(own));
+            let is_outranked = |now: StoredGame| {
+                !others.is_empty()
+                    && own.iter().all(|own| versions::contradicts(&own.record.game, &now.game))
+            };
+            self.added
+                .outranked
+                .extend(self.games.get(number)?.is_some_and(is_outranked).then_some(number));
+        }
+        Ok(())
+    }
+
+    /// Stores the first record of a game.
+    fn begin(&mut self, file: &mut Incoming, offer: Offer, relatives: Relatives) -> Result<()> {
+        let (Offer { mut record, analyses, skipped }, games) = (offer, self.games);
         let number = if games.is_casebook { self.last + 1 } else { record.game.index };
         record.game.set_index(number);
-        record.insert(games.connection, games.is_casebook)?;
-        games.index(number, &record.game, &file.addition.labels)?;
-        let entry = self.entry(file)?;
-        history::tell(games.connection, number, entry, record.id)?;
-        file.records.insert(number, vec![record.id]);
+        file.take(&mut record, false)?;
         self.last = self.last.max(number);
         self.added.numbers.insert(number);
 
-        let addition = Some(file.addition.clone());
-        let version = Version { record, entry, step: self.step, in_force: true, addition };
-        let Some(stored) = games.derive(number, &[version])? else { return Ok(()) };
+        let (entry, addition) = (file.entry()?, Some(file.addition.clone()));
+        let stored =
+            games.derive(number, &[Version { record, entry, in_force: true, addition }])?;
         self.keep(number, analyses)?;
-        let (mut rival, mut dispute) = (rival, None);
-        for other in near.iter().filter_map(|&other| games.get(other).transpose()) {
+        stored.map_or(Ok(()), |stored| self.point_out(&stored, &relatives, skipped))
+    }
+
+    /// Tells of a new game that has another's moves, or may be a version of it.
+    fn point_out(
+        &mut self,
+        new: &StoredGame,
+        relatives: &Relatives,
+        mut skipped: Skipped,
+    ) -> Result<()> {
+        let (games, number) = (self.games, new.game.index);
+        let (mut rival, mut dispute) = (None, None);
+        for other in relatives.near.iter().filter_map(|&other| games.get(other).transpose()) {
             let other = other?;
-            match games.relation(&stored, &other) {
-                Relation::Rival => rival = rival.or(Some(other.game.index)),
-                relation if relation.is_disputed() => {
-                    games.dispute(number, other.game.index)?;
-                    dispute = dispute.or(Some((other.game, relation)));
-                }
-                _ => {}
+            let (relation, first) = (games.relation(new, &other), other.game.index);
+            if relation.is_disputed() {
+                games.dispute(number, first)?;
+                dispute = dispute.or(Some((other.game, relation)));
+            } else if relation == Relation::Rival
+                || relatives.corrected.iter().any(|own| own.1 == first)
+            {
+                rival = rival.or(Some(first));
             }
         }
-        let advice = if games.is_casebook { HOW_TO_DROP } else { "" };
+        let advice = if games.is_casebook { " with `kempelen casebook drop`" } else { "" };
+        let warn = |text: String| self.input.progress.warn(&(text + advice));
         if let Some((other, relation)) = dispute {
-            let how = if relation == Relation::SwappedColours {
-                "with the colours swapped"
-            } else {
-                "under other names"
+            let how = match relation {
+                Relation::SwappedColours => "with the colours swapped",
+                _ => "under other names",
             };
             let reason = format!("has the moves of {} {how}, so neither is scored", cite(&other));
             // A casebook keeps both records for its owner to choose between.
@@ -312,169 +239,42 @@ impl Adder<'_> {
                 skipped.reason = format!("it {reason}");
                 return self.skip(skipped);
             }
-            self.input
-                .progress
-                .warn(&format!("game {number} {reason}; remove the wrong one{advice}"));
+            warn(format!("game {number} {reason}; remove the wrong one"));
         } else if let Some(first) = rival {
-            self.notes.add(Note::Rivals { games: 1 });
-            self.input.progress.warn(&format!(
-                "games {first} and {number} may be two versions of one game; if so, remove one{advice}"
+            warn(format!(
+                "games {first} and {number} may be two versions of one game; if so, remove one"
             ));
+            self.notes.add(Note::Rivals { games: 1 });
         }
         Ok(())
     }
 
     /// Takes a further record of a game.
-    fn join(&mut self, file: &mut File, offer: Offer, number: usize) -> Result<()> {
-        let (Offer { mut record, analyses, mut skipped }, games) = (offer, self.games);
-        let history = games.history(number)?;
+    fn join(&mut self, file: &mut Incoming, offer: Offer, number: usize) -> Result<()> {
+        let (Offer { mut record, analyses, mut skipped }, history) =
+            (offer, self.games.history(number)?);
         let find = |own: &GameRecord| {
-            let mut known = history.iter().map(|old| &old.record);
-            known
-                .find(|old| (&old.pgn, old.elsewhere) == (&own.pgn, own.elsewhere))
-                .map(|old| old.id)
+            let is_equal =
+                |old: &&GameRecord| (&old.pgn, old.elsewhere) == (&own.pgn, own.elsewhere);
+            history.iter().map(|old| &old.record).find(is_equal).map(|old| old.id)
         };
         record.game.set_index(number);
         if find(&record).is_none() {
-            erasure::scrub(&mut record, &history);
+            record.scrub_like(&history);
         }
-        match find(&record) {
-            Some(id) => record.id = id,
-            None => {
-                record.insert(games.connection, games.is_casebook)?;
-                // It is part of the history at once, so that a second copy finds it.
-                history::tell(games.connection, number, self.entry(file)?, record.id)?;
-            }
-        }
-        games.index(number, &record.game, &file.addition.labels)?;
-        let is_first = self.added.numbers.insert(number);
-        if let Some(was) = versions::current(&history).filter(|_| is_first) {
-            self.known.insert(number, was.stored);
-        }
-        file.records.entry(number).or_default().push(record.id);
-        file.known.insert(number);
+        record.id = find(&record).unwrap_or(0);
+        file.take(&mut record, true)?;
         self.keep(number, analyses)?;
-
+        if self.added.numbers.insert(number) {
+            self.known.extend(versions::current(&history).map(|was| (number, was.stored)));
+            return Ok(());
+        }
         let is_copy = |old: &&Version| {
-            old.time() == (file.addition.modified, self.step)
-                || versions::says_the_same(&old.record.game, &record.game)
+            file.is_as_old_as(old) || versions::says_the_same(&old.record.game, &record.game)
         };
-        match history.iter().find(is_copy).filter(|_| !is_first) {
-            Some(first) => {
-                skipped.reason = format!("it is a duplicate of {}", cite(&first.record.game));
-                self.skip(skipped)
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn close(&mut self, mut file: File) -> Result<()> {
-        let (games, mut waiting) = (self.games, std::mem::take(&mut file.waiting));
-        waiting.sort_by_key(|(_, corrected)| std::cmp::Reverse(corrected[0].0));
-        for (offer, corrected) in waiting {
-            let signature = Signature::of(&offer.record.game);
-            let is_same = |old: &Version| {
-                matches!(signature.relation(&Signature::of(&old.record.game)), Relation::Same(_))
-            };
-            let near = games.under(&signature.keys(), usize::MAX)?;
-            let mut free =
-                corrected.iter().map(|own| own.1).find(|number| !file.records.contains_key(number));
-            // The file may have the corrected record twice.
-            for &number in near.iter().filter(|number| file.records.contains_key(number)) {
-                free = games.history(number)?.iter().any(is_same).then_some(number).or(free);
-            }
-            match free {
-                Some(number) => self.join(&mut file, offer, number)?,
-                None => self.begin(&mut file, offer, near, Some(corrected[0].1))?,
-            }
-        }
-
-        let mut news = BTreeSet::new();
-        for &number in &file.known {
-            news.extend(self.is_news(&file, number)?.then_some(number));
-        }
-        if !file.addition.is_followed {
-            if news.is_empty() && file.entry.is_none() && self.was_added(&file)? {
-                return Ok(());
-            }
-            // Its games must stay if another file that has them is withdrawn.
-            news.clone_from(&file.known);
-        }
-        for &number in &news {
-            let entry = self.entry(&mut file)?;
-            for &record in &file.records[&number] {
-                history::tell(games.connection, number, entry, record)?;
-            }
-            games.derive_again([number])?;
-            let history = games.history(number)?;
-            let own = Vec::from_iter(history.iter().filter(|own| own.entry == entry));
-            let is_outranked = |now: StoredGame| {
-                let differs = |own: &&Version| {
-                    let (own, now) = (&own.record.game, &now.game);
-                    own.has_result()
-                        && (own.result != now.result
-                            || !own.moves.starts_with(&now.moves)
-                            || own
-                                .players
-                                .iter()
-                                .zip(&now.players)
-                                .any(|(a, b)| !a.is_anonymous() && !slot::is_same_person(a, b)))
-                };
-                own.iter().all(differs) && history.iter().any(|other| other.time() != own[0].time())
-            };
-            self.added
-                .outranked
-                .extend(games.get(number)?.is_some_and(is_outranked).then_some(number));
-        }
-        Ok(())
-    }
-
-    /// Whether the file says something else of a game than when it was last read.
-    fn is_news(&self, file: &File, number: usize) -> Result<bool> {
-        let (history, File { addition, records, .. }) = (self.games.history(number)?, file);
-        // What was taken back stays so when a followed file is read again.
-        let counts = |old: &&Version| {
-            old.source() == Some(addition.source) && (old.in_force || addition.is_followed)
-        };
-        let Some(latest) = history.iter().rfind(counts) else { return Ok(true) };
-        let texts = |is_meant: &dyn Fn(&&Version) -> bool| {
-            BTreeSet::from_iter(history.iter().filter(is_meant).map(|own| &own.record.pgn))
-        };
-        let labels = |own: &Version| own.addition.clone().unwrap_or_default().labels;
-        let in_force = history.iter().filter(|own| own.in_force);
-        let standing = in_force.fold(Labels::default(), |all, own| labels(own).or(all));
-        let relabels = match addition.is_followed {
-            true => latest.in_force && labels(latest) != addition.labels,
-            false => addition.labels.or(standing.clone()) != standing,
-        };
-        Ok(relabels
-            || Some(latest.entry) == file.entry
-            || texts(&|own| own.entry == latest.entry)
-                != texts(&|own| records[&number].contains(&own.record.id)))
-    }
-
-    /// Whether an entry in force has this file with the very same games.
-    fn was_added(&self, file: &File) -> Result<bool> {
-        for entry in self
-            .games
-            .log
-            .select("kind = 'games' AND source = ? AND in_force", [file.addition.source])?
-        {
-            let query = "SELECT DISTINCT game FROM told WHERE entry = ? ORDER BY game";
-            if self.games.query_numbers(query, [entry.id as i64])?.iter().eq(file.records.keys()) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    fn entry(&self, file: &mut File) -> Result<usize> {
-        if let Some(entry) = file.entry {
-            return Ok(entry);
-        }
-        let entry = self.games.log.append(&Action::Games(file.addition.clone()))?;
-        self.games.log.join_step(self.step)?;
-        Ok(*file.entry.insert(entry))
+        let Some(first) = history.iter().find(is_copy) else { return Ok(()) };
+        skipped.reason = format!("it is a duplicate of {}", cite(&first.record.game));
+        self.skip(skipped)
     }
 
     /// Counts what became of the known games, and warns of what the user may not expect.
@@ -493,10 +293,9 @@ impl Adder<'_> {
                 *refiled.entry(old).or_default() += 1;
             }
         }
-        for &number in added
-            .numbers
-            .iter()
-            .filter(|&&own| own <= self.before && !self.known.contains_key(&own))
+        // A followed file does not bring back what was withdrawn.
+        for &number in
+            added.numbers.range(..=self.before).filter(|own| !self.known.contains_key(own))
         {
             absent += usize::from(self.games.row(number)?.is_none());
         }

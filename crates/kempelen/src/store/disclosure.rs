@@ -9,6 +9,7 @@ use super::{
     catalogue::{Catalogue, Identity},
     correction::Label,
     games::{Games, StoredGame},
+    history::Version,
     versions,
 };
 use crate::{error::Result, note::Note};
@@ -53,8 +54,7 @@ pub(super) fn notes(
         .collect::<BTreeSet<_>>()
     {
         let history = games.history(number)?;
-        let records =
-            history.iter().map(|own| StoredGame { game: own.record.game.clone(), event: None });
+        let records = history.iter().map(Version::to_stored);
         let current = versions::current(&history).map(|derived| derived.stored);
         let note = match &current {
             None => Note::Withdrawn { games: 1 },

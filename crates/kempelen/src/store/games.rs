@@ -87,6 +87,13 @@ impl<'a> Games<'a> {
         self.query_numbers("SELECT DISTINCT game FROM told ORDER BY game", [])
     }
 
+    pub fn of_entry(&self, id: usize) -> Result<Vec<usize>> {
+        self.query_numbers(
+            "SELECT DISTINCT game FROM told WHERE entry = ? ORDER BY game",
+            [id as i64],
+        )
+    }
+
     /// The highest that was ever given.
     pub fn last_number(&self) -> Result<usize> {
         let query = "SELECT max((SELECT coalesce(max(game), 0) FROM told),
@@ -204,8 +211,8 @@ impl<'a> Games<'a> {
             "DELETE FROM game; DELETE FROM summary; DELETE FROM game_key; DELETE FROM dispute",
         )?;
         for number in self.numbers()? {
-            for Version { record, addition, .. } in self.history(number)? {
-                self.index(number, &record.game, &addition.unwrap_or_default().labels)?;
+            for version in self.history(number)? {
+                self.index(number, &version.record.game, &version.labels())?;
             }
             self.derive_again([number])?;
         }

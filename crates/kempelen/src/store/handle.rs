@@ -372,10 +372,9 @@ impl Store {
             let (games, mut numbers) = (self.games(games.connection)?, BTreeSet::new());
             for StoredEntry { id, action, .. } in changed {
                 match action {
-                    Action::Games(_) | Action::Replacement { .. } => numbers.extend(
-                        games
-                            .query_numbers("SELECT game FROM told WHERE entry = ?", [id as i64])?,
-                    ),
+                    Action::Games(_) | Action::Replacement { .. } => {
+                        numbers.extend(games.of_entry(id)?)
+                    }
                     Action::Drop { games } => numbers.extend(games),
                     Action::List(_) | Action::Withdrawal { .. } => {}
                     _ => return games.derive_all().map(|()| done),

@@ -4,13 +4,11 @@ use kempelen_games::Game;
 use rusqlite::{Connection, params};
 
 use super::{
-    action::{Action, Addition},
+    action::{Action, Addition, Labels},
+    games::StoredGame,
     log::from_json,
 };
 use crate::error::{Result, StoreError};
-
-/// Beside the [bits](super::games::bit) of the sides.
-pub(super) const SCRUBBED_TAGS: u8 = 4;
 
 /// A game as one file had it.
 #[derive(Clone)]
@@ -31,7 +29,6 @@ pub(super) struct GameRecord {
 pub(super) struct Version {
     pub record: GameRecord,
     pub entry: usize,
-    pub step: usize,
     pub in_force: bool,
     /// `None` for a replacement by hand.
     pub addition: Option<Addition>,
@@ -63,7 +60,16 @@ impl GameRecord {
 impl Version {
     /// Of two records of a game, the one for which this is greater is the newer.
     pub fn time(&self) -> (i64, usize) {
-        (self.addition.as_ref().map_or(i64::MAX, |addition| addition.modified), self.step)
+        self.addition.as_ref().map_or((i64::MAX, self.entry), |own| (own.modified, own.input))
+    }
+
+    pub fn labels(&self) -> Labels {
+        self.addition.as_ref().map(|addition| addition.labels.clone()).unwrap_or_default()
+    }
+
+    /// As if it were the only one.
+    pub fn to_stored(&self) -> StoredGame {
+        StoredGame { game: self.record.game.clone(), event: self.labels().event }
     }
 
     pub fn source(&self) -> Option<i64> {
@@ -74,7 +80,7 @@ impl Version {
 /// In the order of the log, with those that were taken back.
 pub(super) fn read(connection: &Connection, number: usize) -> Result<Vec<Version>> {
     let mut query = connection.prepare_cached(
-        "SELECT record, pgn, file, line, elsewhere, scrubbed, entry, step, in_force, action
+        "SELECT record, pgn, file, line, elsewhere, scrubbed, entry, in_force, action
          FROM told JOIN record ON record.id = record JOIN entry ON entry.id = entry
          WHERE game = ? ORDER BY entry, record",
     )?;
@@ -91,9 +97,8 @@ pub(super) fn read(connection: &Connection, number: usize) -> Result<Vec<Version
         versions.push(Version {
             record,
             entry: row.get::<_, i64>(6)? as usize,
-            step: row.get::<_, i64>(7)? as usize,
-            in_force: row.get(8)?,
-            addition: match from_json(&row.get::<_, String>(9)?)? {
+            in_force: row.get(7)?,
+            addition: match from_json(&row.get::<_, String>(8)?)? {
                 Action::Games(addition) => Some(addition),
                 _ => None,
             },

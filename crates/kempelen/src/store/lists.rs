@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use kempelen_games::{Column, Date, Game, Matches, NameAndId, RatingList};
+use kempelen_games::{Column, Date, Game, ListError, Matches, NameAndId, RatingList};
 
 use super::{
     action::{Action, ListAddition, Reach},
@@ -135,19 +135,48 @@ pub(super) fn pick_rows(games: &Games) -> Result<()> {
     Ok(())
 }
 
-/// Changes the rows of every list, also of those that were taken back.
-pub(super) fn rewrite(games: &Games, mut change: impl FnMut(&mut RatingList)) -> Result<()> {
-    for column in ["used", "whole"] {
-        let query = format!("SELECT entry FROM list WHERE {column} NOT NULL");
-        for id in games.query_numbers(&query, [])? {
-            let mut list = rows(games, id, column)?;
-            change(&mut list);
-            let update =
-                format!("UPDATE list SET {column} = ?1 WHERE entry = ?2 AND {column} != ?1");
+/// From every list, also from those that were taken back.
+pub(super) fn remove_rows(
+    games: &Games,
+    is_meant: impl Fn(&str, Option<u64>) -> bool,
+) -> Result<()> {
+    for (id, column) in stored(games)? {
+        let mut list = rows(games, id, column)?;
+        if list.remove(&is_meant) {
+            let update = format!("UPDATE list SET {column} = ? WHERE entry = ?");
             games.connection.execute(&update, (to_json(&list), id as i64))?;
         }
     }
     Ok(())
+}
+
+pub(super) fn have_row(
+    games: &Games,
+    is_meant: impl Fn(&str, Option<u64>) -> bool,
+) -> Result<bool> {
+    let mut all = stored(games)?.into_iter();
+    all.try_fold(false, |found, (id, column)| {
+        Ok(found || rows(games, id, column)?.remove(&is_meant))
+    })
+}
+
+/// The games of all events but that of the latest game, and its earlier editions.
+pub(super) fn past(games: &Games) -> Result<BTreeSet<usize>> {
+    let latest = games.query_numbers("SELECT number FROM game ORDER BY number DESC LIMIT 1", [])?;
+    let latest = BTreeSet::from_iter(latest);
+    let present = recent(&Catalogue::of_events(games, &latest)?, &latest);
+    Ok(games.numbers()?.into_iter().filter(|number| !present.contains(number)).collect())
+}
+
+/// Each entry and column that holds rows.
+fn stored(games: &Games) -> Result<Vec<(usize, &'static str)>> {
+    let mut all = Vec::new();
+    for column in ["used", "whole"] {
+        let ids =
+            games.query_numbers(&format!("SELECT entry FROM list WHERE {column} NOT NULL"), [])?;
+        all.extend(ids.into_iter().map(|id| (id, column)));
+    }
+    Ok(all)
 }
 
 fn store(games: &Games, list: ListAddition, used: &str, whole: Option<&str>) -> Result<()> {
@@ -217,6 +246,6 @@ fn note(
     Ok(RatingFile::note(matches, progress))
 }
 
-fn unusable(cause: kempelen_games::ListError) -> Error {
+fn unusable(cause: ListError) -> Error {
     Error::Refused(format!("cannot use the entry list: {cause}"))
 }

@@ -78,8 +78,7 @@ impl Log<'_> {
 
     /// Makes the entries from this one on a single step, which one undo takes back.
     pub fn join_step(self, first: usize) -> Result<()> {
-        self.0
-            .execute("UPDATE entry SET step = ?1 WHERE id >= ?1 AND step != ?1", [first as i64])?;
+        self.0.execute("UPDATE entry SET step = ?1 WHERE id >= ?1", [first as i64])?;
         Ok(())
     }
 

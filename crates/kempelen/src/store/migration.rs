@@ -6,19 +6,20 @@ use std::{
     io::Write,
 };
 
-use kempelen_games::{Game, Platform, fold_name};
+use kempelen_games::{Game, fold_name};
 use rusqlite::{Connection, OptionalExtension, Row};
-use shakmaty::Color;
+use shakmaty::{ByColor, Color};
 
 use super::{
     action::{Action, Addition, Labels},
     correction::{Label, Mark, Rule},
     database::{Database, SIGNATURE},
-    games::{Games, bit},
+    games::{Games, bits},
     history::{self, GameRecord},
     lists,
-    log::from_json,
+    log::{from_json, to_json},
     schema::{DERIVED, FORMAT, LOG},
+    scrubbing::TAGS,
     settings::{self, Setting},
 };
 use crate::{
@@ -42,6 +43,9 @@ const CLEAR_AWAY: &str = "
     DROP TABLE correction; DROP TABLE dropped; DROP TABLE old_game;
     UPDATE entry SET time = NULL;";
 
+/// By each folded label: the name as it is written, and its games.
+type Played = BTreeMap<Label, (String, BTreeSet<usize>)>;
+
 /// Gives an empty file its tables, and brings one of an earlier format up to date.
 pub(super) fn prepare(database: &Database) -> Result<()> {
     if database.read(format)? == FORMAT {
@@ -56,9 +60,11 @@ pub(super) fn prepare(database: &Database) -> Result<()> {
                 let first = if found == 1 { FROM_1_TO_2 } else { "" };
                 connection.execute_batch(&[first, SET_ASIDE, LOG, DERIVED].concat())?;
                 write_log(&Games::new(connection, true)?, found)?;
-                connection.execute_batch(CLEAR_AWAY)?;
                 let games = Games::new(connection, true)?;
-                games.derive_all().and_then(|()| lists::pick_rows(&games))?;
+                games.derive_all()?;
+                add_entry_list(&games)?;
+                lists::pick_rows(&games)?;
+                connection.execute_batch(CLEAR_AWAY)?;
             }
         }
         connection.pragma_update(None, "application_id", i32::from_be_bytes(SIGNATURE))?;
@@ -100,7 +106,7 @@ fn write_log(games: &Games, format: u32) -> Result<()> {
 
     let (mut additions, mut steps) =
         (BTreeMap::new(), BTreeMap::<u32, (Action, Option<i64>)>::new());
-    let mut played = BTreeMap::<Label, BTreeSet<usize>>::new();
+    let mut played = Played::new();
     let mut query =
         connection.prepare("SELECT number, pgn, event, listed FROM old_game ORDER BY number")?;
     let mut rows = query.query([])?;
@@ -112,7 +118,8 @@ fn write_log(games: &Games, format: u32) -> Result<()> {
             from_format_1(&mut game, is_listed);
         }
         for player in &game.players {
-            played.entry(Label::of(player).folded()).or_default().insert(number);
+            let label = Label::of(player);
+            played.entry(label.folded()).or_insert((label.name, BTreeSet::new())).1.insert(number);
         }
         // The record gets back its own round, by which its file is known.
         let former = game.with_former_round();
@@ -122,7 +129,13 @@ fn write_log(games: &Games, format: u32) -> Result<()> {
             speed: game.tag("KempelenSpeed").and_then(|speed| speed.parse().ok()),
             pool: game.tag("KempelenPool").and_then(|pool| pool.parse().ok()),
         };
-        let scrubbed = Color::ALL.into_iter().filter(|&side| game.is_erased(side)).map(bit).sum();
+        // An erasure gave such a name to an event that had the player's.
+        let is_renamed = game
+            .event()
+            .and_then(|own| own.strip_prefix("Event "))
+            .is_some_and(|own| own.parse::<u32>().is_ok());
+        let scrubbed = bits(ByColor::new_with(|side| game.is_erased(side)))
+            | if is_renamed { TAGS } else { 0 };
         let game = former.filter(|_| !replacing.contains_key(&own)).unwrap_or(game);
         let mut record = GameRecord { scrubbed, ..GameRecord::of(game) };
         record.insert(connection, true)?;
@@ -137,8 +150,6 @@ fn write_log(games: &Games, format: u32) -> Result<()> {
             history::tell(connection, number, additions[&key], record.id)?;
         }
     }
-    add_entry_list(games)?;
-    games.log.join_step(1)?;
 
     for (&game, &(step, _)) in dropped.iter().filter(|(_, (_, heir))| heir.is_none()) {
         let (action, _) =
@@ -161,36 +172,35 @@ fn write_log(games: &Games, format: u32) -> Result<()> {
     Ok(())
 }
 
-/// By their steps. `played` has the games of each label.
+/// By their steps.
 fn rules(
     connection: &Connection,
-    played: &BTreeMap<Label, BTreeSet<usize>>,
+    played: &Played,
     latest: &dyn Fn(usize) -> usize,
 ) -> Result<BTreeMap<u32, Rule>> {
     // Some games are now seen to be of another platform, and their corrections must follow.
-    let platforms = HashMap::<_, _>::from_iter(
-        played.keys().map(|own| ((fold_name(&own.name), own.fide_id), own.platform)),
-    );
+    let by_name = played.keys().map(|own| ((fold_name(&own.name), own.fide_id), own));
+    let by_name = HashMap::<_, _>::from_iter(by_name);
+    let found = |label: &Label| {
+        let same = played.get_key_value(&label.folded()).map(|own| own.0);
+        same.or(by_name.get(&(fold_name(&label.name), label.fide_id)).copied())
+    };
     let label = |row: &Row, first: usize| -> Result<Label> {
-        let platform = from_json::<Platform>(&format!("{:?}", row.get::<_, String>(first + 2)?))?;
-        let label = Label {
-            name: row.get(first)?,
-            fide_id: row.get::<_, Option<i64>>(first + 1)?.map(|id| id as u64),
-            platform,
-        };
-        let found = platforms
-            .get(&(fold_name(&label.name), label.fide_id))
-            .filter(|_| !played.contains_key(&label.folded()));
-        Ok(Label { platform: *found.unwrap_or(&platform), ..label })
+        let platform = from_json(&to_json(&row.get::<_, String>(first + 2)?))?;
+        let fide_id = row.get::<_, Option<i64>>(first + 1)?.map(|id| id as u64);
+        Ok(Label { name: row.get(first)?, fide_id, platform })
     };
     let (mut rules, mut query) =
         (BTreeMap::new(), connection.prepare("SELECT * FROM correction ORDER BY rowid")?);
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
-        let (from, to) = (label(row, 1)?.folded(), label(row, 6)?);
+        let (from, to) = (label(row, 1)?, label(row, 6)?);
+        let from = found(&from).map_or(from.folded(), Label::clone);
+        let to = Label { platform: found(&to).map_or(to.platform, |own| own.platform), ..to };
         let (event, game): (Option<String>, Option<u32>) = (row.get(4)?, row.get(5)?);
         let mark = Mark { junior: row.get(9)?, rating: row.get(10)? };
-        let (name, games) = (from.name.clone(), BTreeSet::new());
+        let (name, games) =
+            (played.get(&from).map_or(&from.name, |own| &own.0).clone(), BTreeSet::new());
         let rule = rules.entry(row.get(0)?).or_insert(Rule {
             name,
             from: BTreeSet::new(),
@@ -203,14 +213,14 @@ fn rules(
             rule.events.get_or_insert_default().extend(event.map(|event| fold_name(&event)));
             rule.games.extend(game.map(|game| latest(game as usize)));
         } else {
-            rule.games.extend(played.get(&from).into_iter().flatten());
+            rule.games.extend(played.get(&from).into_iter().flat_map(|own| &own.1));
         }
         rule.from.insert(from);
     }
     Ok(rules)
 }
 
-/// The games have its ratings already, so it holds for those to come.
+/// The games have its ratings already, but their corrections and those to come need it.
 fn add_entry_list(games: &Games) -> Result<()> {
     let query = "SELECT value FROM setting WHERE name = 'entry-list'";
     let bytes: Option<Vec<u8>> =
@@ -223,7 +233,7 @@ fn add_entry_list(games: &Games) -> Result<()> {
     };
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(&bytes)?;
-    let past = games.numbers()?.into_iter().collect();
+    let past = lists::past(games)?;
     match reading.of(file.path())?.inheriting(&[], &()) {
         Ok(list) if list.read().is_ok() => lists::add_entry_list(games, (&list, None), past),
         // A list that this version refuses must not lock the casebook.

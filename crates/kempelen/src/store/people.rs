@@ -9,7 +9,6 @@ use super::{
     action::Action,
     catalogue::{Catalogue, Identity, Listing},
     correction::{Label, Mark, Rule, platform_name},
-    erasure,
     games::Games,
     history::{self, GameRecord},
     scope::suggestions,
@@ -219,7 +218,7 @@ pub(super) fn replace(games: &Games, number: usize, mut game: Game) -> Result<()
     games.row(number)?.ok_or_else(|| StoreError::NoSuchGames(format!("game {number}")))?;
     game.set_index(number);
     let mut record = GameRecord::of(game);
-    erasure::scrub(&mut record, &games.history(number)?);
+    record.scrub_like(&games.history(number)?);
     record.insert(games.connection, games.is_casebook)?;
     games.index(number, &record.game, &Default::default())?;
     let entry = games.log.append(&Action::Replacement { game: number })?;

@@ -101,7 +101,9 @@ impl Slot<'_> {
         } else if is_pairing && is_same_round && is_same_sitting {
             Some(Proof::Pairing)
         } else {
-            (is_unique && (shares_player || is_rewritten) || is_short_copy).then_some(Proof::Moves)
+            let is_borne_out =
+                is_pairing || is_same_event && shares_player || is_same_round && is_rewritten;
+            (is_unique && is_borne_out || is_short_copy).then_some(Proof::Moves)
         }
     }
 

@@ -11,22 +11,29 @@ use super::correction::Label;
 const FEWEST_LETTERS_FOR_A_SLIP: usize = 4;
 
 /// All that one person was called.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Spellings {
     names: Vec<Spelling>,
     ids: BTreeSet<u64>,
-    /// The folded names of other people that are like theirs.
-    pub(super) spared: BTreeSet<String>,
+    /// Those of other people with similar names. A text that is nearer to them is theirs.
+    pub(super) others: Option<Box<Spellings>>,
 }
 
-#[derive(Clone)]
 struct Spelling {
-    selection: Option<Selection>,
     folded: String,
     /// Each in all its transliterations, and without initials.
     words: Vec<Vec<String>>,
-    /// Whether it is a person's name and not a user name, in which each letter counts.
-    is_personal: bool,
+    /// `None` for a user name, in which each letter counts.
+    personal: Option<Selection>,
+}
+
+/// How a text has a name, from the loosest way on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    Slip,
+    Initials,
+    Words,
+    Same,
 }
 
 impl Spellings {
@@ -34,12 +41,12 @@ impl Spellings {
         let mut all = Spellings::default();
         for Label { name, fide_id, platform } in labels {
             all.ids.extend(fide_id);
-            let (folded, words) = (fold_name(name), words(name));
+            let folded = fold_name(name);
             if !is_placeholder(name) && all.names.iter().all(|own| own.folded != folded) {
-                let is_personal = *platform == Platform::Other && folded.contains(' ');
-                let selection =
-                    (is_personal && !name.contains('*')).then(|| Selection::matching([name]));
-                all.names.push(Spelling { selection, folded, words, is_personal });
+                let is_personal =
+                    *platform == Platform::Other && folded.contains(' ') && !name.contains('*');
+                let personal = is_personal.then(|| Selection::matching([name]));
+                all.names.push(Spelling { folded, words: words(name), personal });
             }
         }
         all
@@ -47,57 +54,60 @@ impl Spellings {
 
     /// Whether a player's name and ID may be theirs. With another ID, it is a namesake.
     pub(super) fn fit(&self, name: &str, fide_id: Option<u64>) -> bool {
-        match fide_id.filter(|_| !self.ids.is_empty()) {
+        let is_taken =
+            |id: &u64| !self.ids.is_empty() || self.others.iter().any(|own| own.ids.contains(id));
+        match fide_id.filter(is_taken) {
             Some(id) => self.ids.contains(&id),
-            None => {
-                let (folded, words) = (fold_name(name), words(name).concat());
-                self.names.iter().any(|own| {
-                    own.folded == folded
-                        || own.selection.as_ref().is_some_and(|own| own.includes(name))
-                        || own.is_personal && own.words.len() > 1 && own.is_among(&words)
-                })
-            }
+            None => self.is_nearest(name, true),
         }
     }
 
-    /// Whether a text has their whole name or their ID.
+    /// Whether a text has their whole name, or is their ID.
     pub fn occur_in(&self, text: &str) -> bool {
-        if self.spared.contains(&fold_name(text)) {
-            return false;
-        }
-        let words = words(text).concat();
-        // "Alder, A." would leave only a surname to look for.
-        let is_whole = |own: &&Spelling| !own.is_personal || own.words.len() > 1;
-        self.names.iter().filter(is_whole).any(|own| own.is_among(&words))
-            || self.ids.iter().any(|id| text.trim() == id.to_string())
-            || self.fit(text, None)
+        text.trim().parse().is_ok_and(|id| self.ids.contains(&id)) || self.is_nearest(text, false)
     }
 
     /// Whether a text has any word of their name, which may be chance.
-    pub fn touch(&self, text: &str) -> bool {
+    pub(super) fn touch(&self, text: &str) -> bool {
         let words = words(text).concat();
         let mut own = self.names.iter().flat_map(|own| &own.words).flatten();
         own.any(|word| words.contains(word))
             || self.ids.iter().any(|id| words.contains(&id.to_string()))
     }
+
+    fn is_nearest(&self, text: &str, is_name: bool) -> bool {
+        let words = words(text).concat();
+        let likeness = |all: &Spellings| {
+            all.names.iter().filter_map(|own| own.likeness(text, &words, is_name)).max()
+        };
+        likeness(self).is_some_and(|own| Some(own) >= self.others.as_deref().and_then(likeness))
+    }
 }
 
 impl Spelling {
-    /// A personal name may have one slip of the keys.
-    fn is_among(&self, words: &[String]) -> bool {
+    /// A user name may be a word in a text, but is no part of another player's name.
+    fn likeness(&self, text: &str, words: &[String], is_name: bool) -> Option<Likeness> {
+        // "Alder, A." would leave only a surname to look for.
+        let is_whole = if self.personal.is_some() {
+            self.words.len() > 1
+        } else {
+            !is_name && !self.words.is_empty()
+        };
         let is_slip = |own: &String, word: &String| {
             own.len().max(word.len()) >= FEWEST_LETTERS_FOR_A_SLIP
                 && damerau_levenshtein(own, word) == 1
         };
         let missing =
             self.words.iter().filter(|forms| !forms.iter().any(|own| words.contains(own)));
-        match Vec::from_iter(missing)[..] {
-            [] => !self.words.is_empty(),
-            [forms] => {
-                self.is_personal
-                    && forms.iter().any(|own| words.iter().any(|word| is_slip(own, word)))
-            }
-            _ => false,
+        match (&Vec::from_iter(missing)[..], &self.personal) {
+            _ if fold_name(text) == self.folded => Some(Likeness::Same),
+            ([], _) if is_whole => Some(Likeness::Words),
+            (_, Some(name)) if name.includes(text) => Some(Likeness::Initials),
+            ([forms], Some(_)) if is_whole => forms
+                .iter()
+                .any(|own| words.iter().any(|word| is_slip(own, word)))
+                .then_some(Likeness::Slip),
+            _ => None,
         }
     }
 }

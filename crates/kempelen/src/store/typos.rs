@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kempelen_games::{Finding, fold_name};
+use kempelen_games::{Finding, Platform, fold_name};
 use strsim::damerau_levenshtein;
 
 use super::{
@@ -19,13 +19,19 @@ pub(super) fn suggestions(catalogue: &Catalogue) -> BTreeSet<Finding> {
     let mut blocks = BTreeMap::<_, BTreeMap<usize, BTreeSet<u32>>>::new();
     for (player, identity) in identities.iter().enumerate().filter(|(_, own)| may_be_mistyped(own))
     {
-        let name = fold_name(&identity.name);
+        let mut rounds = BTreeMap::<_, BTreeSet<u32>>::new();
         for &(place, side) in &identity.sides {
             let (listing, traits) = (&listings[place], listings[place].traits);
-            let Some((event, round)) = listing.event.as_ref().zip(traits.round) else { continue };
-            for word in name.split(' ') {
-                let block = blocks.entry((event, traits.ratings[place_of(side)], word.to_owned()));
-                block.or_default().entry(player).or_default().insert(round);
+            if let Some((event, round)) = listing.event.as_ref().zip(traits.round) {
+                rounds.entry((event, traits.ratings[place_of(side)])).or_default().insert(round);
+            }
+        }
+        for word in fold_name(&identity.name).split(' ') {
+            for (&(event, rating), rounds) in &rounds {
+                blocks
+                    .entry((event, rating, word.to_owned()))
+                    .or_default()
+                    .insert(player, rounds.clone());
             }
         }
     }
@@ -54,5 +60,5 @@ pub(super) fn suggestions(catalogue: &Catalogue) -> BTreeSet<Finding> {
 
 /// A site spells its user names itself.
 fn may_be_mistyped(identity: &Identity) -> bool {
-    !identity.is_anonymous && identity.labels[0].platform == kempelen_games::Platform::Other
+    !identity.is_anonymous && identity.labels[0].platform == Platform::Other
 }

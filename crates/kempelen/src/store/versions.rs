@@ -43,7 +43,11 @@ pub(super) fn current(history: &[Version]) -> Option<Derived> {
         }
     }
     let elsewhere = files.iter().fold(u8::MAX, |all, own| all & own.record.elsewhere);
-    let is_as_told = history.len() == 1 && !first.addition.as_ref()?.labels.changes_record();
+    let is_plain = |own: &&Version| {
+        let Labels { round, speed, .. } = own.labels();
+        own.record.id == first.record.id && round.is_none() && speed.is_none()
+    };
+    let is_as_told = by_hand.is_none() && files.iter().all(is_plain);
     Some(Derived {
         stored: StoredGame { game, event },
         elsewhere,
@@ -56,6 +60,17 @@ pub(super) fn current(history: &[Version]) -> Option<Derived> {
 pub(super) fn says_the_same(one: &Game, other: &Game) -> bool {
     (&one.moves, one.result, one.round()) == (&other.moves, other.result, other.round())
         && Color::ALL.iter().all(|&side| one.players[side].name == other.players[side].name)
+}
+
+/// Whether a finished record has another result, other moves or other players than its game.
+pub(super) fn contradicts(record: &Game, game: &Game) -> bool {
+    let is_other = |(own, other): (&Player, &Player)| {
+        !is_placeholder(&own.name) && !is_same_person(own, other)
+    };
+    record.has_result()
+        && (record.result != game.result
+            || !record.moves.starts_with(&game.moves)
+            || record.players.iter().zip(&game.players).any(is_other))
 }
 
 /// What a user would say has changed.
@@ -87,12 +102,6 @@ pub(crate) fn revisions(old: &Game, new: &Game) -> Vec<Revised> {
     };
     let pairs = aspects(old).into_iter().zip(aspects(new)).filter(|(old, new)| old != new);
     pairs.map(|((what, from), (_, to))| Revised { what, from, to }).collect()
-}
-
-impl Labels {
-    fn changes_record(&self) -> bool {
-        self.round.is_some() || self.speed.is_some()
-    }
 }
 
 /// `labelled` is the record that came with the labels, and was read by the rules of their pool.
@@ -183,7 +192,8 @@ fn superseding(mut game: Game, older: &Game) -> Game {
     for side in Color::ALL.into_iter().filter(|&side| !is_erased[side]) {
         let player = &mut game.players[side];
         let namesake = older.players.iter().find(|old| is_same_person(player, old));
-        let is_unnamed = is_placeholder(&player.name) && player.fide_id.is_none();
+        let is_unnamed = is_placeholder(&player.name)
+            && player.fide_id.is_none_or(|id| older.players[side].fide_id == Some(id));
         if let Some(old) = namesake.or(is_unnamed.then_some(&older.players[side])) {
             complete(player, old);
         }

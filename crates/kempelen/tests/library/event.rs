@@ -269,7 +269,8 @@ fn a_live_file_that_never_rests_gives_its_finished_games_but_none_that_is_half_w
         follower.add(&mut event);
         event.crosstable().unwrap().games.len()
     });
-    assert_eq!((counts, follower.troubles().len()), ([0, 1, 1], 0));
+    assert_eq!(counts, [0, 1, 1]);
+    assert!(matches!(&follower.troubles()[..], [half] if half.starts_with("live.pgn:")));
 }
 
 #[test]

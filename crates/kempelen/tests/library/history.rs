@@ -23,7 +23,7 @@ const TRACES: [&str; 4] = ["alder", "adler", "oakley", "4600123"];
 fn final_versions() -> Vec<String> {
     let complete = |game: &String| {
         let mut game = game.replace("[Result", "[TimeControl \"5400+30\"]\n[Result");
-        for (name, id) in [("Alder, Ann", 4_600_123), ("Birch, Ben", 4_600_456)] {
+        for (name, id) in [("Alder, Ann", 4_600_123), ("Rowan, Rita", 4_600_456)] {
             for side in ["White", "Black"] {
                 let tag = format!("[{side} \"{name}\"]");
                 game = game.replace(&tag, &format!("{tag}\n[{side}FideId \"{id}\"]"));
@@ -115,16 +115,15 @@ fn blunder(event: &mut Event, folder: &Folder, rng: &mut StdRng) -> bool {
     let (games, store) = (event.crosstable().unwrap().games, &mut event.store);
     let Some(game) = games.get(rng.random_range(0..10)) else { return false };
     let (name, part) = (&game.players.white.name, Part { numbers: &[game.index], events: &[] });
-    let mut add_text = |text: &str| {
+    let add_text = |text: &str| {
         let mut batch = Batch::new_in(&folder.path("")).unwrap();
         batch.push("wrong", text.as_bytes()).unwrap();
         Event::open(&folder.path("book.casebook")).unwrap().add(&batch, &Choices::default()).is_ok()
     };
     match rng.random_range(0..7) {
-        0 => {
-            store.merge(name, "Oakley, Ann").is_ok()
-                && (name.starts_with("Alder") || store.undo().is_err())
-        }
+        0 => store
+            .merge(name, if name.starts_with("Alder") { "Oakley, Ann" } else { "Yew, Yann" })
+            .is_ok(),
         1 => store.split(name, part, "Yew, Yara").is_ok(),
         2 => store.mark(name, Mark { junior: Some(true), rating: Some(1234) }).is_ok(),
         3 => store.drop_games(part).is_ok(),
@@ -312,6 +311,12 @@ fn a_copy_without_ids_is_the_same_game_of_the_same_players() {
     let added = book.add(Input::text(dated(&round(1), "2025.03.02"))).unwrap();
     assert_eq!((added.new, book.people().unwrap().len()), (0, 10));
     assert_eq!(book.people().unwrap()[0].fide_id, Some(4_600_123));
+
+    // One file has both, so they stay two games.
+    let both = store(
+        &(right.concat() + &mistaken(&event_games()[0], 0) + &mistaken(&event_games()[1], 0)),
+    );
+    assert_eq!(both.people().unwrap().len(), 10);
 }
 
 #[test]

@@ -87,6 +87,29 @@ fn an_event_keeps_its_settings_list_marks_and_replacements() {
     );
 }
 
+/// It follows its folder, and holds an entry list and two rounds. Then came a corrected result in game
+/// 1, a third round that was withdrawn, a merge, a split, a mark, the drop of game 10, the replacement
+/// of game 2, and an erasure.
+#[test]
+fn a_casebook_keeps_its_log() {
+    let folder = folder_with_book("casebook-3.sqlite");
+    let mut event = Event::open(&folder.path("book")).unwrap();
+    assert_eq!(event.settings().unwrap().followed, Some(Followed::Folder));
+    let table = event.crosstable().unwrap();
+    let results = Vec::from_iter(table.games[..2].iter().map(|game| game.result.unwrap().as_str()));
+    assert_eq!((table.games.len(), results), (9, vec!["0-1", "1/2-1/2"]));
+    let [alder, cedar] = ["alder-ann", "cedar-cleo"].map(|key| table.player(key).unwrap());
+    assert_eq!((alder.junior, alder.rating, cedar.rating), (true, Some(1900), Some(1777)));
+    assert!(["oakley-omar", "birch-ben-leeds"].iter().all(|key| table.player(key).is_some()));
+    assert_eq!(QUICK.screen(&event.store, &all()).unwrap().players.len(), 10);
+
+    assert_eq!(event.store.add(Input::text(round(1))).unwrap().outranked, [1, 2].into());
+    assert!(!folder.text("book").contains("Rowan"));
+    let undone = Vec::from_iter(std::iter::from_fn(|| undo(&mut event.store)));
+    assert_eq!((undone.len(), undone[6].as_str()), (12, "the withdrawal of entry 5"));
+    assert!(event.crosstable().unwrap().games.is_empty());
+}
+
 #[test]
 fn evidence_gives_the_screen_of_its_games() {
     let fresh = QUICK.screen(&two_games(), &all()).unwrap().players;

@@ -15,16 +15,16 @@ class Added(NamedTuple):
     new: int
     known: int
     corrected: int
-    """Known games that now have more moves, clocks, or another result or rating."""
+    """Known games that the new records changed."""
     dropped: int
     """Known games that were dropped, and stay so."""
 
 
 class Undone(NamedTuple):
     name: str | None
-    """The name that a merge or a split had given, or that was marked in the app."""
+    """The file that had been added, or the player who had been marked or given games."""
     games: int | None
-    """How many games a drop, or a replacement in the app, had set aside."""
+    """How many games it was about."""
 
 
 @dataclass(frozen=True)
@@ -76,17 +76,26 @@ class Casebook:
         """Sets games aside, also if they are added again. Returns how many."""
         return self._native().drop({"event": event, "game": game})
 
+    def log(self) -> pa.Table:
+        """A row for each addition and correction. Its `id` is the number that `withdraw` takes."""
+        return table(self._native().log())
+
     def undo(self) -> Undone:
-        """Takes back the latest correction, other than an erasure."""
+        """Takes back the latest addition, correction or withdrawal, but never an erasure."""
         return Undone(*self._native().undo())
 
-    def erase(self, name: str | int) -> int:
+    def withdraw(self, entry: int | Iterable[int]) -> Undone:
+        """Takes back entries of the log, however old they are. `undo` brings them back."""
+        return Undone(*self._native().withdraw({"entry": entry}))
+
+    def erase(self, name: str | int, *, cache: o.File | bool | None = None) -> int:
         """Removes a player's names, ratings and evidence for good. Returns from how many games.
 
-        Their opponents keep those games. Copies, reports and downloads still have the name.
+        Their opponents keep those games. Downloads in the cache that have the name are deleted.
+        Your own files, reports and copies of the casebook still have it.
         """
-        games, events = self._native().erase(str(name))
-        warn([f'warning: the event "{e}" stays, though it has a part of the name' for e in events])
+        games, messages = self._native().erase(str(name), {"cache": cache})
+        warn(messages)
         return games
 
     def __fspath__(self) -> str:
