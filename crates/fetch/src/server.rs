@@ -5,23 +5,22 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 use ureq::{
     Agent, Body, Proxy,
     http::{Request, Response, Uri},
-    tls::TlsConfig,
+    tls::{RootCerts, TlsConfig},
 };
 
-use crate::FetchError;
+use crate::{FetchError, Token};
 
-const USER_AGENT: &str =
-    concat!("kempelen/", env!("CARGO_PKG_VERSION"), " (chess analysis; downloads finished games)");
+/// Windows holds the certificates with which a school's or a firm's network inspects traffic.
+const ROOT_CERTIFICATES: RootCerts =
+    if cfg!(windows) { RootCerts::PlatformVerifier } else { RootCerts::WebPki };
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
-pub(crate) const TOKEN_VARIABLE: &str = "LICHESS_TOKEN";
 
-/// Has no `Debug`, so that nothing can print the token.
 pub(crate) struct Server {
     /// Scheme, host and port. No request goes anywhere else.
     origin: String,
     /// The path under which the API lies, usually empty.
     pub root: String,
-    token: Option<String>,
+    token: Option<Token>,
     agent: Agent,
 }
 
@@ -29,32 +28,31 @@ impl Server {
     pub fn new(
         variable: &'static str,
         address: &str,
-        token: Option<&str>,
+        token: Option<Token>,
         timeout: Duration,
     ) -> Result<Self, FetchError> {
-        let wrong = |variable, problem| Err(FetchError::Setting { variable, problem });
+        let wrong = |problem| Err(FetchError::Setting { variable, problem });
         let uri: Uri = address.parse().unwrap_or_default();
         let (Some(scheme @ ("http" | "https")), Some(authority), false) =
             (uri.scheme_str(), uri.authority(), address.contains(['@', '?', '#']))
         else {
-            return wrong(variable, "is not an address of the form https://HOST");
+            return wrong("is not an address of the form https://HOST");
         };
         let is_local = is_loopback(authority.host());
         if token.is_some() && scheme == "http" && !is_local {
-            return wrong(variable, "must begin with https while LICHESS_TOKEN is set");
-        }
-        if token.is_some_and(|token| !token.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_'))
-        {
-            return wrong(TOKEN_VARIABLE, "may hold only letters, digits and underscores");
+            return wrong("must begin with https, since the token would travel in the clear");
         }
         #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly")]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let config = Agent::config_builder()
             .tls_config(
-                TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build(),
+                TlsConfig::builder()
+                    .root_certs(ROOT_CERTIFICATES)
+                    .unversioned_rustls_crypto_provider(cryptography)
+                    .build(),
             )
             .proxy(Proxy::try_from_env().filter(|_| !is_local))
-            .user_agent(USER_AGENT)
+            .user_agent(user_agent())
             .http_status_as_error(false)
             .max_redirects(0)
             .timeout_resolve(Some(CONNECT_TIMEOUT))
@@ -64,7 +62,7 @@ impl Server {
         Ok(Self {
             origin: format!("{scheme}://{authority}"),
             root: uri.path().trim_end_matches('/').to_owned(),
-            token: token.map(str::to_owned),
+            token,
             agent: config.build().into(),
         })
     }
@@ -82,7 +80,7 @@ impl Server {
     ) -> Result<Response<Body>, ureq::Error> {
         let mut request = Request::get(format!("{}{path}", self.origin)).header("Accept", accept);
         if let Some(token) = &self.token {
-            request = request.header("Authorization", format!("Bearer {token}"));
+            request = request.header("Authorization", token.header());
         }
         match body {
             Some(body) => self
@@ -97,6 +95,16 @@ impl Server {
         let path = location.strip_prefix(&self.origin).unwrap_or(location);
         (path.starts_with('/') && !path.starts_with("//")).then_some(path)
     }
+}
+
+/// Both sites ask for a way to reach a program's makers, which is the package's `repository`.
+fn user_agent() -> String {
+    let address = match env!("CARGO_PKG_REPOSITORY") {
+        "" => String::new(),
+        address => format!("; +{address}"),
+    };
+    let version = env!("CARGO_PKG_VERSION");
+    format!("kempelen/{version} (chess analysis; downloads finished games{address})")
 }
 
 fn is_loopback(host: &str) -> bool {

@@ -66,7 +66,7 @@ impl Label {
     }
 
     pub fn folded(&self) -> Label {
-        Label { name: fold_name(&self.name), ..*self }
+        Label { name: self.platform.name_key(&self.name), ..*self }
     }
 
     /// By its name, its ID, or its name after its site. `wanted` is folded.
@@ -84,11 +84,7 @@ impl Label {
 }
 
 pub(crate) fn platform_name(platform: Platform) -> &'static str {
-    match platform {
-        Platform::Lichess => "lichess",
-        Platform::ChessCom => "chesscom",
-        _ => "other",
-    }
+    platform.name()
 }
 
 impl Mark {

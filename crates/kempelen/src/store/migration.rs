@@ -43,8 +43,8 @@ const CLEAR_AWAY: &str = "
     DROP TABLE correction; DROP TABLE dropped; DROP TABLE old_game;
     UPDATE entry SET time = NULL;";
 
-/// By each folded label: the name as it is written, and its games.
-type Played = BTreeMap<Label, (String, BTreeSet<usize>)>;
+/// By each folded label: the names that its tags have, and its games.
+type Played = BTreeMap<Label, (BTreeSet<String>, BTreeSet<usize>)>;
 
 /// Gives an empty file its tables, and brings one of an earlier format up to date.
 pub(super) fn prepare(database: &Database) -> Result<()> {
@@ -117,9 +117,10 @@ fn write_log(games: &Games, format: u32) -> Result<()> {
         if format == 1 {
             from_format_1(&mut game, is_listed);
         }
-        for player in &game.players {
-            let label = Label::of(player);
-            played.entry(label.folded()).or_insert((label.name, BTreeSet::new())).1.insert(number);
+        for (player, tag) in game.players.iter().zip(["White", "Black"]) {
+            let (names, numbers) = played.entry(Label::of(player).folded()).or_default();
+            names.insert(game.tag(tag).unwrap_or_default().into());
+            numbers.insert(number);
         }
         // The record gets back its own round, by which its file is known.
         let former = game.with_former_round();
@@ -178,8 +179,10 @@ fn rules(
     played: &Played,
     latest: &dyn Fn(usize) -> usize,
 ) -> Result<BTreeMap<u32, Rule>> {
-    // Some games are now seen to be of another platform, and their corrections must follow.
-    let by_name = played.keys().map(|own| ((fold_name(&own.name), own.fide_id), own));
+    // Some tags now give another platform or name, and their corrections must follow.
+    let by_name = played.iter().flat_map(|(label, (names, _))| {
+        names.iter().map(move |name| ((fold_name(name), label.fide_id), label))
+    });
     let by_name = HashMap::<_, _>::from_iter(by_name);
     let found = |label: &Label| {
         let same = played.get_key_value(&label.folded()).map(|own| own.0);
@@ -199,8 +202,10 @@ fn rules(
         let to = Label { platform: found(&to).map_or(to.platform, |own| own.platform), ..to };
         let (event, game): (Option<String>, Option<u32>) = (row.get(4)?, row.get(5)?);
         let mark = Mark { junior: row.get(9)?, rating: row.get(10)? };
-        let (name, games) =
-            (played.get(&from).map_or(&from.name, |own| &own.0).clone(), BTreeSet::new());
+        let (name, games) = (
+            played.get(&from).and_then(|own| own.0.first()).unwrap_or(&from.name).clone(),
+            BTreeSet::new(),
+        );
         let rule = rules.entry(row.get(0)?).or_insert(Rule {
             name,
             from: BTreeSet::new(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kempelen_games::{Game, fold_name, is_placeholder};
+use kempelen_games::{Game, Platform, fold_name, is_placeholder};
 use serde::Serialize;
 
 use super::{
@@ -77,6 +77,13 @@ impl Subject {
         let fits = |label: &Label| label.is_called(&folded);
         let mut found =
             Vec::from_iter(named(catalogue).filter(|identity| identity.labels.iter().any(fits)));
+        // On some servers, names that differ only in case or spacing are two accounts.
+        let is_exact = |own: &&Identity| own.name == wanted.trim_start_matches("server:");
+        if found.iter().all(|own| own.labels[0].platform == Platform::Server)
+            && found.iter().any(is_exact)
+        {
+            found.retain(is_exact);
+        }
         // Whoever has an ID goes by that, so a handle with a site means the one without.
         let has_id = |identity: &&Identity| label_of(identity).fide_id.is_some();
         if folded.contains(':') && !found.iter().all(has_id) {

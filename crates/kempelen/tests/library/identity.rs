@@ -117,3 +117,14 @@ fn nameless_sides_of_different_inputs_are_different_players() {
     store.add(Input::text("1. d4 d5 *")).unwrap();
     assert_eq!(QUICK.rate(&store, &all()).unwrap().players.len(), 4);
 }
+
+#[test]
+fn accounts_that_differ_only_in_case_are_corrected_apart() {
+    let game =
+        |name| format!(r#"[Site "FICS freechess.org"] [White "{name}"] [Black "ben"] 1. e4 1-0 "#);
+    let mut store = store(&(game("Ann") + &game("ann").replace("e4", "d4")));
+    store.merge("ann", "anna").unwrap();
+    store.erase("Ann").unwrap();
+    let names = store.people().unwrap().into_iter().map(|person| person.name);
+    assert_eq!(Vec::from_iter(names), ["anna", "ben"]);
+}
