@@ -9,7 +9,7 @@ use crate::{
     error::Result,
     note::Note,
     players::{PlayerGames, keys},
-    store::{Entry, Scope, Store, platform_name},
+    store::{Entry, Scope, Store},
 };
 
 /// An event is under way if it has a game within so many days of the casebook's latest.
@@ -140,7 +140,7 @@ fn participants(players: &[PlayerGames]) -> Vec<Participant> {
             handle: match player.fide_id {
                 _ if bearers[&fold_name(&name)] == 1 => name.clone(),
                 Some(id) => id.to_string(),
-                None => format!("{}:{name}", platform_name(tags[0].platform)),
+                None => format!("{}:{name}", tags[0].platform.name()),
             },
             name,
             fide_id: player.fide_id,

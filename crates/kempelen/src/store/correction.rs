@@ -71,7 +71,7 @@ impl Label {
 
     /// By its name, its ID, or its name after its site. `wanted` is folded.
     pub fn is_called(&self, wanted: &str) -> bool {
-        let (name, site) = (fold_name(&self.name), platform_name(self.platform));
+        let (name, site) = (fold_name(&self.name), self.platform.name());
         wanted == name
             || wanted == format!("{site}:{name}")
             || self.fide_id.is_some_and(|id| wanted == id.to_string())
@@ -81,10 +81,6 @@ impl Label {
         (player.name, player.fide_id, player.platform) =
             (self.name.clone(), self.fide_id, self.platform);
     }
-}
-
-pub(crate) fn platform_name(platform: Platform) -> &'static str {
-    platform.name()
 }
 
 impl Mark {

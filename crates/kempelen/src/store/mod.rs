@@ -43,7 +43,6 @@ pub use aliases::Alias;
 pub(crate) use aliases::Nameless;
 pub(crate) use cohort::{Cohort, Purpose};
 pub use correction::Mark;
-pub(crate) use correction::platform_name;
 pub use erasure::Erased;
 pub use handle::Store;
 pub use loaded::Loaded;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{
     action::Action,
     catalogue::{Catalogue, Identity, Listing},
-    correction::{Label, Mark, Rule, platform_name},
+    correction::{Label, Mark, Rule},
     games::Games,
     history::{self, GameRecord},
     scope::suggestions,
@@ -24,7 +24,7 @@ use crate::{
 pub struct Person {
     pub name: String,
     pub fide_id: Option<u64>,
-    /// `lichess`, `chesscom` or `other`.
+    /// `lichess`, `chesscom`, `server` or `other`.
     pub site: &'static str,
     pub games: usize,
     pub events: usize,
@@ -57,7 +57,7 @@ impl Person {
             Person {
                 name,
                 fide_id,
-                site: platform_name(platform),
+                site: platform.name(),
                 games: identity.sides.len(),
                 events: BTreeSet::from_iter(played().map(|listing| &listing.event)).len(),
                 from: dates().min().map(|date| date.to_string()),
@@ -112,7 +112,7 @@ impl Subject {
             ref several => {
                 let handle = |label: &Label| match label.fide_id.map(|id| id.to_string()) {
                     Some(id) if id != folded => format!("\"{id}\""),
-                    _ => format!("\"{}:{}\"", platform_name(label.platform), label.name),
+                    _ => format!("\"{}:{}\"", label.platform.name(), label.name),
                 };
                 Err(StoreError::Several(wanted.into(), several.iter().map(handle).collect()))
             }

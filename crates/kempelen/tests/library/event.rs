@@ -94,7 +94,7 @@ fn an_updated_list_keeps_the_chosen_columns_and_the_preview_shows_what_changes()
     batch.push("1.pgn", round(1).replacen("1-0", "0-1", 2).as_bytes()).unwrap();
     let preview = serde_json::json!(event.preview(&batch, &Choices::default()));
     assert_eq!(preview["list"]["chosen"], serde_json::json!(["rating=1"]));
-    let (game, rating) = (&list(&preview, "games")[..], &list(&preview, "ratings")[..]);
+    let (game, rating) = (list(&preview, "games"), list(&preview, "ratings"));
     assert!(game.len() == 1 && game[0]["number"] == 1 && game[0]["differences"][0]["to"] == "0-1");
     assert!(
         rating.len() == 1
