@@ -270,7 +270,7 @@ impl Adder<'_> {
             return Ok(());
         }
         let is_copy = |old: &&Version| {
-            file.is_as_old_as(old) || versions::says_the_same(&old.record.game, &record.game)
+            file.is_as_old_as(old) || versions::revisions(&old.record.game, &record.game).is_empty()
         };
         let Some(first) = history.iter().find(is_copy) else { return Ok(()) };
         skipped.reason = format!("it is a duplicate of {}", cite(&first.record.game));

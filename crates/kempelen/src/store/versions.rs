@@ -4,7 +4,7 @@ use std::{cmp::Ordering, collections::HashMap};
 
 use kempelen_games::{Game, Inferred, Player, Relation, Signature, is_placeholder};
 use serde::Serialize;
-use shakmaty::{ByColor, Color};
+use shakmaty::{ByColor, Color, Position};
 
 use super::{
     action::Labels,
@@ -12,6 +12,7 @@ use super::{
     history::Version,
     slot::is_same_person,
 };
+use crate::notation::notation;
 
 /// One respect in which a game was corrected.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -78,12 +79,14 @@ pub(crate) fn revisions(old: &Game, new: &Game) -> Vec<Revised> {
     fn text(value: Option<impl ToString>) -> String {
         value.map_or("none".into(), |value| value.to_string())
     }
+    // Where they part, or else where each ends.
     let parting = old.moves.iter().zip(&new.moves).position(|(own, other)| own != other);
     let aspects = |game: &Game| {
-        let moves = match parting {
-            Some(ply) => format!("{} at move {}", game.uci_moves()[ply], ply / 2 + 1),
-            None => format!("{} plies", game.moves.len()),
-        };
+        let (mut position, ply) =
+            (game.start.clone(), parting.unwrap_or(game.moves.len().saturating_sub(1)));
+        game.moves[..ply].iter().for_each(|&m| position.play_unchecked(m));
+        let played = text(game.moves.get(ply).map(|&m| notation(&position, m)));
+        let moves = if parting.is_some() { played } else { format!("ending with {played}") };
         let mut aspects = vec![
             ("result".to_owned(), text(game.result)),
             ("round".into(), text(game.round())),

@@ -129,7 +129,8 @@ fn a_game_that_was_still_going_on_is_completed_and_two_versions_in_one_file_are_
     assert_fails(QUICK.screen(&folder.book(), &all()), "in progress");
     QUICK.rate(&folder.book(), &all()).unwrap();
 
-    assert_eq!(folder.book().add(Input::text(game)).unwrap().corrected, 1);
+    let added = folder.book().add(Input::text(game)).unwrap();
+    assert_eq!((added.corrected, &*added.revisions[&1][1].from), (1, "ending with 21... Rxf8"));
     assert_eq!(screen(&folder.book()), screen(&store(game)));
     let retyped = game.replace("43. b7 Rbxb7 44. Rxb7", "43. h3");
     let both = Input::text(retyped.clone() + game);

@@ -110,24 +110,26 @@ fn state(store: &Store) -> Vec<String> {
     games
 }
 
-/// A change that is soon taken back. It may be refused, as when its player has no game yet.
-fn blunder(event: &mut Event, folder: &Folder, rng: &mut StdRng) -> bool {
+/// A change that is soon taken back. It may be refused, or repeat one that is in force.
+fn blunder(event: &mut Event, folder: &Folder, rng: &mut StdRng) {
     let (games, store) = (event.crosstable().unwrap().games, &mut event.store);
-    let Some(game) = games.get(rng.random_range(0..10)) else { return false };
+    let Some(game) = games.get(rng.random_range(0..10)) else { return };
     let (name, part) = (&game.players.white.name, Part { numbers: &[game.index], events: &[] });
     let add_text = |text: &str| {
         let mut batch = Batch::new_in(&folder.path("")).unwrap();
         batch.push("wrong", text.as_bytes()).unwrap();
-        Event::open(&folder.path("book.casebook")).unwrap().add(&batch, &Choices::default()).is_ok()
+        Event::open(&folder.path("book.casebook"))
+            .unwrap()
+            .add(&batch, &Choices::default())
+            .unwrap();
     };
+    let married = if name.starts_with("Alder") { "Oakley, Ann" } else { "Yew, Yann" };
     match rng.random_range(0..7) {
-        0 => store
-            .merge(name, if name.starts_with("Alder") { "Oakley, Ann" } else { "Yew, Yann" })
-            .is_ok(),
-        1 => store.split(name, part, "Yew, Yara").is_ok(),
-        2 => store.mark(name, Mark { junior: Some(true), rating: Some(1234) }).is_ok(),
-        3 => store.drop_games(part).is_ok(),
-        4 => store.replace(game.index, parsed(&mistaken(&game.to_pgn(), 1))).is_ok(),
+        0 => drop(store.merge(name, married)),
+        1 => drop(store.split(name, part, "Yew, Yara")),
+        2 => drop(store.mark(name, Mark { junior: Some(true), rating: Some(1234) })),
+        3 => assert_eq!(store.drop_games(part).unwrap(), 1),
+        4 => store.replace(game.index, parsed(&mistaken(&game.to_pgn(), 1))).unwrap(),
         5 => add_text(LIST),
         // Another round's games, under this one's number and with another spelling.
         _ => add_text(
@@ -183,11 +185,15 @@ fn play(seed: u64) {
                 }
                 in_force.insert(time, last(&event));
             }
-            2 if !unread.is_empty() && blunder(&mut event, &folder, &mut rng) => match rng.random()
-            {
-                true => drop(event.store.undo().unwrap()),
-                false => blunders.push(last(&event)),
-            },
+            2 if !unread.is_empty() => {
+                let before = event.revision().unwrap();
+                blunder(&mut event, &folder, &mut rng);
+                match rng.random() {
+                    _ if event.revision().unwrap() == before => {}
+                    true => drop(event.store.undo().unwrap()),
+                    false => blunders.push(last(&event)),
+                }
+            }
             3 if !blunders.is_empty() => {
                 let entry = blunders.remove(rng.random_range(0..blunders.len()));
                 event.store.withdraw(&[entry]).unwrap();
@@ -236,8 +242,10 @@ fn play(seed: u64) {
 
 #[test]
 fn any_history_ends_as_its_final_versions_do_and_an_erasure_leaves_no_spelling() {
-    let seeds = std::env::var("HISTORIES").map_or(20, |seeds| seeds.parse().unwrap());
-    (0..seeds).for_each(play);
+    // A longer search takes their number from this variable.
+    let seeds = std::env::var("KEMPELEN_HISTORIES").map_or(20, |seeds| seeds.parse().unwrap());
+    let failed = (0..seeds).filter(|&seed| std::panic::catch_unwind(|| play(seed)).is_err());
+    assert_eq!(Vec::from_iter(failed), Vec::<u64>::new());
 }
 
 #[test]
