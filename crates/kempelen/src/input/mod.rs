@@ -10,6 +10,7 @@ pub(crate) mod shard;
 pub use download::{download, has_lichess_token, read_game_list, set_lichess_token};
 pub use kempelen_fetch::{TOKEN_PAGE, Token, TokenError};
 pub use rating_file::RatingFile;
+pub(crate) use rating_file::place_of;
 pub(crate) use records::{Record, Records};
 pub use settings::{Input, read_text};
 pub use shard::Shard;

@@ -1,14 +1,16 @@
-//! Who is in a store, and the merges and splits that set it right.
+//! Who is in a store, and the corrections that set it right.
 
 use std::collections::BTreeSet;
 
-use kempelen_games::{fold_name, is_placeholder};
+use kempelen_games::{Game, Platform, fold_name, is_placeholder};
 use serde::Serialize;
 
 use super::{
+    action::Action,
     catalogue::{Catalogue, Identity, Listing},
-    correction::{Correction, Label, Mark, next_step, platform_name},
+    correction::{Label, Mark, Rule},
     games::Games,
+    history::{self, GameRecord},
     scope::suggestions,
 };
 use crate::{
@@ -22,7 +24,7 @@ use crate::{
 pub struct Person {
     pub name: String,
     pub fide_id: Option<u64>,
-    /// `lichess`, `chesscom` or `other`.
+    /// `lichess`, `chesscom`, `server` or `other`.
     pub site: &'static str,
     pub games: usize,
     pub events: usize,
@@ -55,7 +57,7 @@ impl Person {
             Person {
                 name,
                 fide_id,
-                site: platform_name(platform),
+                site: platform.name(),
                 games: identity.sides.len(),
                 events: BTreeSet::from_iter(played().map(|listing| &listing.event)).len(),
                 from: dates().min().map(|date| date.to_string()),
@@ -73,8 +75,20 @@ impl Subject {
     pub fn find(catalogue: &Catalogue, wanted: &str) -> Result<Subject, StoreError> {
         let folded = fold_name(wanted);
         let fits = |label: &Label| label.is_called(&folded);
-        let found =
+        let mut found =
             Vec::from_iter(named(catalogue).filter(|identity| identity.labels.iter().any(fits)));
+        // On some servers, names that differ only in case or spacing are two accounts.
+        let is_exact = |own: &&Identity| own.name == wanted.trim_start_matches("server:");
+        if found.iter().all(|own| own.labels[0].platform == Platform::Server)
+            && found.iter().any(is_exact)
+        {
+            found.retain(is_exact);
+        }
+        // Whoever has an ID goes by that, so a handle with a site means the one without.
+        let has_id = |identity: &&Identity| label_of(identity).fide_id.is_some();
+        if folded.contains(':') && !found.iter().all(has_id) {
+            found.retain(|identity| !has_id(identity));
+        }
         let labels = BTreeSet::from_iter(found.iter().map(|identity| label_of(identity)));
         match Vec::from_iter(labels)[..] {
             [] => {
@@ -98,7 +112,7 @@ impl Subject {
             ref several => {
                 let handle = |label: &Label| match label.fide_id.map(|id| id.to_string()) {
                     Some(id) if id != folded => format!("\"{id}\""),
-                    _ => format!("\"{}:{}\"", platform_name(label.platform), label.name),
+                    _ => format!("\"{}:{}\"", label.platform.name(), label.name),
                 };
                 Err(StoreError::Several(wanted.into(), several.iter().map(handle).collect()))
             }
@@ -129,21 +143,16 @@ impl Subject {
         }
     }
 
-    /// Stores one step, which holds in each of some events or games.
-    fn correct(
-        &self,
-        games: &Games,
-        occasions: &[(Option<String>, Option<usize>)],
-        (to, mark): (&Label, Mark),
-    ) -> Result<()> {
-        let step = next_step(games.connection)?;
-        for from in &self.labels {
-            for (event, game) in occasions.iter().cloned() {
-                Correction { step, from: from.clone(), event, game, to: to.clone(), mark }
-                    .store(games.connection)?;
-            }
+    /// A merge of their games at `places`.
+    fn rule(&self, catalogue: &Catalogue, places: &BTreeSet<usize>, to: Label) -> Rule {
+        Rule {
+            name: self.label.name.clone(),
+            from: self.labels.clone(),
+            games: places.iter().map(|&place| catalogue.listings[place].number).collect(),
+            events: None,
+            to,
+            mark: Mark::default(),
         }
-        Ok(())
     }
 }
 
@@ -178,7 +187,7 @@ pub(super) fn merge(games: &Games, name: &str, into: &str) -> Result<usize> {
     let catalogue = Catalogue::read(games)?;
     let subject = Subject::find(&catalogue, name)?;
     let to = subject.heir(&catalogue, into, &subject.places, subject.label.fide_id)?;
-    subject.correct(games, &[(None, None)], (&to, Mark::default()))?;
+    games.log.append(&Action::Merge(subject.rule(&catalogue, &subject.places, to)))?;
     Ok(subject.places.len())
 }
 
@@ -188,10 +197,8 @@ pub(super) fn split(games: &Games, name: &str, part: Part, namesake: &str) -> Re
     let places =
         part.among(&catalogue.listings, &subject.places, &format!(" of {}", subject.label.name))?;
     let to = subject.heir(&catalogue, namesake, &places, None)?;
-    // By number too, so that it holds if they are filed under another event.
-    let events = part.events.iter().map(|event| (Some(fold_name(event)), None));
-    let numbers = places.iter().map(|&place| (None, Some(catalogue.listings[place].number)));
-    subject.correct(games, &Vec::from_iter(events.chain(numbers)), (&to, Mark::default()))?;
+    let events = Some(part.events.iter().map(|event| fold_name(event)).collect());
+    games.log.append(&Action::Split(Rule { events, ..subject.rule(&catalogue, &places, to) }))?;
     Ok(places.len())
 }
 
@@ -201,8 +208,28 @@ pub(super) fn mark(games: &Games, name: &str, mark: Mark) -> Result<()> {
     } else if mark.rating.is_some_and(|rating| !(100..=4500).contains(&rating)) {
         return Err(StoreError::Refused("a rating lies between 100 and 4500").into());
     }
-    let subject = Subject::find(&Catalogue::read(games)?, name)?;
-    subject.correct(games, &[(None, None)], (&subject.label, mark))
+    let catalogue = Catalogue::read(games)?;
+    let subject = Subject::find(&catalogue, name)?;
+    let rule = subject.rule(&catalogue, &subject.places, subject.label.clone());
+    games.log.append(&Action::Mark(Rule { mark, ..rule })).map(drop)
+}
+
+pub(super) fn drop_games(games: &Games, part: Part) -> Result<usize> {
+    let listings = Catalogue::read(games)?.listings;
+    let places = part.among(&listings, &(0..listings.len()).collect(), "")?;
+    let numbers = places.iter().map(|&place| listings[place].number).collect();
+    games.log.append(&Action::Drop { games: numbers }).map(|_| places.len())
+}
+
+pub(super) fn replace(games: &Games, number: usize, mut game: Game) -> Result<()> {
+    games.row(number)?.ok_or_else(|| StoreError::NoSuchGames(format!("game {number}")))?;
+    game.set_index(number);
+    let mut record = GameRecord::of(game);
+    record.scrub_like(&games.history(number)?);
+    record.insert(games.connection, games.is_casebook)?;
+    games.index(number, &record.game, &Default::default())?;
+    let entry = games.log.append(&Action::Replacement { game: number })?;
+    history::tell(games.connection, number, entry, record.id)
 }
 
 fn named(catalogue: &Catalogue) -> impl Iterator<Item = &Identity> {
