@@ -15,6 +15,10 @@ function addressForm() {
       `Of a player, it gets the latest ${HOME.latest_games} games.`));
 }
 
+const gamesSoFar = html("p", { role: "status" });
+const countGames = () =>
+  gamesSoFar.replaceChildren(EVENT.games.length > 0 ? html("a", { href: eventAddress(["games"]) }, `${count(EVENT.games.length, "game")} so far`) : "No game so far");
+
 function following() {
   const { followed, reading } = EVENT.settings;
   const folder = html("code", {}, EVENT.folder);
@@ -28,6 +32,7 @@ function following() {
   return html("div", { class: "finding" },
     html("p", {}, html("b", {}, "Following "), followed.address ? html("code", {}, followed.address) : folder),
     html("p", { class: "aside" }, `Each game is added once it has a result${followed.address ? ", within a minute" : ""}, for as long as Kempelen runs.`),
+    gamesSoFar,
     readingFields(reading, set),
     buttons(button("Stop following", () => saveSettings({ followed: null }))));
 }
@@ -51,6 +56,7 @@ async function addView() {
       html("h2", {}, "Or paste an address"), addressForm(),
       html("h2", {}, EVENT.settings.followed ? "Games that come by themselves" : "Or follow a folder"), following(),
     ];
-    return { title: `${EVENT.name}: Add games`, isForm: true, elements };
+    countGames();
+    return { title: `${EVENT.name}: Add games`, isForm: true, elements, update: countGames };
   };
 }

@@ -3,7 +3,7 @@
 let [HOME, EVENT] = [null, null];
 
 // What the view on the screen was made from.
-const shown = { revision: 0, document: null, isLoading: false, turn: 0 };
+const shown = { kind: null, revision: 0, document: null, isLoading: false, turn: 0 };
 
 const eventAddress = (parts, name = EVENT.name) => `#${["event", name, ...parts].map(encodeURIComponent).join("/")}`;
 const playerAddress = ({ key }) => eventAddress(["player", key]);
@@ -70,7 +70,7 @@ async function show({ isUnasked } = {}) {
   let [kind, draw] = [null, homeView];
   shown.isLoading = true;
   try {
-    const path = `event/${encodeURIComponent(name)}`;
+    const path = eventPath(name ?? "");
     const [home, status] = await Promise.all([ask("home"), name ? ask(`${path}/status`) : null]);
     const isKnown = EVENT?.name === name && EVENT?.revision === status?.revision;
     const event = !name ? null : isKnown ? EVENT : await ask(path);
@@ -80,7 +80,8 @@ async function show({ isUnasked } = {}) {
       const first = EVENT.settings.unscreened ? "players" : "sheet";
       kind = !EVENT.games.length && !EVENT.latest_correction ? "add" : Object.hasOwn(VIEWS, wanted ?? "") ? wanted : first;
       [shown.revision, shown.document] = [EVENT.revision, documentState()];
-      draw = await VIEWS[kind](rest);
+      // A form keeps what the user has filled in, and only what is around it changes.
+      draw = isUnasked && view.isForm && kind === shown.kind ? null : await VIEWS[kind](rest);
     }
   } catch (error) {
     if (turn !== shown.turn) return;
@@ -92,7 +93,10 @@ async function show({ isUnasked } = {}) {
   shown.isLoading = false;
   if (isUnasked && (isPressed || document.querySelector("dialog"))) return void (shown.revision = -1);
   drawStatus();
-  turnTo(() => framed(draw(), kind));
+  shown.kind = kind;
+  if (draw) return turnTo(() => framed(draw(), kind));
+  document.querySelector(".tabs").replaceWith(tabs(kind));
+  view.update?.();
 }
 
 // Unlike a link, it tells when the view is there.

@@ -8,29 +8,40 @@ const UNDONE = {
 };
 const undone = (correction) => Object.entries(correction).map(([kind, what]) => UNDONE[kind](what))[0];
 
+// Returns a function that tells where the page's player or game is after a correction, which may
+// have given them another name or taken them away.
+function whereNext() {
+  const [, , kind, key, ...rest] = addressParts();
+  const player = kind === "player" && EVENT.players.find((own) => own.key === key);
+  const sides = !player ? [] : gamesOf(player).map(({ number, players }) => [number, players.indexOf(EVENT.players.indexOf(player))]);
+  const gameOf = (number) => EVENT.games.find((game) => game.number === Number(number));
+  return () => {
+    if (kind === "game" && !gameOf(key)) return eventAddress(["games"]);
+    if (!player) return location.hash;
+    const heir = EVENT.players.find((own) => own.key === key) ?? sides.map(([number, side]) => EVENT.players[gameOf(number)?.players[side]]).find(Boolean);
+    return eventAddress(heir ? ["player", heir.key, ...(gameOf(rest[1]) ? rest : [])] : ["players"]);
+  };
+}
+
 // `after` gets the answer once the event is read again, and returns what to tell and perhaps where to go.
 async function correct(correction, after, { isFinal } = {}) {
+  const next = whereNext();
   const answer = await askEvent("correct", correction);
-  EVENT = await ask(`event/${encodeURIComponent(EVENT.name)}`);
+  EVENT = await ask(eventPath());
   const [text, target] = after(answer);
   document.querySelector("dialog")?.close();
-  await go(target ?? location.hash);
+  await go(target ?? next());
   tell(text, { action: !isFinal && button("Undo", undo(EVENT.latest_correction)) });
 }
 
 const undo = (latest) => () => correct({ undo: latest }, (what) => [`Took back ${undone(what)}.`], { isFinal: true });
 const undoButton = () => EVENT.latest_correction && button(`Undo ${undone(EVENT.latest_correction)}`, undo(EVENT.latest_correction));
 
-const isOnPlayer = () => addressParts()[2] === "player";
 const isOnGame = () => addressParts().includes("game", 2);
 const playerCalled = (text) => EVENT.players.find(({ handle }) => handle === text.trim());
 
 const merge = (player, into) =>
-  correct({ merge: { player: player.handle, into } }, (games) => {
-    const heir = playerCalled(into);
-    const target = heir ? playerAddress(heir) : eventAddress(["players"]);
-    return [`Gave ${count(games, "game")} of ${player.name} to ${heir?.name ?? into}.`, isOnPlayer() ? target : null];
-  });
+  correct({ merge: { player: player.handle, into } }, (games) => [`Gave ${count(games, "game")} of ${player.name} to ${playerCalled(into)?.name ?? into}.`]);
 
 const nameList = (id) => html("datalist", { id }, EVENT.players.map(({ name, handle }) => html("option", { value: handle }, name !== handle && name)));
 
@@ -70,10 +81,15 @@ const ratingDialog = (player) =>
   ], "Save", (form) =>
     correct({ mark: { player: player.handle, mark: { rating: Number(form.get("rating")) } } }, () => [`${player.name} is now rated ${form.get("rating")}.`]));
 
+// They hold names, in addresses and in searches.
+function forgetPlaces() {
+  sessionStorage.clear();
+  places.clear();
+}
+
 function eraseDialog(player) {
   const after = ({ games, events, entry_list }) => {
-    sessionStorage.clear();
-    places.clear();
+    forgetPlaces();
     const words = [
       `Erased the player from ${count(games, "game")}.`,
       entry_list && "The entry list is gone too; add it again without them.",

@@ -63,7 +63,7 @@ async function documentView(kind, [, key]) {
     usePage(page, [kind]);
     page.keys = [key];
     const file = `${page.title} - ${page.players[0].name}.html`;
-    const save = html("a", { class: "button", href: `event/${encodeURIComponent(EVENT.name)}/document.html`, download: file }, "Save as a file");
+    const save = html("a", { class: "button", href: `${eventPath()}/document.html`, download: file }, "Save as a file");
     const own = pageView(addressParts().slice(3));
     const top = own.keys
       ? html("p", { class: "aside back no-print" }, "‹ ", own.trail[0])

@@ -15,6 +15,24 @@ function engineAdvice() {
       html("code", {}, HOME.program), ". Then start Kempelen again."));
 }
 
+const renameDialog = (name) =>
+  dialog(`Rename ${name}`, field("The new name", html("input", { name: "name", required: true, maxlength: 60, value: name, autocomplete: "off", "aria-label": "The new name" })),
+    "Rename", async (form) => {
+      await ask(`${eventPath(name)}/rename`, form.get("name"));
+      await show();
+    });
+
+const deleteDialog = (name) =>
+  dialog(`Delete ${name}`, [
+    html("p", {}, "Its casebook is deleted, with all games, corrections and findings. Your own files, copies and printouts stay."),
+    html("p", {}, html("b", {}, "This cannot be undone.")),
+  ], "Delete for good", async () => {
+    const folder = await ask(`${eventPath(name)}/delete`, null);
+    forgetPlaces();
+    await show();
+    tell(`Deleted ${name}.${folder ? ` The files that were saved in ${folder} are still there.` : ""}`);
+  });
+
 function homeView() {
   const isWaiting = HOME.waiting.length > 0;
   const open = (name) => eventAddress(isWaiting ? ["add"] : [], name);
@@ -22,7 +40,11 @@ function homeView() {
     const name = await ask("events", { name: form.elements.name.value, unscreened: form.elements.unscreened.checked });
     location.hash = eventAddress(["add"], name);
   });
-  const row = ({ name, changed }) => [{ text: name, href: open(name) }, { text: new Date(changed * 1000).toLocaleDateString("en-GB", { dateStyle: "medium" }) }];
+  const row = ({ name, changed }) => [
+    { text: name, href: open(name) },
+    { text: new Date(changed * 1000).toLocaleDateString("en-GB", { dateStyle: "medium" }) },
+    { content: [button("Rename…", () => renameDialog(name), { "aria-label": `Rename ${name}` }), " ", button("Delete…", () => deleteDialog(name), { "aria-label": `Delete ${name}` })] },
+  ];
   return {
     title: "Kempelen",
     elements: [
@@ -32,7 +54,7 @@ function homeView() {
       isWaiting && html("div", { class: "finding" },
         html("p", {}, html("b", {}, "Which event are these for? "), HOME.waiting.map((file) => file.name).join(", ")),
         html("p", { class: "aside" }, "Open it below, or start a new one. ", button("Discard them", () => discard(HOME.waiting)))),
-      HOME.events.length > 0 && table({ headings: ["Event", ">Last changed"], rows: HOME.events.map(row) }),
+      HOME.events.length > 0 && table({ headings: ["Event", ">Last changed", ">"], rows: HOME.events.map(row) }),
       html("h2", {}, "Start an event"),
       html("form", { submit: start },
         html("p", { class: "line" },

@@ -2,12 +2,13 @@
 
 const number = (value) => ({ text: String(value ?? ""), value });
 const nameAt = (at) => EVENT.players[at]?.name ?? "?";
+const searchTerms = (player) => [player?.search, player?.fide_id].join(" ");
 const pairing = ({ round, players, result }) => [round && `round ${round}`, players.map(nameAt).join(" – "), result].filter(Boolean).join(", ");
 const gamesOf = (player) => EVENT.games.filter(({ players }) => players.some((at) => EVENT.players[at]?.key === player.key));
 
 function playersTable(players, live) {
   const row = (player) => [
-    { text: player.name, href: playerAddress(player) }, number(player.rating), { text: player.junior ? "yes" : "" },
+    { text: player.name, href: playerAddress(player), terms: searchTerms(player) }, number(player.rating), { text: player.junior ? "yes" : "" },
     number(player.games), number(player.performance.points), number(player.performance.rating),
   ];
   return table({ headings: ["Player", ">Rating", "Junior", ">Games", ">Points", ">Performance"], rows: players.map(row), live });
@@ -16,7 +17,7 @@ function playersTable(players, live) {
 function gamesTable(games, live) {
   const row = (game) => [
     number(game.number), number(game.round),
-    { text: game.players.map(nameAt).join(" – "), href: eventAddress(["game", game.number]) },
+    { text: game.players.map(nameAt).join(" – "), href: eventAddress(["game", game.number]), terms: game.players.map((at) => searchTerms(EVENT.players[at])).join(" ") },
     { text: game.result }, number(game.moves), { text: game.date },
   ];
   return table({ headings: [">Game", ">Round", "Players", "Result", ">Moves", "Date"], rows: games.map(row), live });

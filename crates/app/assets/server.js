@@ -13,7 +13,8 @@ async function ask(path, body) {
   return response.json();
 }
 
-const askEvent = (path, body) => ask(`event/${encodeURIComponent(EVENT.name)}/${path}`, body);
+const eventPath = (name = EVENT.name) => `event/${encodeURIComponent(name)}`;
+const askEvent = (path, body) => ask(`${eventPath()}/${path}`, body);
 
 // The library's messages may end with advice for the command line, which has buttons here.
 const plain = (text) =>

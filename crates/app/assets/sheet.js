@@ -1,7 +1,7 @@
 // The round sheet: whom to watch, and what to check before the next round.
 
 // On paper each list has at most so many entries, so that the sheet is one page.
-const PRINTED = { flagged: 12, rounds: 2, names: 20, pairs: 3 };
+const PRINTED = { flagged: 12, rounds: 2, names: 20, pairs: 3, reasons: 3 };
 
 function capped(entries, most, more) {
   entries.slice(most).forEach((entry) => entry.classList.add("no-print"));
@@ -11,6 +11,20 @@ function capped(entries, most, more) {
 const list = (items, most) => items.length > 0 && html("ul", { class: "checks" }, capped(items, most, (text) => html("li", { class: "only-print" }, text)));
 const item = (content, ...actions) => html("li", {}, html("span", {}, content), actions.length > 0 && html("span", { class: "buttons no-print" }, actions));
 const playerLink = (player) => html("a", { href: playerAddress(player) }, player.name);
+
+function names(players, most) {
+  const entries = players.map((player, order) => html("span", {}, order > 0 && "; ", playerLink(player)));
+  return capped(entries, most, (text) => html("span", { class: "only-print inline" }, ` ${text}`));
+}
+
+// A sheet that lies open on a desk is not seen, so it counts only once the arbiter does something on it.
+function markSeen() {
+  if (!view.unseen || !EVENT) return;
+  // If it fails, the same players are new once more.
+  askEvent("seen", view.unseen).catch(() => {});
+  view.unseen = null;
+}
+for (const kind of ["pointerdown", "keydown", "beforeprint"]) addEventListener(kind, markSeen);
 
 function watchTable(players, most) {
   const row = (player) => [
@@ -30,32 +44,31 @@ function watchSection() {
   if (!findings) return [html("h2", {}, "Newly flagged"), BLOCKS.caution("The games are not analysed yet, so nothing can be said of any player.")];
   const fresh = findings.players.filter((player) => player.is_new);
   const earlier = findings.players.filter((player) => !player.is_new);
+  const unjudged = ({ why, keys }) =>
+    item([html("b", {}, `${sentence(why)} `), names(EVENT.players.filter(({ key }) => keys.includes(key)), PRINTED.names)]);
   return [
     staleness(),
     html("h2", {}, "Newly flagged"),
-    fresh.length > 0 ? watchTable(fresh, PRINTED.flagged) : html("p", {}, "Nobody is newly flagged."),
-    earlier.length > 0 && [html("h2", {}, "Flagged before this round"), watchTable(earlier, Math.max(PRINTED.flagged - fresh.length, 2))],
+    fresh.length > 0 ? watchTable(fresh, PRINTED.flagged) : html("p", {}, "Nobody is newly flagged since you last saw this sheet."),
+    earlier.length > 0 && [html("h2", {}, "Flagged before"), watchTable(earlier, Math.max(PRINTED.flagged - fresh.length, 2))],
     html("p", { class: "aside" }, [
       findings.players.length > 0 && "Rarity is how many honest players ever score as high. It is evidence to weigh, not a verdict.",
       ...findings.notes.map(plain),
       "An ordinary result clears nobody.",
     ].filter(Boolean).join(" ")),
+    findings.unjudged.length > 0 && [html("h2", {}, "Not measured"), list(findings.unjudged.map(unjudged), PRINTED.reasons)],
   ];
 }
 
 function gameChecks() {
   const { empty_rounds, crowded_rounds, absences, doubled } = EVENT.sheet;
-  const isFull = (EVENT.findings?.players.length ?? 0) + doubled.length + EVENT.sheet.alike.length > 4;
-  const names = (places) => {
-    const entries = places.map((at, order) => html("span", {}, order > 0 && "; ", playerLink(EVENT.players[at])));
-    return capped(entries, PRINTED.names * (isFull ? 1 : 3), (text) => html("span", { class: "only-print inline" }, ` ${text}`));
-  };
+  const isFull = (EVENT.findings?.players.length ?? 0) + 2 * (EVENT.findings?.unjudged.length ?? 0) + doubled.length + EVENT.sheet.alike.length > 4;
   const gameLink = (number) => {
     const game = EVENT.games.find((own) => own.number === number);
     return [html("a", { href: eventAddress(["game", number]) }, `Game ${number}`), ` (${pairing(game)}, ${count(game.moves, "move")})`];
   };
   const rounds = (numbers) => `round${numbers.length > 1 ? "s" : ""} ${numbers.join(", ")}`;
-  const absent = ({ round, players }) => item([html("b", {}, `No game in round ${round}: `), names(players)]);
+  const absent = ({ round, players }) => item([html("b", {}, `No game in round ${round}: `), names(players.map((at) => EVENT.players[at]), PRINTED.names * (isFull ? 1 : 3))]);
   const isLatest = ({ round }) => round === EVENT.sheet.round;
   const earlier = absences.filter((own) => !isLatest(own));
   const lists = [
@@ -92,6 +105,7 @@ function sheetView() {
   return {
     title: `${EVENT.name}: ${title}`,
     footer: `${EVENT.name}: ${title} · Confidential`,
+    unseen: EVENT.findings && EVENT.revision,
     elements: html("div", { class: "sheet" },
       html("h1", {}, title),
       html("p", { class: "aside" }, `${EVENT.name} · ${count(games, "game")}, and ${EVENT.games.length} in all · ${count(EVENT.players.length, "player")} · ${now}`),

@@ -42,7 +42,7 @@ function drawStatus() {
 
 const documentState = () => JSON.stringify([STATUS?.document?.order, STATUS?.document?.standing.state]);
 
-// Also draws the view again if it is out of date, unless the user is filling something in.
+// Also draws the view again if it is out of date.
 async function poll() {
   const event = EVENT;
   if (!event) return;
@@ -55,7 +55,7 @@ async function poll() {
 
 async function refresh() {
   const isOld = EVENT && STATUS && (STATUS.revision > shown.revision || (view.watchesDocument && documentState() !== shown.document));
-  if (isOld && !shown.isLoading && !view.isForm && !document.querySelector("dialog")) await show({ isUnasked: true });
+  if (isOld && !shown.isLoading && !document.querySelector("dialog")) await show({ isUnasked: true });
 }
 
 async function keepPolling() {

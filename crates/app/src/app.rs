@@ -7,7 +7,7 @@ use std::{
 
 use kempelen::{
     Analyst, AnalystBuilder,
-    event::{Batch, clear_abandoned},
+    event::{Batch, Event, clear_abandoned},
 };
 use tokio::sync::Notify;
 
@@ -81,8 +81,10 @@ impl App {
             }
         }
         // The work that a closed laptop cut short goes on. Any fault shows when the event is opened.
-        if let Some(latest) = app.folder.events()?.first() {
-            let _ = app.event(&latest.name);
+        for (place, listed) in app.folder.events()?.iter().enumerate() {
+            if place == 0 || Event::is_following(&listed.path) {
+                let _ = app.event(&listed.name);
+            }
         }
         Ok(app)
     }
@@ -97,12 +99,39 @@ impl App {
         Ok(events[name].clone())
     }
 
+    /// Returns the name that it got.
+    pub fn rename(&self, name: &str, wanted: &str) -> Result<String> {
+        let (new, path) = self.folder.vacant(wanted, Some(name))?;
+        let renamed = self.while_closed(name, |old| Event::rename(old, &path));
+        // What it follows goes on, under whichever name it has now.
+        let _ = self.event(if renamed.is_ok() { &new } else { name });
+        renamed.map(|()| new)
+    }
+
+    /// Returns its folder, if files stay in that.
+    pub fn delete(&self, name: &str) -> Result<Option<PathBuf>> {
+        self.while_closed(name, |path| Ok(Event::delete(path)?.then(|| Event::folder_of(path))))
+    }
+
     pub fn change_batch(&self, change: impl FnOnce(&mut Batch) -> Result<()>) -> Result<()> {
         let mut slot = lock(&self.batch);
         let mut batch = slot.take().map_or_else(|| Batch::new_in(self.folder.path()), Ok)?;
         let changed = change(&mut batch);
         *slot = Some(batch).filter(|batch| !batch.files().is_empty());
         changed
+    }
+
+    fn while_closed<T>(
+        &self,
+        name: &str,
+        work: impl FnOnce(&Path) -> kempelen::Result<T>,
+    ) -> Result<T> {
+        let mut events = lock(&self.events);
+        let path = self.folder.existing(name)?;
+        Ok(match events.remove(name) {
+            Some(event) => event.close(|| work(&path)),
+            None => work(&path),
+        }?)
     }
 
     fn receive(&self, path: &Path) -> Result<()> {

@@ -3,7 +3,6 @@
 use std::{
     path::Path,
     sync::{Arc, OnceLock},
-    thread,
 };
 
 use kempelen::{
@@ -12,7 +11,10 @@ use kempelen::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::tracker::{Standing, Tracker, outcome};
+use crate::{
+    open_event::OpenEvent,
+    tracker::{Standing, Tracker, outcome},
+};
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Order {
@@ -45,14 +47,13 @@ impl Document {
     pub fn start(
         order: Order,
         scope: Scope,
-        casebook: &Path,
-        builder: &AnalystBuilder,
+        event: &OpenEvent,
     ) -> Document {
         let document =
             Document { order: order.clone(), tracker: Arc::default(), page: Arc::default() };
-        let builder = builder.clone().progress(document.tracker.clone());
-        let (page, path) = (document.page.clone(), casebook.to_owned());
-        thread::spawn(move || {
+        let builder = event.jobs.clone().progress(document.tracker.clone());
+        let (page, path) = (document.page.clone(), event.path.clone());
+        event.spawn(move || {
             page.get_or_init(|| outcome(|| make(&order, scope, &path, builder)).map(Arc::new));
         });
         document

@@ -23,6 +23,8 @@ pub struct Listed {
     pub name: String,
     /// In seconds since 1970.
     changed: u64,
+    #[serde(skip)]
+    pub path: PathBuf,
 }
 
 impl Folder {
@@ -55,7 +57,7 @@ impl Folder {
         events.sort_by_key(|event| Reverse(event.0));
         Ok(events
             .into_iter()
-            .map(|(changed, name)| Listed { name, changed: changed.as_secs() })
+            .map(|(changed, name)| Listed { path: self.file(&name), name, changed: changed.as_secs() })
             .collect())
     }
 
@@ -64,8 +66,9 @@ impl Folder {
         is_listed.then(|| self.file(name)).ok_or_else(|| Refusal::missing("event"))
     }
 
-    /// The nearest name to the wanted one that every system takes for a file, and that file.
-    pub fn vacant(&self, wanted: &str) -> Result<(String, PathBuf)> {
+    /// The nearest name to the wanted one that every system takes for a file, and that file. It
+    /// may be like that of the event that is `renamed`.
+    pub fn vacant(&self, wanted: &str, renamed: Option<&str>) -> Result<(String, PathBuf)> {
         let name = printable(wanted).replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "-");
         let name = name.trim_matches(|c: char| c == '.' || c.is_whitespace());
         let stem = name.split('.').next().unwrap_or_default().trim_end().to_uppercase();
@@ -80,6 +83,7 @@ impl Folder {
         } else if self
             .events()?
             .iter()
+            .filter(|event| Some(&*event.name) != renamed)
             .any(|event| event.name.to_lowercase() == name.to_lowercase())
         {
             Err(Refusal::new(format!("there is an event called {name} already")))
@@ -92,8 +96,8 @@ impl Folder {
     pub fn import(&self, file_name: &str, mut bytes: impl Read) -> Result<String> {
         let wanted = file_name.strip_suffix(ENDING).unwrap_or(file_name);
         let numbered =
-            || (2..100).find_map(|number| self.vacant(&format!("{wanted} ({number})")).ok());
-        let (name, path) = self.vacant(wanted).or_else(|refusal| numbered().ok_or(refusal))?;
+            || (2..100).find_map(|number| self.vacant(&format!("{wanted} ({number})"), None).ok());
+        let (name, path) = self.vacant(wanted, None).or_else(|refusal| numbered().ok_or(refusal))?;
         let mut copy = tempfile::NamedTempFile::new_in(&self.0)?;
         if io::copy(&mut bytes, &mut copy)? == 0 {
             return Err(Refusal::new(format!("{file_name} is empty")));

@@ -1,7 +1,10 @@
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, Weak},
-    thread,
+    sync::{
+        Arc, Mutex, Weak,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    thread::{self, JoinHandle},
     time::Duration,
 };
 
@@ -21,14 +24,19 @@ use crate::{
 /// How often an event looks for games to follow, and for changes by other programs.
 const INTERVAL: Duration = Duration::from_secs(1);
 
-/// An event with all that its views need in memory, so that none waits for the casebook.
+/// It counts for all events, so that one that is opened again repeats no revision.
+static NEXT_REVISION: AtomicU64 = AtomicU64::new(1);
+
+/// An event with all that its views need in memory, so that none waits for the casebook. That is
+/// open only while it is used, since the user may put another in its place.
 pub struct OpenEvent {
     pub path: PathBuf,
     pub jobs: AnalystBuilder,
-    /// Never locked for long, and never before `event`.
+    /// Never locked for long, and never before `shown`.
     pub state: Mutex<State>,
-    /// With the revision that the state shows.
-    event: Mutex<(Event, Revision)>,
+    /// The revision that the state shows. Its lock is held for any change to the casebook.
+    shown: Mutex<Revision>,
+    threads: Mutex<Vec<JoinHandle<()>>>,
 }
 
 #[derive(Default)]
@@ -55,22 +63,46 @@ pub enum Change {
 
 impl OpenEvent {
     pub fn open(path: &Path, jobs: AnalystBuilder) -> Result<Arc<OpenEvent>> {
-        let event = Event::open(path)?;
-        let event = Mutex::new((event, Revision::default()));
-        let open = Arc::new(OpenEvent { path: path.into(), jobs, state: Mutex::default(), event });
+        let open = Arc::new(OpenEvent {
+            path: path.into(),
+            jobs,
+            state: Mutex::default(),
+            shown: Mutex::default(),
+            threads: Mutex::default(),
+        });
         open.change(Change::Correction, |_| Ok(()))?;
         let weak = Arc::downgrade(&open);
         thread::spawn(move || watch(&weak));
         Ok(open)
     }
 
+    /// Ends its jobs, and does `work` once nothing has the casebook open.
+    pub fn close<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (_shown, mut state) = (lock(&self.shown), lock(&self.state));
+        state.analysis.replace(Analysis::Stopped);
+        state.document = None;
+        drop(state);
+        let threads = std::mem::take(&mut *lock(&self.threads));
+        threads.into_iter().for_each(|thread| drop(thread.join()));
+        work()
+    }
+
+    /// For a job in the background that opens the casebook.
+    pub fn spawn(&self, job: impl FnOnce() + Send + 'static) {
+        let mut threads = lock(&self.threads);
+        threads.retain(|thread| !thread.is_finished());
+        threads.push(thread::spawn(job));
+    }
+
     /// For work that leaves the games as they are.
     pub fn with<T>(&self, work: impl FnOnce(&mut Event) -> kempelen::Result<T>) -> Result<T> {
-        let event = &mut lock(&self.event).0;
-        let (done, settings) = (work(event)?, event.settings()?);
+        let (_shown, mut event) = (lock(&self.shown), self.casebook()?);
+        let (done, settings) = (work(&mut event)?, event.settings()?);
         let mut state = lock(&self.state);
-        state.revision += u64::from(state.settings != settings);
-        state.settings = settings;
+        if state.settings != settings {
+            state.settings = settings;
+            state.revise();
+        }
         Ok(done)
     }
 
@@ -79,11 +111,23 @@ impl OpenEvent {
         change: Change,
         work: impl FnOnce(&mut Event) -> kempelen::Result<T>,
     ) -> Result<T> {
-        let (event, revision) = &mut *lock(&self.event);
-        let change = if event.revision()? == *revision { change } else { Change::Correction };
-        let done = work(event)?;
-        self.refresh((event, revision), change)?;
+        let (mut shown, mut event) = (lock(&self.shown), self.casebook()?);
+        let change = if event.revision()? == *shown { change } else { Change::Correction };
+        let done = work(&mut event)?;
+        self.refresh((&event, &mut shown), change)?;
         Ok(done)
+    }
+
+    /// Notes that the arbiter has seen the findings of this revision, unless they are outdated.
+    pub fn mark_seen(&self, revision: u64) -> Result<()> {
+        let (shown, mut event) = (lock(&self.shown), self.casebook()?);
+        let state = lock(&self.state);
+        let findings = state.findings.clone().filter(|_| state.revision == revision);
+        drop(state);
+        match findings {
+            Some(findings) if event.revision()? == *shown => Ok(event.mark_seen(&findings.list)?),
+            _ => Ok(()),
+        }
     }
 
     pub fn stop(&self) {
@@ -115,7 +159,7 @@ impl OpenEvent {
         let (builder, path) = (self.jobs.clone().progress(tracker.clone()), self.path.clone());
         let event = Arc::downgrade(self);
         state.analysis = Analysis::Running(tracker.clone());
-        thread::spawn(move || {
+        self.spawn(move || {
             let found = outcome(|| {
                 let analyst = builder.build()?;
                 let list = Event::open(&path)?.screen(&analyst, &table)?;
@@ -123,6 +167,14 @@ impl OpenEvent {
             });
             finish(&event, &tracker, found);
         });
+    }
+
+    fn casebook(&self) -> kempelen::Result<Event> {
+        // Opening an empty file would write into what is being copied there.
+        if self.path.metadata().is_ok_and(|data| data.len() == 0) {
+            return Err(kempelen::Error::Refused("the event's casebook is empty".into()));
+        }
+        Event::open(&self.path)
     }
 
     fn refresh(
@@ -139,7 +191,7 @@ impl OpenEvent {
         };
         document.take_if(|own| record(before, &own.order.key) != record(&table, &own.order.key));
         (*revision, state.table, state.settings) = (now, Arc::new(table), settings);
-        state.revision += 1;
+        state.revise();
         if change == Change::Correction {
             (state.findings, state.document) = (None, None);
             if !matches!(state.analysis, Analysis::Stopped) {
@@ -154,19 +206,23 @@ impl OpenEvent {
         // A site may take long to answer, so that is not done under the lock.
         let settings = lock(&self.state).settings.clone();
         follower.look(&settings, &self.path);
-        let (event, revision) = &mut *lock(&self.event);
-        let is_foreign = event.revision()? != *revision;
-        if follower.add(event) | is_foreign {
-            self.refresh(
-                (event, revision),
-                if is_foreign { Change::Correction } else { Change::Addition },
-            )?;
+        let (mut shown, mut event) = (lock(&self.shown), self.casebook()?);
+        if event.revision()? != *shown || event.settings()? != lock(&self.state).settings {
+            // It may be another casebook, which lacks what was read so far.
+            *follower = Follower::default();
+            self.refresh((&event, &mut shown), Change::Correction)?;
+        } else if event.settings()? == settings && follower.add(&mut event) {
+            self.refresh((&event, &mut shown), Change::Addition)?;
         }
         Ok(())
     }
 }
 
 impl State {
+    fn revise(&mut self) {
+        self.revision = NEXT_REVISION.fetch_add(1, Relaxed);
+    }
+
     pub fn has_current_findings(&self) -> bool {
         self.findings.as_ref().is_some_and(|findings| Arc::ptr_eq(&findings.table, &self.table))
     }
@@ -198,7 +254,7 @@ fn finish(
     if !matches!(&state.analysis, Analysis::Running(own) if Arc::ptr_eq(own, tracker)) {
         return;
     }
-    state.revision += 1;
+    state.revise();
     match found {
         Ok(findings) => {
             (state.analysis, state.findings) = (Analysis::Idle, Some(Arc::new(findings)));

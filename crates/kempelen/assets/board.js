@@ -20,9 +20,13 @@ function afterMove(before, uci) {
   const [squares, [from, to]] = [[...before], ends(uci)];
   const [piece, files] = [before[from], (to % 8) - (from % 8)];
   if (/p/i.test(piece) && files && before[to] === ".") squares[from + files] = ".";
-  if (/k/i.test(piece) && Math.abs(files) === 2) {
-    const corner = from + (files > 0 ? 3 : -4);
-    [squares[from + files / 2], squares[corner]] = [before[corner], "."];
+  // In Chess960 a king castles onto its own rook, and the two end where they do in chess.
+  const rook = isWhite(piece) ? "R" : "r";
+  if (/k/i.test(piece) && (before[to] === rook || Math.abs(files) === 2)) {
+    const rank = from - (from % 8);
+    squares[from] = squares[before[to] === rook ? to : rank + (files > 0 ? 7 : 0)] = ".";
+    [squares[rank + (files > 0 ? 6 : 2)], squares[rank + (files > 0 ? 5 : 3)]] = [piece, rook];
+    return squares.join("");
   }
   const promoted = uci[4] && (isWhite(piece) ? uci[4].toUpperCase() : uci[4]);
   [squares[from], squares[to]] = [".", promoted || piece];

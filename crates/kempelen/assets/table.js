@@ -12,7 +12,7 @@ const NO_NAME = /^(w?[gifc]m|dr|fide|lichess|chesscom)$/;
 // With more columns than this, a row wraps on a phone.
 const NARROW = 3;
 
-// A program that makes its own tables may give a cell an `href` or `content`.
+// A program that makes its own tables may give a cell an `href` with `terms` to search, or `content`.
 function cellContent({ text, link, href, content, level, bar }) {
   if (content) return content;
   if (level) return badge(level);
@@ -63,7 +63,7 @@ function table({ headings, rows, live }) {
 function searchBox(lines) {
   const [found, printed] = [html("span", { class: "aside", role: "status" }), html("div", { class: "only-print" })];
   const namesIn = (row) =>
-    row.filter(({ link, href }) => link || href).map(({ text, link }) => `${folded(text)} ${link ? DATA.search[link.player] : ""}`).join(" ");
+    row.filter(({ link, href }) => link || href).map(({ text, link, terms = "" }) => `${folded(text)} ${link ? DATA.search[link.player] : terms}`).join(" ");
   function search(text) {
     const words = folded(text).split(/[\s,.:]+/).filter((word) => !NO_NAME.test(word));
     for (const line of lines) {

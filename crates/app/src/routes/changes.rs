@@ -118,6 +118,29 @@ pub async fn settings(
     .await
 }
 
+/// Takes the revision of the round sheet that the arbiter has seen.
+pub async fn seen(
+    State(app): Shared,
+    Path(name): Path<String>,
+    Json(revision): Json<u64>,
+) -> Response {
+    answer(move || app.event(&name)?.mark_seen(revision)).await
+}
+
+/// Answers with the name that the event got.
+pub async fn rename(
+    State(app): Shared,
+    Path(name): Path<String>,
+    Json(wanted): Json<String>,
+) -> Response {
+    answer(move || app.rename(&name, &wanted)).await
+}
+
+/// Answers with its folder, if files stay in that.
+pub async fn delete(State(app): Shared, Path(name): Path<String>) -> Response {
+    answer(move || Ok(app.delete(&name)?.map(|folder| folder.display().to_string()))).await
+}
+
 /// Takes whether it is to run.
 pub async fn analysis(
     State(app): Shared,
@@ -139,7 +162,7 @@ pub async fn order(
         let mut state = lock(&event.state);
         let start = |order: Order| {
             let player = state.table.player(&order.key).ok_or_else(|| Refusal::missing("player"));
-            player.map(|player| Document::start(order, player.scope(), &event.path, &event.jobs))
+            player.map(|player| Document::start(order, player.scope(), &event))
         };
         state.document = order.map(start).transpose()?;
         Ok(())

@@ -62,7 +62,7 @@ pub async fn arrival(State(app): Shared) -> Response {
 /// Answers with the name that the event got.
 pub async fn create(State(app): Shared, Json(new): Json<NewEvent>) -> Response {
     answer(move || {
-        let (name, path) = app.folder.vacant(&new.name)?;
+        let (name, path) = app.folder.vacant(&new.name, None)?;
         Event::create(&path, &Settings { unscreened: new.unscreened, ..Settings::default() })?;
         Ok(name)
     })

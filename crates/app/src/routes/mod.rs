@@ -57,6 +57,9 @@ pub fn all(base: &str, app: Arc<App>) -> Router {
         .route("/add", post(changes::add))
         .route("/correct", post(changes::correct))
         .route("/settings", post(changes::settings))
+        .route("/seen", post(changes::seen))
+        .route("/rename", post(changes::rename))
+        .route("/delete", post(changes::delete))
         .route("/analysis", post(changes::analysis));
     let all = Router::new()
         .route("/app.css", asset("css", &[STYLE, OWN_STYLE]))

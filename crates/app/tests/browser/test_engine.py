@@ -64,13 +64,24 @@ def test_the_sheet_tells_who_is_flagged_and_what_to_do(chromium, start):
     [player] = app.analysed("Open")["findings"]["players"]
     chromium.visit(app.new_address() + "#event/Open")
     chromium.see(HELPED, ".watched")
+    assert "Flagged before" not in chromium.text()
     assert player["advice"] in chromium.text(".watched")
     [page] = chromium.printed()
     assert HELPED in page
     chromium.click(HELPED, ".watched a")
     chromium.see(player["rarity"].removeprefix("rarer than "), ".finding")
+    chromium.see("CPL")
+    frames = "[...document.querySelectorAll('.scroll')]"
+    assert chromium.value(f"{frames}.every((own) => own.scrollWidth <= own.clientWidth)")
     chromium.click("", ".moment .board")
     chromium.see("Pawns for")
+
+    # The arbiter has now seen that sheet.
+    app.ask("upload?name=5.pgn", b'[Round "5"] [White "Eve"] [Black "Fay"] 1. e4 e5 1-0')
+    app.ask("event/Open/add", {})
+    chromium.click("Round sheet")
+    chromium.see("Nobody is newly flagged")
+    chromium.see(HELPED, ".watched")
 
 
 def test_a_double_click_opens_the_browser_with_the_engine_beside_the_program(tmp_path):

@@ -267,3 +267,57 @@ def test_a_sheet_full_of_faults_is_still_one_page_and_names_stay_text(chromium, 
     [page] = chromium.printed()
     assert "more, which the screen shows" in page
     assert not chromium.texts("img")
+
+
+def test_following_from_an_empty_event_shows_the_games_and_keeps_what_is_typed(
+    chromium, start, folder
+):
+    chromium.visit(start().address)
+    chromium.type("The event's name", "Cup")
+    chromium.press("Enter")
+    chromium.click("Follow this folder")
+    chromium.see("No game so far")
+    chromium.type("Address", "half an addr")
+    (folder / "Cup" / "boards.pgn").write_text(rounds(1))
+    chromium.see("5 games so far")
+    chromium.see("Round sheet", ".tabs")
+    assert chromium.value("document.activeElement.value") == "half an addr"
+
+
+def test_the_sheet_names_a_player_who_is_not_measured(chromium, start):
+    app = start().enter()
+    app.start_event("Cup", rounds(1))
+    app.ask("event/Cup/correct", {"mark": {"player": "Alder, Ann", "mark": {"rating": 4000}}})
+    chromium.visit(app.new_address() + "#event/Cup")
+    chromium.see("check that it is right. Alder, Ann")
+    assert "check that it is right. Alder, Ann" in chromium.printed()[0]
+
+
+def test_a_name_is_found_without_its_accents_and_a_rename_is_undone_in_place(chromium, start):
+    app = start().enter()
+    app.start_event("Cup", rounds(1).replace("Alder, Ann", "Sørensen, Łucja"))
+    chromium.visit(app.new_address() + "#event/Cup/games")
+    chromium.type("Find a player", "lucja soren")
+    chromium.see("1 of 5")
+
+    chromium.click("Players", ".tabs a")
+    chromium.see("Rarity", "thead")
+    chromium.click("Sørensen", "td a")
+    chromium.see("Game by game")
+    chromium.click("Merge…")
+    chromium.type("", "Alder, Ann", "[name=into]")
+    chromium.press("Enter")
+    chromium.see("Alder, Ann", "h1")
+    chromium.click("Undo", ".notice button")
+    chromium.see("Sørensen, Łucja", "h1")
+
+
+def test_chess960_castling_is_drawn(chromium, start):
+    # On each side one piece stays where it is, or takes the other's square.
+    fen = "1rk3r1/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w GBgb - 0 1"
+    tags = f'[White "Ann"] [Black "Ben"] [Variant "Chess960"] [FEN "{fen}"]'
+    app = start().enter()
+    app.start_event("Cup", f"{tags} 1. O-O O-O-O 1-0")
+    chromium.visit(app.new_address() + "#event/Cup/game/1/2")
+    position = chromium.call("(own) => own.dataset.position", chromium.find(".stage .board"))
+    assert (position[:8], position[-8:]) == ("..kr..r.", ".R...RK.")

@@ -1,6 +1,6 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use kempelen_games::{Date, Finding, Game, fold_name};
+use kempelen_games::{Date, Finding, Game, fold_name, search_terms};
 use serde::Serialize;
 use shakmaty::Color;
 
@@ -43,6 +43,8 @@ pub struct Participant {
     pub name: String,
     /// What a correction calls them by: the name, unless someone else has it too.
     pub handle: String,
+    /// Other ways to type the name, for a search.
+    pub search: String,
     pub fide_id: Option<u64>,
     /// In the latest game that has one.
     pub rating: Option<u16>,
@@ -140,6 +142,7 @@ fn participants(players: &[PlayerGames]) -> Vec<Participant> {
                 Some(id) => id.to_string(),
                 None => format!("{}:{name}", platform_name(tags[0].platform)),
             },
+            search: search_terms(&name).join(" "),
             name,
             fide_id: player.fide_id,
             rating: tags.iter().rev().find_map(|tags| tags.rating),

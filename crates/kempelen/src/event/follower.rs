@@ -156,6 +156,8 @@ fn is_lost(skipped: &Skipped) -> bool {
 /// Those that may hold games. A link that leads out of the event's folder is not followed.
 fn files_in(casebook: &Path) -> Result<Vec<PathBuf>> {
     let own = Event::folder_of(&casebook.canonicalize()?);
+    // A casebook that was copied from another computer comes without it.
+    crate::output::make_folder(&Event::folder_of(casebook))?;
     let mut files = Reader::files_in(&Event::folder_of(casebook))?;
     files.retain(|file| file.canonicalize().is_ok_and(|file| file.starts_with(&own)));
     Ok(files)

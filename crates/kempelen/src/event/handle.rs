@@ -51,6 +51,12 @@ impl Event {
         casebook.with_extension("")
     }
 
+    /// Whether the event of this casebook follows anything. One of an earlier format stays as it is.
+    pub fn is_following(casebook: &Path) -> bool {
+        let json = Setting::Event.peek(casebook).unwrap_or_default();
+        serde_json::from_slice(&json).is_ok_and(|own: Settings| own.followed.is_some())
+    }
+
     pub fn settings(&self) -> Result<Settings> {
         let Some(json) = self.store.setting(Setting::Event)? else {
             return Ok(Settings::default());

@@ -18,6 +18,7 @@
 // Data moves one way: batch, follower -> handle -> crosstable -> sheet, watch_list.
 mod batch;
 mod crosstable;
+mod filing;
 mod follower;
 mod handle;
 mod performance;
@@ -36,4 +37,4 @@ pub use preview::{Choices, FilePreview, ListPreview, PlayerChoice, PlayerPreview
 pub use scratch::clear_abandoned;
 pub use settings::{Followed, ListReading, Reading, Settings};
 pub use sheet::{Absence, Doubled, RoundSheet};
-pub use watch_list::{WatchList, Watched};
+pub use watch_list::{Unjudged, WatchList, Watched};

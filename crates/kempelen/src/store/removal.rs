@@ -146,6 +146,7 @@ pub(super) fn erase(games: &Games, name: &str) -> Result<Erased> {
     let (named, events) = events.into_iter().partition(has_name);
     rename_events(games, &named)?;
     forget_corrections(games, labels)?;
+    settings::put(games.connection, Setting::Seen, None)?;
     let entry_list = settings::put(games.connection, Setting::EntryList, None)?;
     Ok(Erased { games: count, events, entry_list })
 }

@@ -1,6 +1,8 @@
 //! What a casebook keeps for its [`Event`](crate::event::Event), beside the games.
 
-use rusqlite::{Connection, OptionalExtension};
+use std::path::Path;
+
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
 use crate::error::Result;
 
@@ -10,13 +12,24 @@ pub(crate) enum Setting {
     Event,
     /// The file as it came.
     EntryList,
+    /// Who was flagged on the sheet that the arbiter last saw, as JSON.
+    Seen,
 }
 
 impl Setting {
+    /// Reads it without bringing the casebook up to date. `None` also if that cannot be read.
+    pub fn peek(self, casebook: &Path) -> Option<Vec<u8>> {
+        // Only a connection that may write can recover from a killed program.
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE;
+        let connection = Connection::open_with_flags(std::path::absolute(casebook).ok()?, flags);
+        get(&connection.ok()?, self).ok()?
+    }
+
     fn name(self) -> &'static str {
         match self {
             Setting::Event => "event",
             Setting::EntryList => "entry-list",
+            Setting::Seen => "seen",
         }
     }
 }

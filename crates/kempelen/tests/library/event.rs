@@ -24,22 +24,38 @@ fn marks(event: &Event, key: &str) -> (Option<u16>, bool) {
 }
 
 #[test]
-fn the_watch_list_tells_what_the_latest_round_changed() {
-    let (folder, mut before, mut risen) = (Folder::new(), Vec::<(String, _)>::new(), 0);
+fn a_player_is_newly_flagged_until_the_arbiter_has_seen_it() {
+    let (folder, games) = (Folder::new(), games_of(HELPED));
     let mut event = new_event(&folder);
-    for game in &games_of(HELPED)[..4] {
-        add_file(&mut event, game);
-        let list = event.screen(&STOCKFISH, &event.crosstable().unwrap()).unwrap();
-        for player in &list.players {
-            let was = before.iter().find(|own| own.0 == player.name).map(|own| own.1);
-            assert_eq!(player.before, was);
-            assert_eq!(player.is_new, player.level.is_flagged() && Some(player.level) > was);
-            risen += usize::from(player.is_new && player.name == HELPED);
-        }
-        let players = list.screen.players.into_iter();
-        before = players.map(|player| (player.name, player.findings.level)).collect();
-    }
-    assert!(risen > 0);
+    let screen = |event: &Event| event.screen(&STOCKFISH, &event.crosstable().unwrap()).unwrap();
+    add_file(&mut event, &games[..4].concat());
+    assert!(screen(&event).players[0].is_new);
+
+    // A later round, in which the player has no game, comes before the arbiter looks.
+    add_file(&mut event, r#"[Round "5"] [White "Eve"] [Black "Fay"] 1. e4 e5 1-0"#);
+    let list = screen(&event);
+    let player = &list.players[0];
+    assert_eq!((&*player.name, player.is_new, player.before), (HELPED, true, None));
+
+    event.mark_seen(&list).unwrap();
+    let later = screen(&Event::open(&folder.path("open.casebook")).unwrap());
+    assert_eq!((later.players[0].is_new, later.players[0].before), (false, Some(player.level)));
+
+    event.store.erase(HELPED).unwrap();
+    assert!(!folder.text("open.casebook").contains(&player.key));
+}
+
+#[test]
+fn the_watch_list_names_those_whom_it_cannot_judge() {
+    let folder = Folder::new();
+    let mut event = new_event(&folder);
+    add_file(&mut event, &round(1));
+    add_file(&mut event, r#"[White "Eve"] [Black "Fay"] [Variant "Chess960"] [FEN "nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w KQkq - 0 1"] 1. e4 e5 1-0"#);
+    event.store.mark("Alder, Ann", Mark { junior: None, rating: Some(4000) }).unwrap();
+    let list = event.screen(&QUICK, &event.crosstable().unwrap()).unwrap();
+    let [rating, variant] = &list.unjudged[..] else { panic!("{:?}", list.unjudged) };
+    assert!(rating.why.contains("at this rating") && variant.why.contains("None of their games"));
+    assert_eq!([rating.keys.join(" "), variant.keys.join(" ")], ["alder-ann", "eve fay"]);
 }
 
 #[test]
