@@ -7,12 +7,35 @@ async function saveSettings(changes) {
 
 function addressForm() {
   const box = html("input", { required: true, placeholder: "https://lichess.org/broadcast/…", "aria-label": "Address", autocomplete: "off" });
-  const download = patiently(() => ask("download", box.value).then(() => show()));
+  const download = patiently(async () => {
+    const warnings = await ask("download", box.value);
+    await show();
+    if (warnings.length > 0) tell(warnings.map(sentence).join(" "), { isProblem: true });
+  });
   const follow = () => box.reportValidity() && saveSettings({ followed: { address: box.value.trim() } });
   return html("form", { submit: download },
     html("p", { class: "line" }, box, html("button", {}, "Get the games"), button("Follow it", follow)),
     html("p", { class: "aside" }, "A broadcast, a tournament or a player on Lichess or Chess.com. This needs the internet. ",
       `Of a player, it gets the latest ${HOME.latest_games} games.`));
+}
+
+// It is drawn in place, so that an address that was typed stays.
+function tokenForm() {
+  // A browser would offer to keep what is typed in a field for passwords.
+  const box = html("input", { class: "secret", required: true, placeholder: "lip_…", "aria-label": "Lichess token", autocomplete: "off", spellcheck: "false" });
+  async function save(token) {
+    await ask("token", token);
+    HOME = await ask("home");
+    notice.replaceChildren();
+    element.replaceWith(tokenForm());
+  }
+  const element = html("details", {},
+    html("summary", {}, HOME.has_token ? "Kempelen has your Lichess token" : "A broadcast may need a Lichess token"),
+    html("form", { submit: patiently(() => save(box.value)) },
+      html("p", { class: "line" }, box, html("button", {}, "Save the token"), HOME.has_token && button("Forget the token", () => save(null))),
+      html("p", { class: "aside" }, html("a", { href: HOME.token_page, target: "_blank", rel: "noreferrer" }, "Make one on Lichess"),
+        " and paste it here. It is sent only to Lichess. It stays on this computer, and is in no event's files.")));
+  return element;
 }
 
 const gamesSoFar = html("p", { role: "status" });
@@ -53,7 +76,7 @@ async function addView() {
       dropZone(unscreened ? "Drop the games here" : "Drop the round's games and the entry list here"),
       html("p", { class: "aside" }, "Games are PGN, plain or zipped. A file may repeat earlier rounds. An entry list is CSV, Excel or TRF, and gives ratings and juniors."),
       entryList && html("p", {}, "This event has an entry list. A new one takes its place, and changes the ratings of those whom it names. ", button("Forget the list", () => saveSettings({ list: null }))),
-      html("h2", {}, "Or paste an address"), addressForm(),
+      html("h2", {}, "Or paste an address"), addressForm(), tokenForm(),
       html("h2", {}, EVENT.settings.followed ? "Games that come by themselves" : "Or follow a folder"), following(),
     ];
     countGames();

@@ -8,6 +8,7 @@ use std::{
 use kempelen::{
     Analyst, AnalystBuilder,
     event::{Batch, Event, clear_abandoned},
+    input::load_lichess_token,
 };
 use tokio::sync::Notify;
 
@@ -74,6 +75,7 @@ impl App {
             jobs: builder.threads(config.threads),
             events: Mutex::default(),
         };
+        load_lichess_token();
         clear_abandoned(app.folder.path());
         for path in &config.files {
             if let Err(Refusal(_, why)) = app.receive(path) {
@@ -111,6 +113,11 @@ impl App {
     /// Returns its folder, if files stay in that.
     pub fn delete(&self, name: &str) -> Result<Option<PathBuf>> {
         self.while_closed(name, |path| Ok(Event::delete(path)?.then(|| Event::folder_of(path))))
+    }
+
+    /// Has each event ask its site again at once.
+    pub fn follow_afresh(&self) {
+        lock(&self.events).values().for_each(|event| lock(&event.state).follows_afresh = true);
     }
 
     pub fn change_batch(&self, change: impl FnOnce(&mut Batch) -> Result<()>) -> Result<()> {

@@ -44,11 +44,7 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn start(
-        order: Order,
-        scope: Scope,
-        event: &OpenEvent,
-    ) -> Document {
+    pub fn start(order: Order, scope: Scope, event: &OpenEvent) -> Document {
         let document =
             Document { order: order.clone(), tracker: Arc::default(), page: Arc::default() };
         let builder = event.jobs.clone().progress(document.tracker.clone());

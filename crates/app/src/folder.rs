@@ -57,7 +57,11 @@ impl Folder {
         events.sort_by_key(|event| Reverse(event.0));
         Ok(events
             .into_iter()
-            .map(|(changed, name)| Listed { path: self.file(&name), name, changed: changed.as_secs() })
+            .map(|(changed, name)| Listed {
+                path: self.file(&name),
+                name,
+                changed: changed.as_secs(),
+            })
             .collect())
     }
 
@@ -97,7 +101,8 @@ impl Folder {
         let wanted = file_name.strip_suffix(ENDING).unwrap_or(file_name);
         let numbered =
             || (2..100).find_map(|number| self.vacant(&format!("{wanted} ({number})"), None).ok());
-        let (name, path) = self.vacant(wanted, None).or_else(|refusal| numbered().ok_or(refusal))?;
+        let (name, path) =
+            self.vacant(wanted, None).or_else(|refusal| numbered().ok_or(refusal))?;
         let mut copy = tempfile::NamedTempFile::new_in(&self.0)?;
         if io::copy(&mut bytes, &mut copy)? == 0 {
             return Err(Refusal::new(format!("{file_name} is empty")));

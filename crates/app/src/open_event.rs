@@ -51,6 +51,8 @@ pub struct State {
     pub document: Option<Document>,
     /// With what it follows.
     pub troubles: Vec<String>,
+    /// Whether the next look forgets what was read so far.
+    pub follows_afresh: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -203,6 +205,9 @@ impl OpenEvent {
     }
 
     fn look(self: &Arc<Self>, follower: &mut Follower) -> kempelen::Result<()> {
+        if std::mem::take(&mut lock(&self.state).follows_afresh) {
+            *follower = Follower::default();
+        }
         // A site may take long to answer, so that is not done under the lock.
         let settings = lock(&self.state).settings.clone();
         follower.look(&settings, &self.path);

@@ -1,5 +1,7 @@
 //! Requests that are about no one event.
 
+use std::sync::Mutex;
+
 use axum::{
     Json,
     body::Bytes,
@@ -8,8 +10,9 @@ use axum::{
     response::Response,
 };
 use kempelen::{
-    Source,
+    Progress, Source,
     event::{Batch, Event, Settings},
+    input::{TOKEN_PAGE, forget_lichess_token, has_lichess_token, save_lichess_token},
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -38,6 +41,15 @@ pub struct Upload {
     name: String,
 }
 
+#[derive(Default)]
+struct Warnings(Mutex<Vec<String>>);
+
+impl Progress for Warnings {
+    fn warn(&self, text: &str) {
+        lock(&self.0).push(text.into());
+    }
+}
+
 pub async fn home(State(app): Shared) -> Response {
     answer(move || {
         Ok(json!({
@@ -50,6 +62,8 @@ pub async fn home(State(app): Shared) -> Response {
             "waiting": lock(&app.batch).as_ref().map_or(&[][..], Batch::files),
             "upload_limit": UPLOAD_LIMIT,
             "latest_games": LATEST_GAMES,
+            "has_token": has_lichess_token(),
+            "token_page": TOKEN_PAGE,
         }))
     })
     .await
@@ -84,11 +98,24 @@ pub async fn upload(
     .await
 }
 
+/// Answers with what was left out.
 pub async fn download(State(app): Shared, Json(address): Json<String>) -> Response {
     answer(move || {
         let source: Source = address.trim().parse()?;
-        let games = Batch::fetch(&source, LATEST_GAMES, &())?;
-        app.change_batch(|batch| push(batch, &format!("{}.pgn", source.file_stem()), &games))
+        let warnings = Warnings::default();
+        let games = Batch::fetch(&source, LATEST_GAMES, &warnings)?;
+        app.change_batch(|batch| push(batch, &format!("{}.pgn", source.file_stem()), &games))?;
+        Ok(lock(&warnings.0).clone())
+    })
+    .await
+}
+
+/// Takes a Lichess token, or null to forget it. No answer ever holds it.
+pub async fn token(State(app): Shared, Json(token): Json<Option<String>>) -> Response {
+    answer(move || {
+        token.map_or_else(forget_lichess_token, |token| save_lichess_token(&token))?;
+        app.follow_afresh();
+        Ok(())
     })
     .await
 }

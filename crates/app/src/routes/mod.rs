@@ -69,6 +69,7 @@ pub fn all(base: &str, app: Arc<App>) -> Router {
         .route("/events", post(home::create))
         .route("/upload", post(home::upload).layer(DefaultBodyLimit::max(home::UPLOAD_LIMIT)))
         .route("/download", post(home::download))
+        .route("/token", post(home::token))
         .route("/discard", post(home::discard))
         .route("/quit", post(home::quit))
         .nest("/event/{name}", event);

@@ -39,6 +39,15 @@ def folder(tmp_path):
     return tmp_path / "Kempelen"
 
 
+@pytest.fixture(autouse=True)
+def settings_folder(tmp_path_factory, monkeypatch):
+    """The user's own token is neither sent nor replaced."""
+    path = tmp_path_factory.mktemp("settings")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(path))
+    monkeypatch.delenv("LICHESS_TOKEN", raising=False)
+    return path
+
+
 @pytest.fixture
 def start(folder):
     """Starts the app on the test's folder, by default with no engine."""

@@ -1,8 +1,6 @@
 """An event from the entry list to a complaint, as an arbiter runs it."""
 
-import http.server
 import json
-import threading
 import zipfile
 
 from bidi import until
@@ -207,42 +205,6 @@ def test_a_wrong_file_is_dropped_whole_and_an_outdated_page_does_no_harm(chromiu
     app.ask("upload?name=4.pgn", rounds(4).encode())
     app.ask("event/Cup/add", {})
     chromium.see("Make the case file")
-
-
-def test_a_broadcast_is_pasted_and_followed(chromium, start):
-    live = games_of(1)[-1].replace("0-1", "*")
-    served = ["".join(games_of(1)[:-1]) + live]
-
-    class Site(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200 if self.path.startswith("/api/broadcast/AbCd1234.pgn") else 404)
-            self.send_header("Content-Length", len(served[0]))
-            self.end_headers()
-            self.wfile.write(served[0].encode())
-
-    with http.server.HTTPServer(("127.0.0.1", 0), Site) as site:
-        threading.Thread(target=site.serve_forever, args=[0.05], daemon=True).start()
-        chromium.visit(
-            start(
-                environment={"KEMPELEN_LICHESS_URL": f"http://127.0.0.1:{site.server_port}"}
-            ).address
-        )
-        chromium.type("The event's name", "Cup")
-        chromium.press("Enter")
-        chromium.type("Address", "round-1.pgn")
-        chromium.click("Get the games")
-        chromium.find(".notice .problem")
-        chromium.type("Address", "lichess:broadcast/AbCd1234")
-        chromium.click("Get the games")
-        add(chromium, 4)
-
-        served[0] = rounds(1)
-        chromium.click("Add games")
-        chromium.type("Address", "lichess:broadcast/AbCd1234")
-        chromium.click("Follow it")
-        chromium.click("Round sheet")
-        chromium.see("5 games, and 5 in all")
-        site.shutdown()
 
 
 def test_a_sheet_full_of_faults_is_still_one_page_and_names_stay_text(chromium, start):

@@ -4,6 +4,7 @@ mod download;
 mod latest;
 mod rating_file;
 mod records;
+mod saved_token;
 mod settings;
 pub(crate) mod shard;
 
@@ -11,5 +12,6 @@ pub use download::{download, has_lichess_token, read_game_list, set_lichess_toke
 pub use kempelen_fetch::{TOKEN_PAGE, Token, TokenError};
 pub use rating_file::RatingFile;
 pub(crate) use records::{Record, Records};
+pub use saved_token::{forget_lichess_token, load_lichess_token, save_lichess_token};
 pub use settings::{Input, read_text};
 pub use shard::Shard;

@@ -50,7 +50,10 @@ fn the_watch_list_names_those_whom_it_cannot_judge() {
     let folder = Folder::new();
     let mut event = new_event(&folder);
     add_file(&mut event, &round(1));
-    add_file(&mut event, r#"[White "Eve"] [Black "Fay"] [Variant "Chess960"] [FEN "nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w KQkq - 0 1"] 1. e4 e5 1-0"#);
+    add_file(
+        &mut event,
+        r#"[White "Eve"] [Black "Fay"] [Variant "Chess960"] [FEN "nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w KQkq - 0 1"] 1. e4 e5 1-0"#,
+    );
     event.store.mark("Alder, Ann", Mark { junior: None, rating: Some(4000) }).unwrap();
     let list = event.screen(&QUICK, &event.crosstable().unwrap()).unwrap();
     let [rating, variant] = &list.unjudged[..] else { panic!("{:?}", list.unjudged) };
