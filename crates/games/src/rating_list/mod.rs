@@ -1,6 +1,6 @@
 //! A list of players' ratings, as federations, pairing programs and spreadsheets save it.
 
-// Data moves one way: file -> text, xml or workbook -> table -> row -> matches.
+// Data moves one way: file -> text, trf, xml or workbook -> table -> row -> matches.
 mod cell;
 mod column;
 mod contents;
@@ -11,8 +11,10 @@ mod heading;
 mod matches;
 mod names;
 mod row;
+mod sides;
 mod table;
 mod text;
+mod trf;
 mod workbook;
 mod xml;
 
@@ -21,6 +23,9 @@ use std::{
     io::Read,
 };
 
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::heading::rating_named;
 pub use self::{
     column::{Column, ColumnKind, ListOptions, RatingScale},
     error::ListError,
@@ -45,7 +50,7 @@ use crate::{Encoding, Game, IdentityResolver};
 /// assert_eq!((games[0].players.white.rating, games[0].players.white.junior), (Some(1850), true));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RatingList {
     rows: Vec<Row>,
     columns: Vec<Column>,
@@ -81,6 +86,24 @@ impl RatingList {
     /// The columns that were taken.
     pub fn columns(&self) -> &[Column] {
         &self.columns
+    }
+
+    /// Without the rows that cannot be read, so that matching it never fails.
+    #[must_use]
+    pub fn readable(mut self) -> RatingList {
+        self.rows.retain(|row| row.fault.is_none());
+        self
+    }
+
+    /// Removes the rows that `is_meant` tells by a name and the FIDE ID. Returns whether there were any.
+    pub fn remove(&mut self, is_meant: impl Fn(&str, Option<u64>) -> bool) -> bool {
+        let rows = self.rows.len();
+        self.rows.retain(|row| {
+            // A row may have only an ID, and a cell that could not be read may hold a name.
+            let texts = row.names.iter().map(String::as_str).chain(row.fault.as_deref());
+            !texts.chain([""]).any(|text| is_meant(text, row.fide_id))
+        });
+        self.rows.len() < rows
     }
 
     /// Finds each player's row. A player is given as all their spellings, the best one first.

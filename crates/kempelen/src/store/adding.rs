@@ -1,6 +1,7 @@
-//! Takes in games, each of them once.
+//! Takes in the files of an input. Each becomes an entry, and each record joins its game.
 
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
     path::PathBuf,
 };
@@ -11,17 +12,19 @@ use shakmaty::Color;
 use super::{
     analyses,
     games::{Games, StoredGame, bits},
-    listed, versions,
+    history::{GameRecord, Version},
+    incoming::{Incoming, Relatives, Times},
+    lists,
+    slot::Proof,
+    versions::{self, Revised},
 };
 use crate::{
     analysis::{Search, Slot},
     error::{Error, Result},
     input::{Input, Record, Records, shard::ShardAnalyses},
     note::{Note, Notes},
-    text::{count, printable},
+    text::count,
 };
-
-const HOW_TO_DROP: &str = " with `kempelen casebook drop`";
 
 /// What an input did to a store.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,10 +33,14 @@ pub struct Added {
     pub new: usize,
     /// Games that the store had before.
     pub known: usize,
-    /// Those of them that now have more moves, clocks, or another result or rating.
+    /// Those of them that it changed.
     pub corrected: usize,
     /// Those of them that were dropped, and stay so.
     pub dropped: usize,
+    /// How it changed them, by their numbers.
+    pub revisions: BTreeMap<usize, Vec<Revised>>,
+    /// The numbers of those for which a newer record, or one made by hand, says something else.
+    pub outranked: BTreeSet<usize>,
     /// They are also among the notes of each later result from this value of the store.
     pub notes: Vec<Note>,
     /// Those of its games, new or known.
@@ -57,75 +64,81 @@ pub(super) struct Session {
 }
 
 struct Adder<'a> {
-    games: Games<'a>,
+    games: &'a Games<'a>,
     input: &'a Input,
-    /// The highest number from before this input.
+    observe: &'a mut dyn FnMut(Record) -> Result<()>,
+    /// The highest number from before this input, and the highest so far.
     before: usize,
-    /// The numbers of this input's games.
-    numbers: BTreeSet<usize>,
-    respellings: BTreeSet<(String, String)>,
-    /// The events that known games were taken from, with how many.
-    refiled: BTreeMap<String, usize>,
+    last: usize,
+    /// Records that may correct a game. They wait until it is clear that their file no longer has it.
+    waiting: Vec<(Proof, Offer)>,
+    /// The games that the store had, as they were before this input.
+    known: BTreeMap<usize, StoredGame>,
     notes: Notes,
     added: Added,
 }
 
+struct Offer {
+    record: GameRecord,
+    analyses: Option<ShardAnalyses>,
+    /// For if it repeats an earlier one.
+    skipped: Skipped,
+}
+
 pub(super) fn add(
-    games: Games,
+    games: &Games,
     (input, mut records): (&Input, Records),
     session: &mut Session,
     observe: &mut dyn FnMut(Record) -> Result<()>,
 ) -> Result<Added> {
     let before = if games.is_casebook { games.last_number()? } else { session.numbered };
-    let (numbers, respellings, refiled, notes, added) = Default::default();
-    let mut adder = Adder { games, input, before, numbers, respellings, refiled, notes, added };
-    records.visit(&mut |record| match record {
-        Record::Game(game, analyses) => adder.offer(game, analyses)?.map_or(Ok(()), |skipped| {
-            adder.notes.add(Note::Skipped { games: 1 });
-            observe(Record::Skipped(skipped))
-        }),
-        other => observe(other),
+    let (waiting, known, notes, added) = Default::default();
+    let mut adder =
+        Adder { games, input, observe, before, last: before, waiting, known, notes, added };
+    let (mut file, mut times) = (None::<Incoming>, Times::new(games)?);
+    records.visit(&mut |record| {
+        let Record::Game(game, analyses) = record else { return (adder.observe)(record) };
+        file.take_if(|file| file.path != game.file).map(|file| adder.close(file)).transpose()?;
+        let file = match &mut file {
+            Some(file) => file,
+            none => {
+                let file =
+                    none.insert(Incoming::open(games, input, game.file.clone(), &mut times)?);
+                file.correctable = if times.are_several() { adder.last } else { before };
+                file
+            }
+        };
+        adder.offer(file, game, analyses)
     })?;
+    file.map(|file| adder.close(file)).transpose()?;
     records.check()?;
-    let may_be_empty = records.may_be_empty();
-    if let Some(list) = &input.ratings {
-        let list = (list, may_be_empty);
-        adder.notes.add(listed::apply(&adder.games, &adder.numbers, list, &*input.progress)?);
-    }
-    for (stored, other) in &adder.respellings {
-        input.progress.warn(&format!(
-            "a stored game of \"{stored}\" now says \"{other}\"; if that is right, use `kempelen casebook merge`"
-        ));
-    }
-    for (event, &games) in &adder.refiled {
-        input.progress.warn(&format!(
-            "moved {} out of the event \"{event}\"; to take that back, add the files again with that --event",
-            count(games, "game")
-        ));
-    }
+    adder.compare()?;
 
-    adder.notes.extend(records.notes.clone().sorted());
-    adder.notes.add(Note::Skipped { games: records.skipped });
-    let notes = adder.notes.sorted();
-    session.added.extend(&adder.numbers);
+    let (Adder { mut notes, added, .. }, may_be_empty) = (adder, records.may_be_empty());
+    if let Some(list) = &input.ratings {
+        notes.add(lists::add(games, &added.numbers, (list, may_be_empty), &*input.progress)?);
+    }
+    notes.extend(records.notes.clone().sorted());
+    notes.add(Note::Skipped { games: records.skipped });
+    let notes = notes.sorted();
+    session.added.extend(&added.numbers);
     session.notes.extend(notes.clone());
     session.signatures.extend(records.signatures());
     session.lists.extend(input.ratings.as_ref().map(|list| list.path.clone()));
     session.filters.extend(input.filter.description());
     session.may_be_empty = may_be_empty;
     session.numbered += records.numbered;
-    Ok(Added { notes, numbers: adder.numbers, ..adder.added })
+    Ok(Added { notes, ..added })
 }
 
 impl Adder<'_> {
-    /// Returns why the record is skipped, if it repeats an earlier one of this input.
     fn offer(
         &mut self,
+        file: &mut Incoming,
         mut game: Game,
         analyses: Option<ShardAnalyses>,
-    ) -> Result<Option<Skipped>> {
-        let (is_casebook, mut skipped) =
-            (self.games.is_casebook, Skipped::of(&game, String::new()));
+    ) -> Result<()> {
+        let (is_casebook, skipped) = (self.games.is_casebook, Skipped::of(&game, String::new()));
         if let Some(tag) = game.undecoded_tag().filter(|_| is_casebook) {
             return Err(Error::Refused(format!(
                 "{}:{}: the tag {tag} did not decode, so nothing was added; add this file by itself, \
@@ -133,129 +146,193 @@ impl Adder<'_> {
                 game.file, game.line
             )));
         }
-        game.set_index(self.before + if is_casebook { self.added.new + 1 } else { game.index });
         let elsewhere = analyses.as_ref().filter(|_| !is_casebook);
         let elsewhere = elsewhere.map_or(0, |own| bits(own.sides.as_ref().map(Option::is_none)));
-        let event = self.input.event.as_deref().map(|event| printable(event).into_owned());
-        let record = StoredGame { game, event, is_listed: false, is_dropped: false, elsewhere };
-
-        let relatives = self.games.relatives(&record)?;
-        let same = relatives.iter().filter(|(_, relation)| matches!(relation, Relation::Same(_)));
-        // The record of a game that was replaced must not overwrite the replacement.
-        let differs =
-            |own: &Game| (&own.moves, own.result) != (&record.game.moves, record.game.result);
-        let same = same.map(|(stored, _)| stored);
-        let same = same.min_by_key(|stored| (differs(&stored.game), stored.is_dropped));
-        let number = same.map_or(record.game.index, |stored| stored.game.index);
-        let is_first = self.numbers.insert(number);
-        let mut reason = same
-            .filter(|_| !is_first)
-            .map(|stored| format!("it is a duplicate of {}", cite(stored)));
-        match same {
-            Some(stored) => self.update(stored, &record, is_first)?,
-            None => {
-                self.games.save(&record)?;
-                self.added.new += 1;
+        game.set_index(self.before + game.index);
+        let offer =
+            Offer { record: GameRecord { elsewhere, ..GameRecord::of(game) }, analyses, skipped };
+        let relatives = file.relatives(&offer.record)?;
+        match (relatives.copied, relatives.corrected.first()) {
+            (Some(number), _) => self.join(file, offer, number),
+            (None, None) => self.begin(file, offer, relatives),
+            (None, Some(&(proof, _))) => {
+                self.waiting.push((proof, offer));
+                Ok(())
             }
         }
-        let mut has_rival = false;
-        for (other, relation) in relatives.iter().filter(|(other, _)| other.game.index != number) {
-            let is_news = same.is_none() && !other.is_dropped;
-            if relation.is_disputed() {
-                self.games.dispute(number, other.game.index)?;
-                if is_news {
-                    reason = reason.or(self.point_out_dispute(number, other, *relation));
-                }
-            } else if is_news && !has_rival {
-                has_rival = self.point_out_rival(&record.game, &other.game, *relation);
-            }
-        }
-        if let Some(ShardAnalyses { with_engine, sides }) = analyses {
-            let search = with_engine.then_some(Search::FirstPass);
-            for side in Color::ALL {
-                if let Some(bytes) = sides[side].as_ref().filter(|bytes| !bytes.is_empty()) {
-                    analyses::put(
-                        self.games.connection,
-                        Slot { game: number, side, search },
-                        bytes,
-                    )?;
-                }
-            }
-        }
-        Ok(reason.map(|reason| {
-            skipped.reason = reason;
-            skipped
-        }))
     }
 
-    fn update(&mut self, stored: &StoredGame, record: &StoredGame, is_first: bool) -> Result<()> {
-        let is_later = stored.game.index <= self.before;
-        self.added.known += usize::from(is_first);
-        if stored.is_dropped {
-            self.added.dropped += usize::from(is_first);
+    fn close(&mut self, mut file: Incoming) -> Result<()> {
+        let mut waiting = std::mem::take(&mut self.waiting);
+        waiting.sort_by_key(|&(proof, _)| Reverse(proof));
+        for (_, offer) in waiting {
+            let relatives = file.relatives(&offer.record)?;
+            let free = relatives.corrected.iter().map(|own| own.1).find(|&own| !file.has(own));
+            match relatives.copied.or(free) {
+                Some(number) => self.join(&mut file, offer, number)?,
+                None => self.begin(&mut file, offer, relatives)?,
+            }
+        }
+        for number in file.close()? {
+            self.games.derive_again([number])?;
+            let history = self.games.history(number)?;
+            let (own, others): (Vec<_>, Vec<_>) =
+                history.iter().partition(|own| file.is_as_old_as(own));
+            let is_outranked = |now: StoredGame| {
+                !others.is_empty()
+                    && own.iter().all(|own| versions::contradicts(&own.record.game, &now.game))
+            };
+            self.added
+                .outranked
+                .extend(self.games.get(number)?.is_some_and(is_outranked).then_some(number));
+        }
+        Ok(())
+    }
+
+    /// Stores the first record of a game.
+    fn begin(&mut self, file: &mut Incoming, offer: Offer, relatives: Relatives) -> Result<()> {
+        let (Offer { mut record, analyses, skipped }, games) = (offer, self.games);
+        let number = if games.is_casebook { self.last + 1 } else { record.game.index };
+        record.game.set_index(number);
+        file.take(&mut record, false)?;
+        self.last = self.last.max(number);
+        self.added.numbers.insert(number);
+
+        let (entry, addition) = (file.entry()?, Some(file.addition.clone()));
+        let stored =
+            games.derive(number, &[Version { record, entry, in_force: true, addition }])?;
+        self.keep(number, analyses)?;
+        stored.map_or(Ok(()), |stored| self.point_out(&stored, &relatives, skipped))
+    }
+
+    /// Tells of a new game that has another's moves, or may be a version of it.
+    fn point_out(
+        &mut self,
+        new: &StoredGame,
+        relatives: &Relatives,
+        mut skipped: Skipped,
+    ) -> Result<()> {
+        let (games, number) = (self.games, new.game.index);
+        let (mut rival, mut dispute) = (None, None);
+        for other in relatives.near.iter().filter_map(|&other| games.get(other).transpose()) {
+            let other = other?;
+            let (relation, first) = (games.relation(new, &other), other.game.index);
+            if relation.is_disputed() {
+                games.dispute(number, first)?;
+                dispute = dispute.or(Some((other.game, relation)));
+            } else if relation == Relation::Rival
+                || relatives.corrected.iter().any(|own| own.1 == first)
+            {
+                rival = rival.or(Some(first));
+            }
+        }
+        let advice = if games.is_casebook { " with `kempelen casebook drop`" } else { "" };
+        let warn = |text: String| self.input.progress.warn(&(text + advice));
+        if let Some((other, relation)) = dispute {
+            let how = match relation {
+                Relation::SwappedColours => "with the colours swapped",
+                _ => "under other names",
+            };
+            let reason = format!("has the moves of {} {how}, so neither is scored", cite(&other));
+            // A casebook keeps both records for its owner to choose between.
+            if !games.is_casebook {
+                skipped.reason = format!("it {reason}");
+                return self.skip(skipped);
+            }
+            warn(format!("game {number} {reason}; remove the wrong one"));
+        } else if let Some(first) = rival {
+            warn(format!(
+                "games {first} and {number} may be two versions of one game; if so, remove one"
+            ));
+            self.notes.add(Note::Rivals { games: 1 });
+        }
+        Ok(())
+    }
+
+    /// Takes a further record of a game.
+    fn join(&mut self, file: &mut Incoming, offer: Offer, number: usize) -> Result<()> {
+        let (Offer { mut record, analyses, mut skipped }, history) =
+            (offer, self.games.history(number)?);
+        let find = |own: &GameRecord| {
+            let is_equal =
+                |old: &&GameRecord| (&old.pgn, old.elsewhere) == (&own.pgn, own.elsewhere);
+            history.iter().map(|old| &old.record).find(is_equal).map(|old| old.id)
+        };
+        record.game.set_index(number);
+        if find(&record).is_none() {
+            record.scrub_like(&history);
+        }
+        record.id = find(&record).unwrap_or(0);
+        file.take(&mut record, true)?;
+        self.keep(number, analyses)?;
+        if self.added.numbers.insert(number) {
+            self.known.extend(versions::current(&history).map(|was| (number, was.stored)));
             return Ok(());
         }
-        let mut game = versions::combined(stored, &record.game, is_later);
-        self.added.corrected += usize::from(is_first && versions::differs(&stored.game, &game));
-        let set_before = stored.game.with_former_round().and(stored.game.round());
-        self.input.round.or(set_before).into_iter().for_each(|round| game.set_round(round));
-        if self.input.relabels() {
-            (game.pool, game.speed) = (record.game.pool, record.game.speed);
-        }
-        if is_later && !versions::respellings(&stored.game, &record.game).is_empty() {
-            let [old, new] = [stored, record].map(|stored| self.games.filed(stored));
-            self.respellings.extend(versions::respellings(&old, &new));
-        }
-        let event = record.event.clone().or(stored.event.clone());
-        if let Some(old) = stored.event.clone().filter(|_| is_first && event != stored.event) {
-            *self.refiled.entry(old).or_default() += 1;
-        }
-        self.games.save(&StoredGame {
-            game,
-            event,
-            elsewhere: stored.elsewhere & record.elsewhere,
-            ..*stored
-        })
-    }
-
-    /// A casebook keeps both records for its owner to choose between. Elsewhere the second has this
-    /// reason to be skipped.
-    fn point_out_dispute(
-        &self,
-        game: usize,
-        other: &StoredGame,
-        relation: Relation,
-    ) -> Option<String> {
-        let how = match relation {
-            Relation::SwappedColours => "with the colours swapped",
-            _ => "under other names",
+        let is_copy = |old: &&Version| {
+            file.is_as_old_as(old) || versions::says_the_same(&old.record.game, &record.game)
         };
-        let reason = format!("has the moves of {} {how}, so neither is scored", cite(other));
-        if !self.games.is_casebook {
-            return Some(format!("it {reason}"));
-        }
-        self.input
-            .progress
-            .warn(&format!("game {game} {reason}; remove the wrong one{HOW_TO_DROP}"));
-        None
+        let Some(first) = history.iter().find(is_copy) else { return Ok(()) };
+        skipped.reason = format!("it is a duplicate of {}", cite(&first.record.game));
+        self.skip(skipped)
     }
 
-    /// Warns if a new game may be a version of another, and returns whether it did.
-    fn point_out_rival(&mut self, game: &Game, other: &Game, relation: Relation) -> bool {
-        let (first, second) = (other.index, game.index);
-        let is_rival = versions::is_rival(other, game, relation, first <= self.before);
-        if is_rival {
-            let advice = if self.games.is_casebook { HOW_TO_DROP } else { "" };
-            self.notes.add(Note::Rivals { games: 1 });
-            self.input.progress.warn(&format!(
-                "games {first} and {second} may be two versions of one game; if so, remove one{advice}"
+    /// Counts what became of the known games, and warns of what the user may not expect.
+    fn compare(&mut self) -> Result<()> {
+        let (added, progress) = (&mut self.added, &self.input.progress);
+        let mut refiled = BTreeMap::<&str, usize>::new();
+        let mut absent = 0;
+        for (&number, was) in &self.known {
+            let Some(now) = self.games.get(number)? else {
+                added.dropped += 1;
+                continue;
+            };
+            let revisions = versions::revisions(&was.game, &now.game);
+            added.revisions.extend((!revisions.is_empty()).then_some((number, revisions)));
+            if let Some(old) = was.event.as_ref().filter(|_| was.event != now.event) {
+                *refiled.entry(old).or_default() += 1;
+            }
+        }
+        // A followed file does not bring back what was withdrawn.
+        for &number in
+            added.numbers.range(..=self.before).filter(|own| !self.known.contains_key(own))
+        {
+            absent += usize::from(self.games.row(number)?.is_none());
+        }
+        (added.known, added.corrected) = (self.known.len(), added.revisions.len());
+        added.new = added.numbers.len() - added.known - absent;
+        for (event, games) in refiled {
+            progress.warn(&format!(
+                "moved {} out of the event \"{event}\"; `kempelen casebook undo` takes that back",
+                count(games, "game")
             ));
         }
-        is_rival
+        for number in &added.outranked {
+            progress.warn(&format!(
+                "game {number} stays as it is, since it has a newer record or was replaced by hand"
+            ));
+        }
+        Ok(())
+    }
+
+    fn keep(&self, number: usize, analyses: Option<ShardAnalyses>) -> Result<()> {
+        let Some(ShardAnalyses { with_engine, sides }) = analyses else { return Ok(()) };
+        let search = with_engine.then_some(Search::FirstPass);
+        for side in Color::ALL {
+            if let Some(bytes) = sides[side].as_ref().filter(|bytes| !bytes.is_empty()) {
+                analyses::put(self.games.connection, Slot { game: number, side, search }, bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn skip(&mut self, skipped: Skipped) -> Result<()> {
+        self.notes.add(Note::Skipped { games: 1 });
+        (self.observe)(Record::Skipped(skipped))
     }
 }
 
-fn cite(StoredGame { game, .. }: &StoredGame) -> String {
+fn cite(game: &Game) -> String {
     match &*game.file {
         "" => format!("game {}", game.index),
         file => format!("game {} ({file}:{})", game.index, game.line),

@@ -1,8 +1,6 @@
-//! What a casebook keeps for its [`Event`](crate::event::Event), beside the games.
+//! What a casebook keeps for its [`Event`](crate::event::Event), beside the log.
 
-use std::path::Path;
-
-use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use rusqlite::{Connection, OptionalExtension};
 
 use crate::error::Result;
 
@@ -10,25 +8,14 @@ use crate::error::Result;
 pub(crate) enum Setting {
     /// As JSON.
     Event,
-    /// The file as it came.
-    EntryList,
-    /// Who was flagged on the sheet that the arbiter last saw, as JSON.
+    /// Who was flagged on the sheet that the arbiter last saw. An erasure removes it.
     Seen,
 }
 
 impl Setting {
-    /// Reads it without bringing the casebook up to date. `None` also if that cannot be read.
-    pub fn peek(self, casebook: &Path) -> Option<Vec<u8>> {
-        // Only a connection that may write can recover from a killed program.
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE;
-        let connection = Connection::open_with_flags(std::path::absolute(casebook).ok()?, flags);
-        get(&connection.ok()?, self).ok()?
-    }
-
     fn name(self) -> &'static str {
         match self {
             Setting::Event => "event",
-            Setting::EntryList => "entry-list",
             Setting::Seen => "seen",
         }
     }
@@ -39,15 +26,10 @@ pub(super) fn get(connection: &Connection, setting: Setting) -> Result<Option<Ve
     Ok(connection.query_row(query, [setting.name()], |row| row.get(0)).optional()?)
 }
 
-pub(super) fn has(connection: &Connection, setting: Setting) -> Result<bool> {
-    Ok(connection.prepare("SELECT 1 FROM setting WHERE name = ?")?.exists([setting.name()])?)
-}
-
-/// Returns whether it had a value.
-pub(super) fn put(connection: &Connection, setting: Setting, value: Option<&[u8]>) -> Result<bool> {
-    let removed = connection.execute("DELETE FROM setting WHERE name = ?", [setting.name()])?;
+pub(super) fn put(connection: &Connection, setting: Setting, value: Option<&[u8]>) -> Result<()> {
+    connection.execute("DELETE FROM setting WHERE name = ?", [setting.name()])?;
     if let Some(value) = value {
         connection.execute("INSERT INTO setting VALUES (?, ?)", (setting.name(), value))?;
     }
-    Ok(removed > 0)
+    Ok(())
 }

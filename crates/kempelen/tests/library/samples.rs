@@ -3,7 +3,6 @@
 use kempelen::{
     FeatureTable,
     event::{Event, Followed, Settings},
-    store::Undone,
 };
 
 use crate::*;
@@ -57,12 +56,12 @@ fn a_casebook_keeps_its_splits_erasures_lists_and_numbers() {
     let (alder, elm) = (&games[0].players.white, &games[3].players.black);
     assert_eq!((alder.rating, alder.junior, elm.rating), (Some(1850), true, Some(900)));
 
-    let undone = Vec::from_iter(std::iter::from_fn(|| book.undo().ok()));
+    // The games that it came with are never undone.
+    let undone = Vec::from_iter(std::iter::from_fn(|| undo(&mut book)));
     assert!(
-        undone.ends_with(
-            &["Birch, Ben (Leeds)", "Oak, Omar"].map(|name| Undone::Renaming(name.into()))
-        )
+        undone[1].contains("split of Birch, Ben (Leeds)") && undone[2].ends_with("into Oak, Omar")
     );
+    assert_eq!((undone.len(), book.load(&Scope::default(), &()).unwrap().games().len()), (3, 9));
 }
 
 /// It holds two games and a list. Then came a mark, and the replacement of game 2.
@@ -80,8 +79,35 @@ fn an_event_keeps_its_settings_list_marks_and_replacements() {
     let table = event.crosstable().unwrap();
     let [alder, cedar] = ["alder-ann", "cedar-cleo"].map(|key| table.player(key).unwrap());
     assert_eq!((alder.junior, alder.rating, cedar.rating), (true, Some(1900), Some(1777)));
-    let undone = Vec::from_iter(std::iter::from_fn(|| event.store.undo().ok()));
-    assert_eq!(undone[1..], [Undone::Replacement(2), Undone::Mark("Alder, Ann".into())]);
+    let undone = Vec::from_iter(std::iter::from_fn(|| undo(&mut event.store)));
+    assert_eq!(undone[1..], ["the replacement of game 3", "the mark on Alder, Ann"]);
+    assert_eq!(
+        event.crosstable().unwrap().game(3).unwrap().uci_moves(),
+        two_games().load(&Scope::default(), &()).unwrap().games()[1].uci_moves()
+    );
+}
+
+/// It follows its folder, and holds an entry list and two rounds. Then came a corrected result in game
+/// 1, a third round that was withdrawn, a merge, a split, a mark, the drop of game 10, the replacement
+/// of game 2, and an erasure.
+#[test]
+fn a_casebook_keeps_its_log() {
+    let folder = folder_with_book("casebook-3.sqlite");
+    let mut event = Event::open(&folder.path("book")).unwrap();
+    assert_eq!(event.settings().unwrap().followed, Some(Followed::Folder));
+    let table = event.crosstable().unwrap();
+    let results = Vec::from_iter(table.games[..2].iter().map(|game| game.result.unwrap().as_str()));
+    assert_eq!((table.games.len(), results), (9, vec!["0-1", "1/2-1/2"]));
+    let [alder, cedar] = ["alder-ann", "cedar-cleo"].map(|key| table.player(key).unwrap());
+    assert_eq!((alder.junior, alder.rating, cedar.rating), (true, Some(1900), Some(1777)));
+    assert!(["oakley-omar", "birch-ben-leeds"].iter().all(|key| table.player(key).is_some()));
+    assert_eq!(QUICK.screen(&event.store, &all()).unwrap().players.len(), 10);
+
+    assert_eq!(event.store.add(Input::text(round(1))).unwrap().outranked, [1, 2].into());
+    assert!(!folder.text("book").contains("Rowan"));
+    let undone = Vec::from_iter(std::iter::from_fn(|| undo(&mut event.store)));
+    assert_eq!((undone.len(), undone[6].as_str()), (12, "the withdrawal of entry 5"));
+    assert!(event.crosstable().unwrap().games.is_empty());
 }
 
 #[test]

@@ -1,0 +1,157 @@
+//! Takes a player out of the log itself, so that nothing that was dropped, replaced or taken back
+//! keeps the name.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    path::PathBuf,
+};
+
+use kempelen_games::fold_name;
+use shakmaty::Color;
+
+use super::{
+    action::Action,
+    games::{Games, StoredGame, bit},
+    lists,
+    settings::{self, Setting},
+    spellings::Spellings,
+    target::Target,
+    versions,
+};
+use crate::error::Result;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Erased {
+    pub games: usize,
+    /// Their events that have a part of their name, which may be chance.
+    pub events: BTreeSet<String>,
+    /// Other players whose names are like theirs, and who stay.
+    pub alike: BTreeSet<String>,
+    /// Those outside the casebook that still have the name, as they could not be changed.
+    pub files: Vec<PathBuf>,
+}
+
+struct Eraser<'a> {
+    games: &'a Games<'a>,
+    target: Target,
+    erased: Erased,
+    /// The ID of its own entry.
+    id: usize,
+    /// The new names of events, by their folded old ones.
+    renamed: BTreeMap<String, String>,
+}
+
+impl Erased {
+    /// What the user should look into.
+    pub fn warnings(&self) -> Vec<String> {
+        let events = self
+            .events
+            .iter()
+            .map(|event| format!("the event \"{event}\" stays, though it has a part of the name"));
+        let alike = self.alike.iter().map(|name| {
+            format!("the player \"{name}\" stays; if that is the same person, erase them too")
+        });
+        let files = self.files.iter().map(|file| {
+            format!("{} still has the name; change or delete it yourself", file.display())
+        });
+        events.chain(alike).chain(files).collect()
+    }
+}
+
+pub(super) fn erase(games: &Games, name: &str) -> Result<(Erased, Spellings)> {
+    let (target, id) = (Target::find(games, name)?, games.log.next_id()?);
+    let mut eraser =
+        Eraser { games, target, erased: Erased::default(), id, renamed: BTreeMap::new() };
+    for number in games.numbers()? {
+        eraser.rewrite_records(number)?;
+    }
+    games.log.append(&Action::Erasure { games: eraser.erased.games })?;
+    eraser.rewrite_entries()?;
+
+    let Eraser { target: Target { spellings, alike, .. }, mut erased, .. } = eraser;
+    lists::remove_rows(games, |name, id| spellings.fit(name, id))?;
+    settings::put(games.connection, Setting::Seen, None)?;
+    erased.events.retain(|event| spellings.touch(event) && !spellings.occur_in(event));
+    Ok((Erased { alike, ..erased }, spellings))
+}
+
+impl Eraser<'_> {
+    fn rewrite_records(&mut self, number: usize) -> Result<()> {
+        let (games, history) = (self.games, self.games.history(number)?);
+        let event = versions::current(&history).and_then(|derived| derived.stored.event);
+        let (mut seen, mut is_theirs) = (HashSet::new(), false);
+        for mut record in
+            history.into_iter().map(|own| own.record).filter(|own| seen.insert(own.id))
+        {
+            let stored = StoredGame { game: record.game.clone(), event: event.clone() };
+            let filed = games.filed(&stored);
+            for side in Color::ALL {
+                if self.target.is(&filed.players[side]) {
+                    record.erase_side(side);
+                    let delete = "DELETE FROM analysis WHERE game = ? AND side = ?";
+                    games.connection.execute(delete, (number as i64, bit(side)))?;
+                    let events = record.game.event().into_iter().chain(event.as_deref());
+                    self.erased.events.extend(events.map(str::to_owned));
+                    is_theirs = true;
+                } else if self.target.is(&record.game.players[side]) {
+                    record.rename_side(side, &filed.players[side]);
+                }
+            }
+            let has_name = |(tag, text): (&str, &str)| {
+                !["White", "Black"].iter().any(|side| side.eq_ignore_ascii_case(tag))
+                    && self.target.spellings.occur_in(text)
+            };
+            if record.game.tags().any(has_name) {
+                let event = record.game.event_name().and_then(|event| self.new_name(event));
+                record.strip(event.as_deref());
+            }
+            if record.scrubbed != 0 {
+                record.rewrite(games.connection)?;
+            }
+        }
+        self.erased.games += usize::from(is_theirs);
+        Ok(())
+    }
+
+    fn rewrite_entries(&mut self) -> Result<()> {
+        let log = self.games.log;
+        for mut entry in log.all()? {
+            let file = match &mut entry.action {
+                Action::Games(addition) => {
+                    let event = &mut addition.labels.event;
+                    *event = event.as_deref().and_then(|own| self.new_name(own)).or(event.take());
+                    &mut addition.file
+                }
+                Action::List(list) => &mut list.file,
+                Action::Merge(rule) | Action::Split(rule) | Action::Mark(rule) => {
+                    let is_theirs = rule.from.iter().any(|label| self.target.has(label));
+                    if self.target.has(&rule.to)
+                        || is_theirs && !(rule.is_split() && entry.in_force)
+                    {
+                        log.delete(entry.id)?;
+                        continue;
+                    } else if is_theirs {
+                        // The namesake's case file must still tell of the split.
+                        (rule.name, rule.from) = ("an erased player".into(), BTreeSet::new());
+                    }
+                    for event in rule.events.iter_mut().flatten() {
+                        *event = self.new_name(event).map_or(event.clone(), |new| fold_name(&new));
+                    }
+                    &mut None
+                }
+                _ => continue,
+            };
+            file.take_if(|file| self.target.spellings.touch(file));
+            log.rewrite(entry.id, &entry.action)?;
+        }
+        Ok(())
+    }
+
+    /// For an event that is named after the player, as matches and challenges are.
+    fn new_name(&mut self, event: &str) -> Option<String> {
+        let next = format!("Event {}-{}", self.id, self.renamed.len() + 1);
+        let is_theirs = self.target.spellings.occur_in(event);
+        is_theirs.then(|| self.renamed.entry(fold_name(event)).or_insert(next).clone())
+    }
+}
