@@ -56,7 +56,7 @@ function following() {
     html("p", {}, html("b", {}, "Following "), followed.address ? html("code", {}, followed.address) : folder),
     html("p", { class: "aside" }, `Each game is added once it has a result${followed.address ? ", within a minute" : ""}, for as long as Kempelen runs.`),
     gamesSoFar,
-    readingFields(reading, set),
+    html("div", { class: "fields" }, readingFields(reading, set)),
     buttons(button("Stop following", () => saveSettings({ followed: null }))));
 }
 
@@ -75,7 +75,8 @@ async function addView() {
       html("h1", {}, "Add games"),
       dropZone(unscreened ? "Drop the games here" : "Drop the round's games and the entry list here"),
       html("p", { class: "aside" }, "Games are PGN, plain or zipped. A file may repeat earlier rounds. An entry list is CSV, Excel or TRF, and gives ratings and juniors."),
-      entryList && html("p", {}, "This event has an entry list. A new one takes its place, and changes the ratings of those whom it names. ", button("Forget the list", () => saveSettings({ list: null }))),
+      entryList && html("p", {}, "This event has an entry list. An updated one is read with the same columns. Withdraw a wrong one under ",
+        html("a", { href: eventAddress(["history"]) }, "History"), "."),
       html("h2", {}, "Or paste an address"), addressForm(), tokenForm(),
       html("h2", {}, EVENT.settings.followed ? "Games that come by themselves" : "Or follow a folder"), following(),
     ];

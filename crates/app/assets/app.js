@@ -21,6 +21,7 @@ const VIEWS = {
   player: playerView,
   games: (parts) => () => gamesView(parts),
   game: gameView,
+  history: () => historyView,
   case: (parts) => documentView("case", parts),
   rating: (parts) => documentView("rating", parts),
   coaching: (parts) => documentView("coaching", parts),
@@ -41,6 +42,7 @@ function tabs(current) {
     hasGames && ["Games", ["games"], ["games", "game"]],
     hasGames && !unscreened && ["Complaint", documentAddress("case"), ["case"]],
     hasGames && ["Rating and coaching", documentAddress("rating", "coaching"), ["rating", "coaching"]],
+    EVENT.log.length > 0 && ["History", ["history"], ["history"]],
   ];
   const tab = ([text, parts, kinds]) => html("a", { href: eventAddress(parts), "aria-current": kinds.includes(current) && "page" }, text);
   return html("nav", { class: "tabs no-print", "aria-label": "This event" }, all.filter(Boolean).map(tab));
@@ -78,7 +80,7 @@ async function show({ isUnasked } = {}) {
     [HOME, STATUS, EVENT] = [home, status, event];
     if (EVENT) {
       const first = EVENT.settings.unscreened ? "players" : "sheet";
-      kind = !EVENT.games.length && !EVENT.latest_correction ? "add" : Object.hasOwn(VIEWS, wanted ?? "") ? wanted : first;
+      kind = !EVENT.games.length && wanted !== "history" ? "add" : Object.hasOwn(VIEWS, wanted ?? "") ? wanted : first;
       [shown.revision, shown.document] = [EVENT.revision, documentState()];
       // A form keeps what the user has filled in, and only what is around it changes.
       draw = isUnasked && view.isForm && kind === shown.kind ? null : await VIEWS[kind](rest);

@@ -1,13 +1,5 @@
 // The buttons that set an event right. All but an erasure can be undone.
 
-const UNDONE = {
-  renaming: (name) => `the games given to ${name}`,
-  mark: (name) => `the mark on ${name}`,
-  drop: (games) => `the drop of ${count(games, "game")}`,
-  replacement: (number) => `the replacement of game ${number}`,
-};
-const undone = (correction) => Object.entries(correction).map(([kind, what]) => UNDONE[kind](what))[0];
-
 // Returns a function that tells where the page's player or game is after a correction, which may
 // have given them another name or taken them away.
 function whereNext() {
@@ -26,18 +18,14 @@ function whereNext() {
 // `after` gets the answer once the event is read again, and returns what to tell and perhaps where to go.
 async function correct(correction, after, { isFinal } = {}) {
   const next = whereNext();
-  const answer = await askEvent("correct", correction);
+  const { answer, entries } = await askEvent("correct", correction);
   EVENT = await ask(eventPath());
   const [text, target] = after(answer);
   document.querySelector("dialog")?.close();
   await go(target ?? next());
-  tell(text, { action: !isFinal && button("Undo", undo(EVENT.latest_correction)) });
+  tell(text, { action: !isFinal && undoAction(entries) });
 }
 
-const undo = (latest) => () => correct({ undo: latest }, (what) => [`Took back ${undone(what)}.`], { isFinal: true });
-const undoButton = () => EVENT.latest_correction && button(`Undo ${undone(EVENT.latest_correction)}`, undo(EVENT.latest_correction));
-
-const isOnGame = () => addressParts().includes("game", 2);
 const playerCalled = (text) => EVENT.players.find(({ handle }) => handle === text.trim());
 
 const merge = (player, into) =>
@@ -88,28 +76,26 @@ function forgetPlaces() {
 }
 
 function eraseDialog(player) {
-  const after = ({ games, events, entry_list }) => {
+  const after = ({ games, warnings }) => {
     forgetPlaces();
     const words = [
       `Erased the player from ${count(games, "game")}.`,
-      entry_list && "The entry list is gone too; add it again without them.",
-      events.length > 0 && `The event's name still has a part of theirs: ${events.join("; ")}.`,
+      ...warnings.map(sentence),
       "Your own files, copies and printouts still have the name.",
     ];
-    return [words.filter(Boolean).join(" "), eventAddress(["players"])];
+    return [words.join(" "), eventAddress(["players"])];
   };
   dialog(`Erase ${player.name}`, [
     html("p", {}, "Their name, ID, ratings and evidence are removed from this event. Their opponents keep the games."),
-    EVENT.settings.list && html("p", {}, "The entry list is removed too, since it may have the name. The games so far keep its ratings."),
+    html("p", {}, "The name also goes from the entry list, from downloads and from the files in a folder that was followed. Files that wait to be added are discarded."),
     html("p", {}, html("b", {}, "This cannot be undone.")),
   ], "Erase for good", () => correct({ erase: { player: player.handle } }, after, { isFinal: true }));
 }
 
 const dropGame = (number) =>
-  correct({ drop: { games: [number] } }, () =>
-    [`Dropped game ${number}. It stays out, also if its file is added again.`, isOnGame() ? eventAddress(["games"]) : null]);
+  correct({ drop: { games: [number] } }, () => [`Dropped game ${number}. It stays out, also if its file is added again.`]);
 
-// For a file that does not belong here.
+// For a part of a file that does not belong here.
 function dropDialog() {
   const groups = new Map();
   for (const { event, round, number } of EVENT.games) {
@@ -132,8 +118,7 @@ async function replaceDialog(number) {
     field("Correct the game here, or paste the right one. The result stands twice: in a tag, and after the moves.", text),
     field("Or take it from a file", html("input", { type: "file", accept: ".pgn,.txt", change })),
   ], "Replace", (form) =>
-    correct({ replace: { game: number, pgn: form.get("pgn") } }, (now) =>
-      [`Replaced game ${number}. It is now game ${now}.`, isOnGame() ? eventAddress(["game", now]) : null]));
+    correct({ replace: { game: number, pgn: form.get("pgn") } }, () => [`Replaced game ${number}.`]));
 }
 
 const playerButtons = (player) =>

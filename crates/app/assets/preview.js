@@ -15,67 +15,82 @@ const COLUMN_KINDS = [
   ["provisional", "the provisional mark"], ["remarks", "remarks"], ["ignore", "nothing"],
 ];
 
-// Kept with the place, so that a reload keeps them too. A wrong encoding other than Unicode gives no
-// error, so none is carried over from the round before.
-const choicesOf = (own) => (own.choices ??= { reading: { ...EVENT.settings.reading, encoding: null }, list: { columns: [] }, rounds: {}, players: {} });
+// Kept with the place, so that a reload keeps them too. Those for a file go by its ID.
+const choicesOf = (own) => (own.choices ??= { readings: {}, list: { columns: [] }, rounds: {}, players: {} });
+const showAgain = () => show().catch(complain);
 
-// `set` gets a key of the reading and its value. `preview` tells what the files said.
-function readingFields(reading, set, preview = {}) {
+// `set` gets a key of the reading and its value. `read` tells what the file of this name said.
+function readingFields(reading, set, read = {}, name) {
   const asRead = (options, counts = {}, isAssumed) => {
     const found = options.filter(([value]) => counts[value]).map(([, text]) => text).join(" and ");
-    return found ? `${found}, ${isAssumed ? "assumed" : "as the files say"}` : "As the files say";
+    return found ? `${found}, ${isAssumed ? "assumed" : "as stated"}` : "As stated";
   };
-  const choice = (text, key, options) => field(text, menu(options, reading[key], (value) => set(key, value), { "aria-label": text }));
-  return html("div", { class: "fields" },
-    choice("Speed", "speed", [["", asRead(SPEEDS, reading.speed ? {} : preview.speeds, preview.speed_assumed)], ...SPEEDS]),
-    choice("Ratings", "pool", [["", asRead(POOLS, reading.pool ? {} : preview.pools, preview.pool_assumed)], ...POOLS]),
-    choice("Encoding", "encoding", ENCODINGS));
+  const choice = (text, key, options) => field(text, menu(options, reading[key], (value) => set(key, value), { "aria-label": name ? `${text} of ${name}` : text }));
+  return [
+    choice("Speed", "speed", [["", asRead(SPEEDS, reading.speed ? {} : read.speeds, read.speed_assumed)], ...SPEEDS]),
+    choice("Ratings", "pool", [["", asRead(POOLS, reading.pool ? {} : read.pools, read.pool_assumed)], ...POOLS]),
+    choice("Encoding", "encoding", ENCODINGS),
+  ];
 }
 
-function filesTable(preview, choices) {
-  function row(file) {
-    const read = preview.files.find(({ id }) => id === file.id);
-    const holds = read && [
-      `${read.new} new`, read.known > 0 && `${read.known} here already`,
-      read.corrected > 0 && `${read.corrected} of those corrected`, read.dropped > 0 && `${read.dropped} of those dropped`,
-    ];
-    const change = ({ target }) => {
-      if (target.value && target.reportValidity()) choices.rounds[file.id] = Number(target.value);
-      else delete choices.rounds[file.id];
-      show().catch(complain);
-    };
-    const rounds = read?.rounds.length > 2 ? `${read.rounds[0]} to ${read.rounds.at(-1)}` : read?.rounds.join(", ");
-    const round = html("input", { type: "number", min: 1, max: 99, value: choices.rounds[file.id], placeholder: rounds || "none", "aria-label": `Round of ${file.name}`, change });
-    return [
-      { text: file.name, content: html("b", {}, file.name) },
-      { text: file.is_list ? "the entry list" : holds?.filter(Boolean).join(", ") },
-      { text: read?.events.length > 2 ? count(read.events.length, "event") : read?.events.join("; ") },
-      { content: !file.is_list && html("label", { class: "unit" }, html("span", {}, "Round "), round) },
-      { content: button("Remove", () => discard([file]), { "aria-label": `Remove ${file.name}` }) },
-    ];
-  }
-  return table({ headings: ["File", "Games", "Event", "Round", ">"], rows: HOME.waiting.map(row) });
+// `read` is missing if this file or an earlier one has a fault.
+function fileSection(file, read, choices) {
+  const holds = read && [
+    read.events.length > 2 ? count(read.events.length, "event") : read.events.join("; "),
+    [count(read.new, "new game"), read.known > 0 && `${read.known} here already`,
+      read.corrected > 0 && `${read.corrected} of those corrected`, read.dropped > 0 && `${read.dropped} of those dropped`].filter(Boolean).join(", "),
+  ];
+  const change = ({ target }) => {
+    if (target.value && target.reportValidity()) choices.rounds[file.id] = Number(target.value);
+    else delete choices.rounds[file.id];
+    showAgain();
+  };
+  const rounds = read?.rounds.length > 2 ? `${read.rounds[0]} to ${read.rounds.at(-1)}` : read?.rounds.join(", ");
+  const round = html("input", { type: "number", min: 1, max: 99, value: choices.rounds[file.id], placeholder: rounds || "none", "aria-label": `Round of ${file.name}`, change });
+  const reading = choices.readings[file.id] ?? {};
+  const set = (key, value) => {
+    choices.readings[file.id] = { ...reading, [key]: value };
+    showAgain();
+  };
+  return html("div", { class: "file" },
+    html("p", {}, html("span", {}, html("b", {}, file.name), (file.is_list ? ["the entry list"] : holds ?? []).filter(Boolean).map((text) => ` · ${text}`)),
+      button("Remove", () => discard([file]), { "aria-label": `Remove ${file.name}` })),
+    !file.is_list && html("div", { class: "fields" }, field("Round", round), readingFields(reading, set, read, file.name)));
 }
 
-function listFields({ rows, columns, rated, juniors }, { list: reading }) {
-  const again = () => show().catch(complain);
+// What the event has now, and will have no longer.
+function changesSection({ games, ratings }) {
+  const stated = ({ rating, junior }) => `${rating ?? "no rating"}${junior ? ", junior" : ""}`;
+  const rows = [
+    ...games.flatMap(({ number, white, black, differences }) =>
+      differences.map(({ what, from, to }, at) => [at ? "" : `Game ${number}: ${white} – ${black}`, what, from, to])),
+    ...ratings.map(({ name, from, to }) => [name, from.rating === to.rating ? "junior mark" : "rating", stated(from), stated(to)]),
+  ];
+  const whole = [games.length > 0 && count(games.length, "game"), ratings.length > 0 && count(ratings.length, "player")].filter(Boolean).join(" and ");
+  return rows.length > 0 && html("details", { class: "caution changes", open: rows.length <= 20 },
+    html("summary", {}, `This changes ${whole} that the event has already`),
+    table({ headings: ["", "What", "Now", "Will be"], rows: rows.map((row) => row.map((text) => ({ text }))) }));
+}
+
+function listFields({ rows, columns, chosen, rated, juniors }, { list: reading }) {
   // By its number, since headings may be blank or the same.
   function column([heading, kind], at) {
-    const chosen = reading.columns.find((own) => own.endsWith(`=${at + 1}`));
+    const own = chosen.find((choice) => choice.endsWith(`=${at + 1}`));
+    // From then on the page names them all, also those that were chosen for the list before.
     const choose = (value) => {
-      reading.columns = reading.columns.filter((own) => own !== chosen && !(value !== "ignore" && own.startsWith(`${value}=`)));
-      if (value) reading.columns.push(`${value}=${at + 1}`);
-      again();
+      const others = chosen.filter((choice) => choice !== own && !(value !== "ignore" && choice.startsWith(`${value}=`)));
+      [reading.columns, reading.afresh] = [value ? [...others, `${value}=${at + 1}`] : others, true];
+      showAgain();
     };
-    const found = chosen ? "as it was found" : kind ?? "not used";
-    return field(heading, menu([["", found], ...COLUMN_KINDS], chosen?.split("=")[0], choose, { "aria-label": `Column ${heading}` }));
+    const found = own ? "as it was found" : kind ?? "not used";
+    return field(heading, menu([["", found], ...COLUMN_KINDS], own?.split("=")[0], choose, { "aria-label": `Column ${heading}` }));
   }
   const effect = rated + juniors > 0 ? ` It gives ${count(rated, "player")} a rating, and marks ${count(juniors, "junior")}.` : "";
   return [
     html("h2", {}, "The entry list"),
     rows > 0 && html("p", {}, `It has ${count(rows, "row")}.${effect} The event keeps it for later rounds.`),
     html("div", { class: "fields" }, columns.map(column),
-      field("Encoding of the list", menu(ENCODINGS, reading.encoding, (value) => { reading.encoding = value; again(); }, { "aria-label": "Encoding of the list" }))),
+      field("Encoding of the list", menu(ENCODINGS, reading.encoding, (value) => { reading.encoding = value; showAgain(); }, { "aria-label": "Encoding of the list" }))),
   ];
 }
 
@@ -115,18 +130,14 @@ function playerFields(players, choices) {
 
 function previewSection(preview) {
   const [choices, shownFiles] = [choicesOf(place), HOME.waiting.map(({ id }) => id)];
-  const set = (key, value) => {
-    choices.reading[key] = value;
-    show().catch(complain);
-  };
   async function add() {
-    const { files, list: own } = await askEvent("add", { ...choices, files: shownFiles });
+    const { answer: { files, list: own }, entries } = await askEvent("add", { ...choices, files: shownFiles });
     const sum = (key) => files.reduce((total, file) => total + file[key], 0);
     delete place.choices;
     EVENT.revision = -1;
     await go(eventAddress([]));
     const games = files.length > 0 && `Added ${count(sum("new"), "game")}${sum("corrected") ? `, and corrected ${sum("corrected")}` : ""}.`;
-    tell([games, own && "The entry list is kept for all rounds."].filter(Boolean).join(" "));
+    tell([games, own && "The entry list is kept for all rounds."].filter(Boolean).join(" "), { action: undoAction(entries) });
   }
   const cancel = () => {
     delete place.choices;
@@ -139,8 +150,8 @@ function previewSection(preview) {
     html("p", { class: "aside" }, "Nothing is added until you say so."),
     preview.problem && html("p", { class: "problem", role: "alert" },
       sentence(advice ? preview.problem.replace(/(did not decode).*/, "$1") : preview.problem), advice),
-    filesTable(preview, choices),
-    HOME.waiting.some((file) => !file.is_list) && readingFields(choices.reading, set, preview),
+    HOME.waiting.map((file) => fileSection(file, preview.files.find(({ id }) => id === file.id), choices)),
+    changesSection(preview),
     warnings.length > 0 && html("details", { class: "caution", open: warnings.length <= 6 },
       html("summary", {}, `${count(warnings.length, "thing")} to check`), html("ul", {}, warnings.slice(0, 200))),
     buttons(button("Add to the event", add, { class: "main", disabled: Boolean(preview.problem) }), button("Cancel", cancel)),

@@ -19,7 +19,7 @@ const askEvent = (path, body) => ask(`${eventPath()}/${path}`, body);
 // The library's messages may end with advice for the command line, which has buttons here.
 const plain = (text) =>
   text
-    .replace(/(;| and) put it in the variable LICHESS_TOKEN/, " and enter it under Add games")
+    .replace(/make a token with .* LICHESS_TOKEN/, "enter one under Add games")
     .replace(/(, or pass|,? with) (--[a-z-]+( \w+=HEADING( or born=HEADING)?)?|`kempelen[^`]*`)/g, "")
     .replace(/; [^;]*?( --[a-z]|(?<= )--[a-z]|`kempelen)[^;]*?(?=;|\.?$)/g, "");
 

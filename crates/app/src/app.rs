@@ -6,7 +6,7 @@ use std::{
 };
 
 use kempelen::{
-    Analyst, AnalystBuilder,
+    Analyst, AnalystBuilder, Caching,
     event::{Batch, Event, clear_abandoned},
     input::load_lichess_token,
 };
@@ -27,6 +27,8 @@ pub struct Config {
     /// With 0, any that is free.
     pub port: u16,
     pub analyst: AnalystBuilder,
+    /// Where the downloads lie that an erasure must reach.
+    pub caching: Caching,
     /// For each job in the background. With 0 it has every core.
     pub threads: usize,
 }
@@ -43,6 +45,7 @@ pub struct App {
     /// What the program was started with, for the first page to take up.
     pub arrival: Mutex<Arrival>,
     pub quit: Notify,
+    pub caching: Caching,
     jobs: AnalystBuilder,
     events: Mutex<HashMap<String, Arc<OpenEvent>>>,
 }
@@ -72,6 +75,7 @@ impl App {
             batch: Mutex::default(),
             arrival: Mutex::default(),
             quit: Notify::new(),
+            caching: config.caching,
             jobs: builder.threads(config.threads),
             events: Mutex::default(),
         };
@@ -84,7 +88,9 @@ impl App {
         }
         // The work that a closed laptop cut short goes on. Any fault shows when the event is opened.
         for (place, listed) in app.folder.events()?.iter().enumerate() {
-            if place == 0 || Event::is_following(&listed.path) {
+            let follows =
+                || Event::settings_of(&listed.path).is_ok_and(|own| own.followed.is_some());
+            if place == 0 || follows() {
                 let _ = app.event(&listed.name);
             }
         }

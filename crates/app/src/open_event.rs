@@ -57,7 +57,7 @@ pub struct State {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Change {
-    /// The findings so far still hold for the games that they are of.
+    /// The findings so far still hold for the games that they are of, unless it corrects any.
     Addition,
     /// They may be of the wrong games, or name someone who was erased.
     Correction,
@@ -185,16 +185,19 @@ impl OpenEvent {
         change: Change,
     ) -> kempelen::Result<()> {
         let (now, table, settings) = (event.revision()?, event.crosstable()?, event.settings()?);
+        let before = lock(&self.state).table.clone();
+        let corrects = change == Change::Correction || !table.extends(&before);
         let mut state = lock(&self.state);
-        let State { document, table: before, .. } = &mut *state;
         let record = |table: &Crosstable, key: &str| {
             let games = table.player(key)?.sides.iter().filter_map(|side| table.game(side.0));
             Some(Vec::from_iter(games.map(Game::to_pgn)))
         };
-        document.take_if(|own| record(before, &own.order.key) != record(&table, &own.order.key));
+        state
+            .document
+            .take_if(|own| record(&before, &own.order.key) != record(&table, &own.order.key));
         (*revision, state.table, state.settings) = (now, Arc::new(table), settings);
         state.revise();
-        if change == Change::Correction {
+        if corrects {
             (state.findings, state.document) = (None, None);
             if !matches!(state.analysis, Analysis::Stopped) {
                 state.analysis.replace(Analysis::Idle);

@@ -6,6 +6,7 @@ use axum::{
     response::Response,
 };
 use kempelen::{
+    Caching,
     event::{Choices, Event, clear_abandoned},
     store::{Mark, Part},
 };
@@ -20,7 +21,7 @@ use crate::{
     open_event::Change,
 };
 
-/// Players are named by their handles, and games by their numbers.
+/// Players are named by their handles, games by their numbers, and entries by their IDs.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Correction {
@@ -47,8 +48,9 @@ pub enum Correction {
         game: usize,
         pgn: String,
     },
-    /// With the correction that the page takes for the latest.
-    Undo(Value),
+    /// With the entries that the page takes for the latest change.
+    Undo(Vec<usize>),
+    Withdraw(Vec<usize>),
 }
 
 pub async fn preview(
@@ -74,9 +76,10 @@ pub async fn add(
     answer(move || {
         let (event, mut waiting) = (app.event(&name)?, lock(&app.batch));
         let batch = waiting.as_ref().ok_or_else(|| Refusal::new("no file is waiting"))?;
-        let corrects = !choices.players.is_empty() || batch.files().iter().any(|file| file.is_list);
-        let change = if corrects { Change::Correction } else { Change::Addition };
-        let added = event.change(change, |event| event.add(batch, &choices))?;
+        let change = if choices.players.is_empty() { Change::Addition } else { Change::Correction };
+        let added = event.change(change, |event| {
+            logged(event, |event| Ok(json!(event.add(batch, &choices)?)))
+        })?;
         *waiting = None;
         event.resume();
         Ok(added)
@@ -90,10 +93,15 @@ pub async fn correct(
     Json(correction): Json<Correction>,
 ) -> Response {
     answer(move || {
+        let event = app.event(&name)?;
+        let make = |event: &mut Event| correction.make(event, &app.caching);
+        let done = event.change(Change::Correction, |event| logged(event, make))?;
         if matches!(correction, Correction::Erase { .. }) {
+            // The erasure may have deleted some of its copies.
+            *lock(&app.batch) = None;
             clear_abandoned(app.folder.path());
         }
-        app.event(&name)?.change(Change::Correction, |event| correction.make(event))
+        Ok(done)
     })
     .await
 }
@@ -170,11 +178,22 @@ pub async fn order(
     .await
 }
 
+/// What a change answers, with the entries that it made, for an Undo of just those.
+fn logged(
+    event: &mut Event,
+    change: impl FnOnce(&mut Event) -> kempelen::Result<Value>,
+) -> kempelen::Result<Value> {
+    let before = event.store.log()?.last().map(|entry| entry.id);
+    let (answer, mut entries) = (change(event)?, event.store.log()?);
+    entries.retain(|entry| Some(entry.id) > before);
+    Ok(json!({ "answer": answer, "entries": entries }))
+}
+
 impl Correction {
     /// Returns what the page needs to tell what was done.
-    fn make(self, event: &mut Event) -> kempelen::Result<Value> {
+    fn make(&self, event: &mut Event, caching: &Caching) -> kempelen::Result<Value> {
         let part = |numbers| Part { numbers, events: &[] };
-        Ok(match &self {
+        Ok(match self {
             Correction::Merge { player, into } => event.store.merge(player, into)?.into(),
             Correction::Split { games, .. } if games.is_empty() => {
                 return Err(kempelen::Error::Usage("tick the namesake's games".into()));
@@ -184,19 +203,16 @@ impl Correction {
             }
             Correction::Mark { player, mark } => event.store.mark(player, *mark)?.into(),
             Correction::Erase { player } => {
-                let erased = event.erase(player, &kempelen::Caching::Usual)?;
-                json!({ "games": erased.games, "events": erased.events })
+                let erased = event.erase(player, caching)?;
+                json!({ "games": erased.games, "warnings": erased.warnings() })
             }
             Correction::Drop { games } if games.is_empty() => {
                 return Err(kempelen::Error::Usage("tick the games to drop".into()));
             }
             Correction::Drop { games } => event.store.drop_games(part(games))?.into(),
             Correction::Replace { game, pgn } => event.replace(*game, pgn)?.into(),
-            Correction::Undo(meant) if *meant != json!(event.store.latest()?) => {
-                let why = "another correction was made since; load the page again to see it";
-                return Err(kempelen::Error::Refused(why.into()));
-            }
-            Correction::Undo(_) => json!(event.store.undo()?),
+            Correction::Undo(ids) => json!(event.take_back(ids)?),
+            Correction::Withdraw(ids) => json!(event.store.withdraw(ids)?),
         })
     }
 }

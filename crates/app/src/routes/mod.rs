@@ -31,6 +31,7 @@ const OWN_SCRIPT: &str = concat!(
     include_str!("../../assets/home.js"),
     include_str!("../../assets/status.js"),
     include_str!("../../assets/corrections.js"),
+    include_str!("../../assets/history.js"),
     include_str!("../../assets/sheet.js"),
     include_str!("../../assets/preview.js"),
     include_str!("../../assets/add.js"),

@@ -41,9 +41,10 @@ def folder(tmp_path):
 
 @pytest.fixture(autouse=True)
 def settings_folder(tmp_path_factory, monkeypatch):
-    """The user's own token is neither sent nor replaced."""
+    """The user's own token is neither sent nor replaced, and no erasure reaches their downloads."""
     path = tmp_path_factory.mktemp("settings")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(path / "cache"))
     monkeypatch.delenv("LICHESS_TOKEN", raising=False)
     return path
 

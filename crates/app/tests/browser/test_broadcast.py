@@ -63,7 +63,7 @@ def test_a_token_is_taken_on_the_page_and_stays_private(
     chromium.visit(app.new_address() + "#event/Cup/add")
     chromium.type("Address", ADDRESS)
     chromium.click("Follow it")
-    chromium.see("enter it under Add games", ".problem")
+    chromium.see("enter one under Add games", ".problem")
     chromium.click("A broadcast may need")
     chromium.type("Lichess token", "my password")
     chromium.press("Enter")

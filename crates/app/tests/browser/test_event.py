@@ -152,7 +152,7 @@ def test_a_whole_event_with_a_restart(browser, start, folder, tmp_path):
     browser.see("Ke7 is not a legal move", "dialog")
     browser.set("", games_of(4)[3].replace("1-0", "1/2-1/2"), "textarea")
     browser.click("Replace", "button")
-    browser.see("It is now game 22")
+    browser.see("Replaced game")
     browser.see("1/2-1/2", ".moves")
 
     browser.click("Players")
@@ -192,7 +192,14 @@ def test_a_wrong_file_is_dropped_whole_and_an_outdated_page_does_no_harm(chromiu
     mark = {"mark": {"player": "Oak, Omar", "mark": {"junior": True}}}
     assert app.request("event/Cup/correct", json.dumps(mark)).status == 200
     chromium.click("Undo", ".notice button")
-    chromium.see("Another correction was made since")
+    chromium.see("Took back the drop of 5 games")
+    assert [entry["kind"] for entry in app.ask("event/Cup")["log"] if entry["in_force"]] == [
+        "games",
+        "mark",
+        "withdrawal",
+    ]
+    chromium.click("Undo the withdrawal")
+    chromium.see("Took back the withdrawal")
 
     chromium.click("Complaint")
     chromium.set("", "oak-omar")

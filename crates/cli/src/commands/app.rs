@@ -58,6 +58,7 @@ impl App {
             files: self.files,
             port: self.port.unwrap_or(0),
             analyst: builder,
+            caching: self.analyst.caching(),
             threads: self.analyst.threads.count(),
         })?;
 

@@ -102,6 +102,13 @@ impl Crosstable {
         self.places.get(&side).copied()
     }
 
+    /// Whether it has every game of an earlier table, and each as it was.
+    pub fn extends(&self, earlier: &Crosstable) -> bool {
+        let is_kept =
+            |old: &Game| self.game(old.index).is_some_and(|new| new.to_pgn() == old.to_pgn());
+        earlier.games.iter().all(is_kept)
+    }
+
     /// The games of the events that are under way, since a casebook may also hold past ones.
     pub(super) fn current(&self) -> impl Iterator<Item = &Game> + Clone {
         let day = |game: &Game| {

@@ -10,7 +10,7 @@ impl Event {
     pub fn rename(from: &Path, to: &Path) -> Result<()> {
         let refuse = |why: &str| Err(Error::Refused(why.into()));
         let [old, new] = [from, to].map(Event::folder_of);
-        if Event::open(from)?.settings()?.followed == Some(Followed::Folder) {
+        if Event::settings_of(from)?.followed == Some(Followed::Folder) {
             return refuse("the boards save to a folder of this name, so stop following it first");
         } else if is_other(to, from) {
             return refuse("there is an event of that name already");
@@ -29,7 +29,7 @@ impl Event {
     /// there are any.
     pub fn delete(casebook: &Path) -> Result<bool> {
         // Reading it clears away any journal of a killed program. A damaged one is deleted too.
-        let _ = Event::open(casebook);
+        let _ = Event::settings_of(casebook);
         fs::remove_file(casebook).map_err(Error::file("delete", casebook))?;
         let folder = Event::folder_of(casebook);
         Ok(folder.is_dir() && fs::remove_dir(folder).is_err())

@@ -87,6 +87,13 @@ impl Event {
         self.store.digest().map(Revision)
     }
 
+    /// Undoes these entries if they are the latest change. If more has come since, as it does in an
+    /// event that follows its boards, it withdraws them and leaves the rest.
+    pub fn take_back(&mut self, ids: &[usize]) -> Result<Vec<crate::store::Entry>> {
+        let is_latest = self.store.latest()?.iter().map(|entry| &entry.id).eq(ids);
+        if is_latest { self.store.undo() } else { self.store.withdraw(ids) }
+    }
+
     /// Puts the one finished game of a text in the place of another. Returns its number, which stays.
     pub fn replace(&mut self, number: usize, pgn: &str) -> Result<usize> {
         let mut games = Vec::new();

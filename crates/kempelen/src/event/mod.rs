@@ -19,8 +19,8 @@
 mod batch;
 mod changes;
 mod crosstable;
-mod filing;
 mod erasure;
+mod filing;
 mod follower;
 mod handle;
 mod performance;

@@ -70,12 +70,6 @@ pub struct Preview {
     /// The event's games that it corrects, and its players who get another rating or mark.
     pub games: Vec<GameChange>,
     pub ratings: Vec<RatingChange>,
-    /// The number of games of each.
-    pub speeds: BTreeMap<Speed, usize>,
-    pub pools: BTreeMap<Pool, usize>,
-    /// Whether the tags of any game left that to a guess.
-    pub speed_assumed: bool,
-    pub pool_assumed: bool,
     pub warnings: Vec<String>,
     /// Why it cannot be added. The rest is then only what came before the fault.
     pub problem: Option<String>,
@@ -91,6 +85,12 @@ pub struct FilePreview {
     pub dropped: usize,
     pub rounds: BTreeSet<u32>,
     pub events: BTreeSet<String>,
+    /// The number of games of each.
+    pub speeds: BTreeMap<Speed, usize>,
+    pub pools: BTreeMap<Pool, usize>,
+    /// Whether the tags of any game left that to a guess.
+    pub speed_assumed: bool,
+    pub pool_assumed: bool,
     #[serde(skip)]
     numbers: BTreeSet<usize>,
 }
@@ -211,7 +211,7 @@ impl Event {
                 count(games, "game")
             ));
         }
-        preview.describe((&before, &after), &own, &listed);
+        preview.describe((&before, &after), &listed);
         Ok(())
     }
 
@@ -297,25 +297,20 @@ impl Event {
 }
 
 impl Preview {
-    /// `own` are the batch's games, and `listed` all that it bears on.
-    fn describe(
-        &mut self,
-        (before, after): (&Crosstable, &Crosstable),
-        own: &BTreeSet<usize>,
-        listed: &BTreeSet<usize>,
-    ) {
+    /// `listed` are the games that the batch bears on.
+    fn describe(&mut self, (before, after): (&Crosstable, &Crosstable), listed: &BTreeSet<usize>) {
         (self.games, self.ratings) =
             (changes::games(before, after), changes::ratings(before, after));
         for file in &mut self.files {
             let games = || file.numbers.iter().filter_map(|&number| after.game(number));
             file.rounds = games().filter_map(Game::round).collect();
             file.events = games().filter_map(Game::event_name).map(str::to_owned).collect();
-        }
-        for game in own.iter().filter_map(|&number| after.game(number)) {
-            *self.speeds.entry(game.speed.value).or_default() += 1;
-            *self.pools.entry(game.pool.value).or_default() += 1;
-            self.speed_assumed |= game.speed.guessed;
-            self.pool_assumed |= game.pool.guessed;
+            for game in games() {
+                *file.speeds.entry(game.speed.value).or_default() += 1;
+                *file.pools.entry(game.pool.value).or_default() += 1;
+                file.speed_assumed |= game.speed.guessed;
+                file.pool_assumed |= game.pool.guessed;
+            }
         }
         let known = HashSet::<usize>::from_iter(before.games.iter().map(|game| game.index));
         let like = |place: usize| {
