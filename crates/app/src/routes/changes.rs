@@ -76,7 +76,8 @@ pub async fn add(
     answer(move || {
         let (event, mut waiting) = (app.event(&name)?, lock(&app.batch));
         let batch = waiting.as_ref().ok_or_else(|| Refusal::new("no file is waiting"))?;
-        let change = if choices.players.is_empty() { Change::Addition } else { Change::Correction };
+        let corrects = !choices.players.is_empty() || batch.files().iter().any(|file| file.is_list);
+        let change = if corrects { Change::Correction } else { Change::Addition };
         let added = event.change(change, |event| {
             logged(event, |event| Ok(json!(event.add(batch, &choices)?)))
         })?;

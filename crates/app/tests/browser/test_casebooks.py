@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from bidi import until
-from program import rounds, run
+from program import ROOT, rounds, run
 
 
 def test_an_event_is_renamed_and_deleted(browser, start, folder):
@@ -82,3 +82,17 @@ def test_a_casebook_that_is_replaced_on_disk_is_shown_and_added_to(chromium, sta
     app.ask("event/Open/add", {})
     app.kill()
     assert {game["round"] for game in start().enter().ask("event/Open")["games"]} == {2, 3}
+
+
+def test_an_older_casebook_stays_as_it_is_until_it_is_opened(chromium, start, folder):
+    stored = ROOT / "crates" / "kempelen" / "tests" / "stored" / "casebook-2.sqlite"
+    folder.mkdir()
+    old = shutil.copy2(stored, folder / "Old.casebook")
+    (folder.parent / "1.pgn").write_text(rounds(1))
+    run("casebook", "add", folder / "New.casebook", folder.parent / "1.pgn")
+    chromium.visit(start().address)
+    chromium.see("Old")
+    assert old.read_bytes() == stored.read_bytes()
+    chromium.click("Old", "td a")
+    chromium.click("History")
+    chromium.see("Addition of", "tbody")

@@ -16,8 +16,9 @@ def edited(pgn, last_move=False, **tags):
     game = chess.pgn.read_game(io.StringIO(pgn))
     game.headers.update(tags)
     if last_move:
-        last = game.end()
-        last.move = next(move for move in last.parent.board().legal_moves if move != last.move)
+        before = game.end().parent
+        played = before.variations.pop().move
+        before.add_variation(next(move for move in before.board().legal_moves if move != played))
     return f"{game}\n\n"
 
 

@@ -60,7 +60,8 @@ def test_analysis_is_stopped_and_resumed_and_outlasts_a_restart(chromium, start,
 def test_the_sheet_tells_who_is_flagged_and_what_to_do(chromium, start):
     # The cache is that of the Rust tests, which have searched the same games.
     app = start(engine=["--cache", TARGET / "tmp" / "kempelen"]).enter()
-    app.start_event("Open", "".join([game for game in GAMES if HELPED in game][:4]))
+    games = "".join([game for game in GAMES if HELPED in game][:4])
+    app.start_event("Open", games.replace("????.??.??", "2026.03.14"))
     [player] = app.analysed("Open")["findings"]["players"]
     chromium.visit(app.new_address() + "#event/Open")
     chromium.see(HELPED, ".watched")

@@ -96,3 +96,13 @@ def test_a_player_whom_another_program_erases_leaves_the_page(start, folder):
     run("casebook", "erase", folder / "Open.casebook", "Alder, Ann")
     until(lambda: app.ask("event/Open/status")["revision"] > revision)
     assert "Alder" not in app.request("event/Open").text + app.request("event/Open/field").text
+
+
+def test_an_erasure_reaches_the_files_that_wait(start, folder):
+    app = start().enter()
+    app.start_event("Open", rounds(1))
+    app.ask("upload?name=Alder.pgn", rounds(2).encode())
+    app.ask("event/Open/correct", {"erase": {"player": "Alder, Ann"}})
+    app.analysed("Open")
+    assert "Alder" not in app.request("home").text + app.request("event/Open").text
+    assert not any(b"Alder" in path.read_bytes() for path in folder.rglob("*") if path.is_file())
