@@ -3,7 +3,7 @@
 let [HOME, EVENT] = [null, null];
 
 // What the view on the screen was made from.
-const shown = { revision: 0, document: null, isLoading: false, turn: 0 };
+const shown = { kind: null, revision: 0, document: null, isLoading: false, turn: 0 };
 
 const eventAddress = (parts, name = EVENT.name) => `#${["event", name, ...parts].map(encodeURIComponent).join("/")}`;
 const playerAddress = ({ key }) => eventAddress(["player", key]);
@@ -21,6 +21,7 @@ const VIEWS = {
   player: playerView,
   games: (parts) => () => gamesView(parts),
   game: gameView,
+  history: () => historyView,
   case: (parts) => documentView("case", parts),
   rating: (parts) => documentView("rating", parts),
   coaching: (parts) => documentView("coaching", parts),
@@ -41,6 +42,7 @@ function tabs(current) {
     hasGames && ["Games", ["games"], ["games", "game"]],
     hasGames && !unscreened && ["Complaint", documentAddress("case"), ["case"]],
     hasGames && ["Rating and coaching", documentAddress("rating", "coaching"), ["rating", "coaching"]],
+    EVENT.log.length > 0 && ["History", ["history"], ["history"]],
   ];
   const tab = ([text, parts, kinds]) => html("a", { href: eventAddress(parts), "aria-current": kinds.includes(current) && "page" }, text);
   return html("nav", { class: "tabs no-print", "aria-label": "This event" }, all.filter(Boolean).map(tab));
@@ -70,7 +72,7 @@ async function show({ isUnasked } = {}) {
   let [kind, draw] = [null, homeView];
   shown.isLoading = true;
   try {
-    const path = `event/${encodeURIComponent(name)}`;
+    const path = eventPath(name ?? "");
     const [home, status] = await Promise.all([ask("home"), name ? ask(`${path}/status`) : null]);
     const isKnown = EVENT?.name === name && EVENT?.revision === status?.revision;
     const event = !name ? null : isKnown ? EVENT : await ask(path);
@@ -78,9 +80,10 @@ async function show({ isUnasked } = {}) {
     [HOME, STATUS, EVENT] = [home, status, event];
     if (EVENT) {
       const first = EVENT.settings.unscreened ? "players" : "sheet";
-      kind = !EVENT.games.length && !EVENT.latest_correction ? "add" : Object.hasOwn(VIEWS, wanted ?? "") ? wanted : first;
+      kind = !EVENT.games.length && wanted !== "history" ? "add" : Object.hasOwn(VIEWS, wanted ?? "") ? wanted : first;
       [shown.revision, shown.document] = [EVENT.revision, documentState()];
-      draw = await VIEWS[kind](rest);
+      // A form keeps what the user has filled in, and only what is around it changes.
+      draw = isUnasked && view.isForm && kind === shown.kind ? null : await VIEWS[kind](rest);
     }
   } catch (error) {
     if (turn !== shown.turn) return;
@@ -92,7 +95,10 @@ async function show({ isUnasked } = {}) {
   shown.isLoading = false;
   if (isUnasked && (isPressed || document.querySelector("dialog"))) return void (shown.revision = -1);
   drawStatus();
-  turnTo(() => framed(draw(), kind));
+  shown.kind = kind;
+  if (draw) return turnTo(() => framed(draw(), kind));
+  document.querySelector(".tabs").replaceWith(tabs(kind));
+  view.update?.();
 }
 
 // Unlike a link, it tells when the view is there.

@@ -13,11 +13,13 @@ async function ask(path, body) {
   return response.json();
 }
 
-const askEvent = (path, body) => ask(`event/${encodeURIComponent(EVENT.name)}/${path}`, body);
+const eventPath = (name = EVENT.name) => `event/${encodeURIComponent(name)}`;
+const askEvent = (path, body) => ask(`${eventPath()}/${path}`, body);
 
 // The library's messages may end with advice for the command line, which has buttons here.
 const plain = (text) =>
   text
+    .replace(/make a token with .* LICHESS_TOKEN/, "enter one under Add games")
     .replace(/(, or pass|,? with) (--[a-z-]+( \w+=HEADING( or born=HEADING)?)?|`kempelen[^`]*`)/g, "")
     .replace(/; [^;]*?( --[a-z]|(?<= )--[a-z]|`kempelen)[^;]*?(?=;|\.?$)/g, "");
 

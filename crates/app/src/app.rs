@@ -6,8 +6,9 @@ use std::{
 };
 
 use kempelen::{
-    Analyst, AnalystBuilder,
-    event::{Batch, clear_abandoned},
+    Analyst, AnalystBuilder, Caching,
+    event::{Batch, Event, clear_abandoned},
+    input::load_lichess_token,
 };
 use tokio::sync::Notify;
 
@@ -26,6 +27,8 @@ pub struct Config {
     /// With 0, any that is free.
     pub port: u16,
     pub analyst: AnalystBuilder,
+    /// Where the downloads lie that an erasure must reach.
+    pub caching: Caching,
     /// For each job in the background. With 0 it has every core.
     pub threads: usize,
 }
@@ -42,6 +45,7 @@ pub struct App {
     /// What the program was started with, for the first page to take up.
     pub arrival: Mutex<Arrival>,
     pub quit: Notify,
+    pub caching: Caching,
     jobs: AnalystBuilder,
     events: Mutex<HashMap<String, Arc<OpenEvent>>>,
 }
@@ -71,9 +75,11 @@ impl App {
             batch: Mutex::default(),
             arrival: Mutex::default(),
             quit: Notify::new(),
+            caching: config.caching,
             jobs: builder.threads(config.threads),
             events: Mutex::default(),
         };
+        load_lichess_token();
         clear_abandoned(app.folder.path());
         for path in &config.files {
             if let Err(Refusal(_, why)) = app.receive(path) {
@@ -81,8 +87,12 @@ impl App {
             }
         }
         // The work that a closed laptop cut short goes on. Any fault shows when the event is opened.
-        if let Some(latest) = app.folder.events()?.first() {
-            let _ = app.event(&latest.name);
+        for (place, listed) in app.folder.events()?.iter().enumerate() {
+            let follows =
+                || Event::settings_of(&listed.path).is_ok_and(|own| own.followed.is_some());
+            if place == 0 || follows() {
+                let _ = app.event(&listed.name);
+            }
         }
         Ok(app)
     }
@@ -97,12 +107,44 @@ impl App {
         Ok(events[name].clone())
     }
 
+    /// Returns the name that it got.
+    pub fn rename(&self, name: &str, wanted: &str) -> Result<String> {
+        let (new, path) = self.folder.vacant(wanted, Some(name))?;
+        let renamed = self.while_closed(name, |old| Event::rename(old, &path));
+        // What it follows goes on, under whichever name it has now.
+        let _ = self.event(if renamed.is_ok() { &new } else { name });
+        renamed.map(|()| new)
+    }
+
+    /// Returns its folder, if files stay in that.
+    pub fn delete(&self, name: &str) -> Result<Option<PathBuf>> {
+        self.while_closed(name, |path| Ok(Event::delete(path)?.then(|| Event::folder_of(path))))
+    }
+
+    /// Has each event ask its site again at once.
+    pub fn follow_afresh(&self) {
+        lock(&self.events).values().for_each(|event| lock(&event.state).follows_afresh = true);
+    }
+
     pub fn change_batch(&self, change: impl FnOnce(&mut Batch) -> Result<()>) -> Result<()> {
         let mut slot = lock(&self.batch);
         let mut batch = slot.take().map_or_else(|| Batch::new_in(self.folder.path()), Ok)?;
         let changed = change(&mut batch);
         *slot = Some(batch).filter(|batch| !batch.files().is_empty());
         changed
+    }
+
+    fn while_closed<T>(
+        &self,
+        name: &str,
+        work: impl FnOnce(&Path) -> kempelen::Result<T>,
+    ) -> Result<T> {
+        let mut events = lock(&self.events);
+        let path = self.folder.existing(name)?;
+        Ok(match events.remove(name) {
+            Some(event) => event.close(|| work(&path)),
+            None => work(&path),
+        }?)
     }
 
     fn receive(&self, path: &Path) -> Result<()> {

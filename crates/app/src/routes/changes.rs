@@ -6,6 +6,7 @@ use axum::{
     response::Response,
 };
 use kempelen::{
+    Caching,
     event::{Choices, Event, clear_abandoned},
     store::{Mark, Part},
 };
@@ -20,7 +21,7 @@ use crate::{
     open_event::Change,
 };
 
-/// Players are named by their handles, and games by their numbers.
+/// Players are named by their handles, games by their numbers, and entries by their IDs.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Correction {
@@ -47,8 +48,9 @@ pub enum Correction {
         game: usize,
         pgn: String,
     },
-    /// With the correction that the page takes for the latest.
-    Undo(Value),
+    /// With the entries that the page takes for the latest change.
+    Undo(Vec<usize>),
+    Withdraw(Vec<usize>),
 }
 
 pub async fn preview(
@@ -76,7 +78,9 @@ pub async fn add(
         let batch = waiting.as_ref().ok_or_else(|| Refusal::new("no file is waiting"))?;
         let corrects = !choices.players.is_empty() || batch.files().iter().any(|file| file.is_list);
         let change = if corrects { Change::Correction } else { Change::Addition };
-        let added = event.change(change, |event| event.add(batch, &choices))?;
+        let added = event.change(change, |event| {
+            logged(event, |event| Ok(json!(event.add(batch, &choices)?)))
+        })?;
         *waiting = None;
         event.resume();
         Ok(added)
@@ -90,10 +94,15 @@ pub async fn correct(
     Json(correction): Json<Correction>,
 ) -> Response {
     answer(move || {
+        let event = app.event(&name)?;
+        let make = |event: &mut Event| correction.make(event, &app.caching);
+        let done = event.change(Change::Correction, |event| logged(event, make))?;
         if matches!(correction, Correction::Erase { .. }) {
+            // The erasure may have deleted some of its copies.
+            *lock(&app.batch) = None;
             clear_abandoned(app.folder.path());
         }
-        app.event(&name)?.change(Change::Correction, |event| correction.make(event))
+        Ok(done)
     })
     .await
 }
@@ -118,6 +127,29 @@ pub async fn settings(
     .await
 }
 
+/// Takes the revision of the round sheet that the arbiter has seen.
+pub async fn seen(
+    State(app): Shared,
+    Path(name): Path<String>,
+    Json(revision): Json<u64>,
+) -> Response {
+    answer(move || app.event(&name)?.mark_seen(revision)).await
+}
+
+/// Answers with the name that the event got.
+pub async fn rename(
+    State(app): Shared,
+    Path(name): Path<String>,
+    Json(wanted): Json<String>,
+) -> Response {
+    answer(move || app.rename(&name, &wanted)).await
+}
+
+/// Answers with its folder, if files stay in that.
+pub async fn delete(State(app): Shared, Path(name): Path<String>) -> Response {
+    answer(move || Ok(app.delete(&name)?.map(|folder| folder.display().to_string()))).await
+}
+
 /// Takes whether it is to run.
 pub async fn analysis(
     State(app): Shared,
@@ -139,7 +171,7 @@ pub async fn order(
         let mut state = lock(&event.state);
         let start = |order: Order| {
             let player = state.table.player(&order.key).ok_or_else(|| Refusal::missing("player"));
-            player.map(|player| Document::start(order, player.scope(), &event.path, &event.jobs))
+            player.map(|player| Document::start(order, player.scope(), &event))
         };
         state.document = order.map(start).transpose()?;
         Ok(())
@@ -147,11 +179,22 @@ pub async fn order(
     .await
 }
 
+/// What a change answers, with the entries that it made, for an Undo of just those.
+fn logged(
+    event: &mut Event,
+    change: impl FnOnce(&mut Event) -> kempelen::Result<Value>,
+) -> kempelen::Result<Value> {
+    let before = event.store.log()?.last().map(|entry| entry.id);
+    let (answer, mut entries) = (change(event)?, event.store.log()?);
+    entries.retain(|entry| Some(entry.id) > before);
+    Ok(json!({ "answer": answer, "entries": entries }))
+}
+
 impl Correction {
     /// Returns what the page needs to tell what was done.
-    fn make(self, event: &mut Event) -> kempelen::Result<Value> {
+    fn make(&self, event: &mut Event, caching: &Caching) -> kempelen::Result<Value> {
         let part = |numbers| Part { numbers, events: &[] };
-        Ok(match &self {
+        Ok(match self {
             Correction::Merge { player, into } => event.store.merge(player, into)?.into(),
             Correction::Split { games, .. } if games.is_empty() => {
                 return Err(kempelen::Error::Usage("tick the namesake's games".into()));
@@ -161,19 +204,16 @@ impl Correction {
             }
             Correction::Mark { player, mark } => event.store.mark(player, *mark)?.into(),
             Correction::Erase { player } => {
-                let erased = event.erase(player, &kempelen::Caching::Usual)?;
-                json!({ "games": erased.games, "events": erased.events })
+                let erased = event.erase(player, caching)?;
+                json!({ "games": erased.games, "warnings": erased.warnings() })
             }
             Correction::Drop { games } if games.is_empty() => {
                 return Err(kempelen::Error::Usage("tick the games to drop".into()));
             }
             Correction::Drop { games } => event.store.drop_games(part(games))?.into(),
             Correction::Replace { game, pgn } => event.replace(*game, pgn)?.into(),
-            Correction::Undo(meant) if *meant != json!(event.store.latest()?) => {
-                let why = "another correction was made since; load the page again to see it";
-                return Err(kempelen::Error::Refused(why.into()));
-            }
-            Correction::Undo(_) => json!(event.store.undo()?),
+            Correction::Undo(ids) => json!(event.take_back(ids)?),
+            Correction::Withdraw(ids) => json!(event.store.withdraw(ids)?),
         })
     }
 }

@@ -31,6 +31,7 @@ const OWN_SCRIPT: &str = concat!(
     include_str!("../../assets/home.js"),
     include_str!("../../assets/status.js"),
     include_str!("../../assets/corrections.js"),
+    include_str!("../../assets/history.js"),
     include_str!("../../assets/sheet.js"),
     include_str!("../../assets/preview.js"),
     include_str!("../../assets/add.js"),
@@ -57,6 +58,9 @@ pub fn all(base: &str, app: Arc<App>) -> Router {
         .route("/add", post(changes::add))
         .route("/correct", post(changes::correct))
         .route("/settings", post(changes::settings))
+        .route("/seen", post(changes::seen))
+        .route("/rename", post(changes::rename))
+        .route("/delete", post(changes::delete))
         .route("/analysis", post(changes::analysis));
     let all = Router::new()
         .route("/app.css", asset("css", &[STYLE, OWN_STYLE]))
@@ -66,6 +70,7 @@ pub fn all(base: &str, app: Arc<App>) -> Router {
         .route("/events", post(home::create))
         .route("/upload", post(home::upload).layer(DefaultBodyLimit::max(home::UPLOAD_LIMIT)))
         .route("/download", post(home::download))
+        .route("/token", post(home::token))
         .route("/discard", post(home::discard))
         .route("/quit", post(home::quit))
         .nest("/event/{name}", event);

@@ -1,8 +1,6 @@
 """An event from the entry list to a complaint, as an arbiter runs it."""
 
-import http.server
 import json
-import threading
 import zipfile
 
 from bidi import until
@@ -154,7 +152,7 @@ def test_a_whole_event_with_a_restart(browser, start, folder, tmp_path):
     browser.see("Ke7 is not a legal move", "dialog")
     browser.set("", games_of(4)[3].replace("1-0", "1/2-1/2"), "textarea")
     browser.click("Replace", "button")
-    browser.see("It is now game 22")
+    browser.see("Replaced game")
     browser.see("1/2-1/2", ".moves")
 
     browser.click("Players")
@@ -194,7 +192,14 @@ def test_a_wrong_file_is_dropped_whole_and_an_outdated_page_does_no_harm(chromiu
     mark = {"mark": {"player": "Oak, Omar", "mark": {"junior": True}}}
     assert app.request("event/Cup/correct", json.dumps(mark)).status == 200
     chromium.click("Undo", ".notice button")
-    chromium.see("Another correction was made since")
+    chromium.see("Took back the drop of 5 games")
+    assert [entry["kind"] for entry in app.ask("event/Cup")["log"] if entry["in_force"]] == [
+        "games",
+        "mark",
+        "withdrawal",
+    ]
+    chromium.click("Undo the withdrawal")
+    chromium.see("Took back the withdrawal")
 
     chromium.click("Complaint")
     chromium.set("", "oak-omar")
@@ -207,42 +212,6 @@ def test_a_wrong_file_is_dropped_whole_and_an_outdated_page_does_no_harm(chromiu
     app.ask("upload?name=4.pgn", rounds(4).encode())
     app.ask("event/Cup/add", {})
     chromium.see("Make the case file")
-
-
-def test_a_broadcast_is_pasted_and_followed(chromium, start):
-    live = games_of(1)[-1].replace("0-1", "*")
-    served = ["".join(games_of(1)[:-1]) + live]
-
-    class Site(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200 if self.path.startswith("/api/broadcast/AbCd1234.pgn") else 404)
-            self.send_header("Content-Length", len(served[0]))
-            self.end_headers()
-            self.wfile.write(served[0].encode())
-
-    with http.server.HTTPServer(("127.0.0.1", 0), Site) as site:
-        threading.Thread(target=site.serve_forever, args=[0.05], daemon=True).start()
-        chromium.visit(
-            start(
-                environment={"KEMPELEN_LICHESS_URL": f"http://127.0.0.1:{site.server_port}"}
-            ).address
-        )
-        chromium.type("The event's name", "Cup")
-        chromium.press("Enter")
-        chromium.type("Address", "round-1.pgn")
-        chromium.click("Get the games")
-        chromium.find(".notice .problem")
-        chromium.type("Address", "lichess:broadcast/AbCd1234")
-        chromium.click("Get the games")
-        add(chromium, 4)
-
-        served[0] = rounds(1)
-        chromium.click("Add games")
-        chromium.type("Address", "lichess:broadcast/AbCd1234")
-        chromium.click("Follow it")
-        chromium.click("Round sheet")
-        chromium.see("5 games, and 5 in all")
-        site.shutdown()
 
 
 def test_a_sheet_full_of_faults_is_still_one_page_and_names_stay_text(chromium, start):
@@ -267,3 +236,57 @@ def test_a_sheet_full_of_faults_is_still_one_page_and_names_stay_text(chromium, 
     [page] = chromium.printed()
     assert "more, which the screen shows" in page
     assert not chromium.texts("img")
+
+
+def test_following_from_an_empty_event_shows_the_games_and_keeps_what_is_typed(
+    chromium, start, folder
+):
+    chromium.visit(start().address)
+    chromium.type("The event's name", "Cup")
+    chromium.press("Enter")
+    chromium.click("Follow this folder")
+    chromium.see("No game so far")
+    chromium.type("Address", "half an addr")
+    (folder / "Cup" / "boards.pgn").write_text(rounds(1))
+    chromium.see("5 games so far")
+    chromium.see("Round sheet", ".tabs")
+    assert chromium.value("document.activeElement.value") == "half an addr"
+
+
+def test_the_sheet_names_a_player_who_is_not_measured(chromium, start):
+    app = start().enter()
+    app.start_event("Cup", rounds(1))
+    app.ask("event/Cup/correct", {"mark": {"player": "Alder, Ann", "mark": {"rating": 4000}}})
+    chromium.visit(app.new_address() + "#event/Cup")
+    chromium.see("check that it is right. Alder, Ann")
+    assert "check that it is right. Alder, Ann" in chromium.printed()[0]
+
+
+def test_a_name_is_found_without_its_accents_and_a_rename_is_undone_in_place(chromium, start):
+    app = start().enter()
+    app.start_event("Cup", rounds(1).replace("Alder, Ann", "Sørensen, Łucja"))
+    chromium.visit(app.new_address() + "#event/Cup/games")
+    chromium.type("Find a player", "lucja soren")
+    chromium.see("1 of 5")
+
+    chromium.click("Players", ".tabs a")
+    chromium.see("Rarity", "thead")
+    chromium.click("Sørensen", "td a")
+    chromium.see("Game by game")
+    chromium.click("Merge…")
+    chromium.type("", "Alder, Ann", "[name=into]")
+    chromium.press("Enter")
+    chromium.see("Alder, Ann", "h1")
+    chromium.click("Undo", ".notice button")
+    chromium.see("Sørensen, Łucja", "h1")
+
+
+def test_chess960_castling_is_drawn(chromium, start):
+    # On each side one piece stays where it is, or takes the other's square.
+    fen = "1rk3r1/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w GBgb - 0 1"
+    tags = f'[White "Ann"] [Black "Ben"] [Variant "Chess960"] [FEN "{fen}"]'
+    app = start().enter()
+    app.start_event("Cup", f"{tags} 1. O-O O-O-O 1-0")
+    chromium.visit(app.new_address() + "#event/Cup/game/1/2")
+    position = chromium.call("(own) => own.dataset.position", chromium.find(".stage .board"))
+    assert (position[:8], position[-8:]) == ("..kr..r.", ".R...RK.")

@@ -1,6 +1,6 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use kempelen_games::{Date, Finding, Game, fold_name};
+use kempelen_games::{Date, Finding, Game, fold_name, search_terms};
 use serde::Serialize;
 use shakmaty::Color;
 
@@ -44,6 +44,8 @@ pub struct Participant {
     pub name: String,
     /// What a correction calls them by: the name, unless someone else has it too.
     pub handle: String,
+    /// Other ways to type the name, for a search.
+    pub search: String,
     pub fide_id: Option<u64>,
     /// In the latest game that has one.
     pub rating: Option<u16>,
@@ -100,6 +102,13 @@ impl Crosstable {
         self.places.get(&side).copied()
     }
 
+    /// Whether it has every game of an earlier table, and each as it was.
+    pub fn extends(&self, earlier: &Crosstable) -> bool {
+        let is_kept =
+            |old: &Game| self.game(old.index).is_some_and(|new| new.to_pgn() == old.to_pgn());
+        earlier.games.iter().all(is_kept)
+    }
+
     /// The games of the events that are under way, since a casebook may also hold past ones.
     pub(super) fn current(&self) -> impl Iterator<Item = &Game> + Clone {
         let day = |game: &Game| {
@@ -142,6 +151,7 @@ fn participants(players: &[PlayerGames]) -> Vec<Participant> {
                 Some(id) => id.to_string(),
                 None => format!("{}:{name}", tags[0].platform.name()),
             },
+            search: search_terms(&name).join(" "),
             name,
             fide_id: player.fide_id,
             rating: tags.iter().rev().find_map(|tags| tags.rating),

@@ -20,6 +20,7 @@ mod batch;
 mod changes;
 mod crosstable;
 mod erasure;
+mod filing;
 mod follower;
 mod handle;
 mod performance;
@@ -41,4 +42,4 @@ pub use preview::{
 pub use scratch::clear_abandoned;
 pub use settings::{Followed, ListReading, Reading, Settings};
 pub use sheet::{Absence, Doubled, RoundSheet};
-pub use watch_list::{WatchList, Watched};
+pub use watch_list::{Unjudged, WatchList, Watched};
