@@ -263,12 +263,13 @@ fn a_bank_grows_by_what_it_lacks_and_compares_budgets() {
 
     let compare = "lab evaluate budgets event.pgn --bank bank --no-engine";
     let tables = sandbox.run(compare).out;
-    let evidence = |nodes: &str| -> f64 {
-        let row = tables.lines().rfind(|row| row.starts_with(nodes)).unwrap();
-        row.split(' ').nth(5).unwrap().parse().unwrap()
+    let evidence = |budget: &str| -> f64 {
+        let start = format!("| over the board, under 2000 | 7 | {budget} | ");
+        let row = tables.lines().find_map(|row| row.strip_prefix(&start)).expect(&tables);
+        row.split(' ').next().unwrap().parse().unwrap()
     };
     // The larger search is nearly the adviser's own.
-    assert!(evidence("| 2000 ") > evidence("| 200 ").max(0.0), "{tables}");
+    assert!(evidence("2000:2") > evidence("200:2").max(0.0), "{tables}");
 
     let (bytes, path) = &all[0];
     fs::write(path, &bytes[..bytes.len() - 9]).unwrap();

@@ -53,3 +53,14 @@ fn chessgans_data_set_network_and_checkpoint_are_used() {
         sandbox.text("run/curves.csv")
     );
 }
+
+#[test]
+fn a_bank_keeps_its_answers() {
+    let sandbox = Sandbox::with(&[("event.pgn", &event_games().concat())]);
+    fs::create_dir(sandbox.directory.path().join("bank")).unwrap();
+    for name in ["adviser-1.bank", "judge-1.bank"] {
+        sandbox.write(&format!("bank/{name}"), sample(name));
+    }
+    let table = sandbox.run("lab evaluate budgets event.pgn --bank bank --no-engine").out;
+    assert!(table.contains("| over the board, under 2000 | 3 | 2000:2 | "), "{table}");
+}

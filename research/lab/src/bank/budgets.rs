@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use kempelen::{PlayerGames, Progress, Side};
-use kempelen_games::{Pool, Speed};
+use kempelen_engine::Budget;
+use kempelen_games::Pool;
 use kempelen_model::{Model, Scale, Situation, net::softmax};
 use ndarray::{Array2, arr1};
 use rayon::prelude::*;
@@ -23,8 +24,14 @@ use crate::{
 };
 
 const FOLDS: usize = 4;
-/// Classical games over the board are masters' from this strength on.
-const MASTER: f64 = 2200.0;
+/// Online players are the first group. Over the board, each next one starts at one of these strengths.
+const STRENGTHS: [f64; 3] = [f64::MIN, 2000.0, 2400.0];
+const GROUPS: [&str; 4] = [
+    "online",
+    "over the board, under 2000",
+    "over the board, 2000 to 2399",
+    "over the board, from 2400",
+];
 /// An adviser with so many nodes is a deep one.
 const DEEP: u32 = 100_000;
 /// A disguised player takes the move that most people would, of those within so many centipawns.
@@ -39,7 +46,7 @@ const DISGUISE: usize = 2;
 /// One position whose move counts.
 struct Case {
     player: usize,
-    is_master: bool,
+    group: usize,
     is_deep: bool,
     /// For each judge, the features of the outcomes and each chooser's outcome.
     judged: Vec<(Array2<f32>, [usize; 3])>,
@@ -55,7 +62,7 @@ const COLUMNS: [Column; 3] = [
 ];
 
 impl Bank {
-    /// Tables in Markdown, from those of the players' games that have advice and every judge's answers.
+    /// A table in Markdown, from those of the players' games that have advice and every judge's answers.
     pub fn compare_budgets(
         &self,
         model: &Model,
@@ -79,25 +86,21 @@ impl Bank {
         let ratios: Vec<_> =
             (0..judges.len()).into_par_iter().map(|judge| log_ratios(&cases, judge)).collect();
 
-        let section = |(title, is_master): (&str, bool)| {
-            let own = || cases.iter().enumerate().filter(|(_, case)| case.is_master == is_master);
-            let rows = judges.iter().zip(&ratios).map(|(judge, ratios)| {
+        let mut rows = Vec::new();
+        for (group, name) in GROUPS.into_iter().enumerate() {
+            let own = || cases.iter().enumerate().filter(|(_, case)| case.group == group);
+            let players = BTreeSet::from_iter(own().map(|(_, case)| case.player)).len();
+            for (judge, ratios) in judges.iter().zip(&ratios).filter(|_| players > 0) {
                 let cells = COLUMNS.map(|(_, chooser, is_wanted)| {
                     let wanted = own().filter(|(_, case)| is_wanted(case));
                     mean_by_player(wanted.map(|(n, case)| (case.player, ratios[n][chooser])))
                 });
-                let size = [judge.budget.nodes.to_string(), judge.budget.lines.to_string()];
-                [&size[..], &cells].concat()
-            });
-            let players = BTreeSet::from_iter(own().map(|(_, case)| case.player)).len();
-            let headings = [&["nodes", "lines"][..], &COLUMNS.map(|column| column.0)].concat();
-            format!(
-                "{title}: {players} players, {} moves\n\n{}",
-                own().count(),
-                table(&headings, rows)
-            )
-        };
-        Ok([("Masters at classical chess", true), ("All others", false)].map(section).join("\n\n"))
+                let Budget { nodes, lines } = judge.budget;
+                let heads = [name.into(), players.to_string(), format!("{nodes}:{lines}")];
+                rows.push([heads, cells].concat());
+            }
+        }
+        Ok(table(&[["group", "players", "budget"], COLUMNS.map(|column| column.0)].concat(), rows))
     }
 
     fn cases(
@@ -116,7 +119,8 @@ impl Bank {
             return Ok(Vec::new());
         };
         let strength = Scale::of(game).strength(rating.into());
-        let is_slow = game.pool.value == Pool::Fide && game.speed.value >= Speed::Classical;
+        let reached = STRENGTHS.iter().filter(|&&least| strength.0 >= least).count();
+        let group = if game.pool.value == Pool::Fide { reached } else { 0 };
         let situations = Vec::from_iter(Situation::along(game));
         let turns = Vec::from_iter(advice.iter().map(|own| (&situations[own.ply], None)));
 
@@ -138,7 +142,7 @@ impl Bank {
             });
             cases.push(Case {
                 player,
-                is_master: is_slow && strength.0 >= MASTER,
+                group,
                 is_deep: adviser.budget.nodes >= DEEP,
                 judged: judged.collect::<Option<_>>().context(INCOMPLETE)?,
             });

@@ -9,12 +9,16 @@ use std::{
 use anyhow::Result;
 use kempelen::{PlayerGames, Progress, Side};
 use kempelen_engine::{Budget, Engine, Judgement, Questions};
-use kempelen_model::Book;
+use kempelen_games::Pool;
+use kempelen_model::{Book, Scale};
 use rayon::prelude::*;
 use shakmaty::{Chess, Move, Position};
 
 use super::{Bank, Searcher, packing::positions};
 
+const SMALL: Budget = Budget { nodes: 20_000, lines: 4 };
+const LARGE: Budget = Budget { nodes: 100_000, lines: 4 };
+const STRONG: f64 = 2000.0;
 /// An adviser's moves get the judge's value if they lie within so many centipawns of its choice.
 /// Someone who hides their help picks among those.
 const NEAR: i16 = 50;
@@ -25,6 +29,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(120);
 pub struct Filling<'a> {
     pub players: &'a [PlayerGames<'a>],
     pub judge: &'a Engine,
+    /// Each is searched in every game. With none, a game gets the one that suits its player.
     pub budgets: &'a [Budget],
     /// They take turns from one player to the next.
     pub advisers: &'a [(Engine, Budget)],
@@ -88,7 +93,9 @@ impl Filling<'_> {
                 judgements.iter().any(|own| own.ply == ply && own.value(uci).is_some())
             })
         };
-        for &budget in self.budgets {
+        for budget in
+            self.budgets.iter().copied().chain(self.budgets.is_empty().then(|| suited(side)))
+        {
             let judge = searcher(false, self.judge, budget);
             if !bank().answers(&judge, side)?.is_some_and(has_values) {
                 let questions = Questions { alternatives: &alternatives, ..questions };
@@ -98,6 +105,13 @@ impl Filling<'_> {
         }
         Ok(())
     }
+}
+
+/// A smaller search misses much among strong players over the board, and little elsewhere.
+fn suited((game, color): Side) -> Budget {
+    let strength = game.players[color].rating.map(|tag| Scale::of(game).strength(tag.into()));
+    let is_strong = strength.is_none_or(|strength| strength.0 >= STRONG);
+    if is_strong && game.pool.value == Pool::Fide { LARGE } else { SMALL }
 }
 
 /// Where the player had a choice, in a position that is neither in the book nor a repetition.

@@ -51,8 +51,8 @@ pub struct Fill {
     /// The UCI engine that judges
     #[arg(long, value_name = "PATH")]
     engine: PathBuf,
-    /// Its search of each position, as NODES:LINES; may be repeated
-    #[arg(long, value_name = "SIZE", required = true, value_parser = budget)]
+    /// Its search of each position, as NODES:LINES; may be repeated [default: by pool and rating]
+    #[arg(long, value_name = "SIZE", value_parser = budget)]
     budget: Vec<Budget>,
     /// An engine that stands for a helper's, as NODES:LINES:PATH; several take turns
     #[arg(long, value_name = "ADVISER", value_parser = adviser)]
