@@ -85,7 +85,7 @@ def test_a_casebook_that_is_replaced_on_disk_is_shown_and_added_to(chromium, sta
 
 
 def test_an_older_casebook_stays_as_it_is_until_it_is_opened(chromium, start, folder):
-    stored = ROOT / "crates" / "kempelen" / "tests" / "stored" / "casebook-2.sqlite"
+    stored = ROOT / "crates" / "kempelen" / "tests" / "stored" / "casebook-1-corrected.sqlite"
     folder.mkdir()
     old = shutil.copy2(stored, folder / "Old.casebook")
     (folder.parent / "1.pgn").write_text(rounds(1))
