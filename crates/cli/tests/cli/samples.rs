@@ -62,5 +62,5 @@ fn a_bank_keeps_its_answers() {
         sandbox.write(&format!("bank/{name}"), sample(name));
     }
     let table = sandbox.run("lab evaluate budgets event.pgn --bank bank --no-engine").out;
-    assert!(table.contains("| over the board, under 2000 | 3 | 2000:2 | "), "{table}");
+    assert!(table.contains("| over the board, under 2000 | 2 | 2000:2 | "), "{table}");
 }

@@ -52,11 +52,12 @@ pub(super) fn draw<'a>(
             .filter(|run| counts.get(&run.kind).is_none_or(|&count| count < FEWEST_OF_A_KIND)),
     );
     let stratum = |run: &Run| {
-        let weight = match run.kind {
-            (Scale::EarlyFide, Speed::Classical) => 10,
-            (Scale::Lichess, Speed::Rapid) => 5,
-            (Scale::EarlyFide | Scale::ChessCom, _) => 3,
-            _ => 1,
+        // Strong players over the board abound in the games, and take the longest to search.
+        let weight = match (run.kind, run.band * 200 >= 2000) {
+            ((Scale::EarlyFide, Speed::Classical), true) => 3,
+            ((Scale::EarlyFide, _), true) => 1,
+            ((Scale::EarlyLichess, _), _) => 2,
+            _ => 5,
         };
         ((run.kind, run.band), weight)
     };
