@@ -24,11 +24,14 @@ pub enum Note {
         flagged: usize,
         players: usize,
     },
-    /// In a result for one player, like the next four.
+    /// In a result for one player, like the next five.
     Dropped {
         games: usize,
     },
     Replaced {
+        games: usize,
+    },
+    Corrected {
         games: usize,
     },
     Marked,
@@ -163,12 +166,13 @@ impl Note {
         }
     }
 
-    /// Whether it tells of a change by hand, which a panel must see at once.
+    /// Whether it tells of a change to the record, which a panel must see at once.
     pub(crate) fn is_correction(&self) -> bool {
         matches!(
             self,
             Note::Dropped { .. }
                 | Note::Replaced { .. }
+                | Note::Corrected { .. }
                 | Note::Marked
                 | Note::Split { .. }
                 | Note::Withdrawn { .. }
@@ -181,6 +185,7 @@ impl Note {
             | Note::NoLegalMove { positions: number }
             | Note::Dropped { games: number }
             | Note::Replaced { games: number }
+            | Note::Corrected { games: number }
             | Note::Split { games: number }
             | Note::Withdrawn { games: number }
             | Note::Disputed { games: number }
@@ -258,6 +263,7 @@ impl fmt::Display for Note {
             Note::ManyFlagged { flagged, players } => write!(f, "{flagged} of {players} players stand out, so the input is probably wrong and they get no level. Check the speed, the pool and the ratings."),
             Note::Dropped { games } => write!(f, "Someone dropped {} of this player from the casebook. The rarity holds only if that had nothing to do with the play.", some(games)),
             Note::Replaced { games } => write!(f, "Someone replaced the record of {} of this player.", some(games)),
+            Note::Corrected { games } => write!(f, "A file changed the moves, the result or the players of {} that this player has or had. Only the newest record counts.", some(games)),
             Note::Marked => f.write_str("Someone set this player's rating or junior mark by hand."),
             Note::Split { games } => write!(f, "Someone divided a record between this player and another, which moved {}. The rarity holds only if that had nothing to do with the play.", some(games)),
             Note::Withdrawn { games } => write!(f, "Someone took back the addition of {} of this player. The rarity holds only if that had nothing to do with the play.", some(games)),

@@ -11,11 +11,11 @@ use shakmaty::Color;
 
 use super::{
     analyses,
-    games::{Games, StoredGame, bits},
+    games::{Games, StoredGame, bit, bits},
     history::{GameRecord, Version},
     incoming::{Incoming, Relatives, Times},
     lists,
-    slot::Proof,
+    slot::{Proof, is_same_person},
     versions::{self, Revised},
 };
 use crate::{
@@ -74,6 +74,8 @@ struct Adder<'a> {
     waiting: Vec<(Proof, Offer)>,
     /// The games that the store had, as they were before this input.
     known: BTreeMap<usize, StoredGame>,
+    /// Those of them that were dropped.
+    dropped: BTreeSet<usize>,
     notes: Notes,
     added: Added,
 }
@@ -92,9 +94,19 @@ pub(super) fn add(
     observe: &mut dyn FnMut(Record) -> Result<()>,
 ) -> Result<Added> {
     let before = if games.is_casebook { games.last_number()? } else { session.numbered };
-    let (waiting, known, notes, added) = Default::default();
-    let mut adder =
-        Adder { games, input, observe, before, last: before, waiting, known, notes, added };
+    let (waiting, known, dropped, notes, added) = Default::default();
+    let mut adder = Adder {
+        games,
+        input,
+        observe,
+        before,
+        last: before,
+        waiting,
+        known,
+        dropped,
+        notes,
+        added,
+    };
     let (mut file, mut times) = (None::<Incoming>, Times::new(games)?);
     records.visit(&mut |record| {
         let Record::Game(game, analyses) = record else { return (adder.observe)(record) };
@@ -221,6 +233,7 @@ impl Adder<'_> {
                 games.dispute(number, first)?;
                 dispute = dispute.or(Some((other.game, relation)));
             } else if relation == Relation::Rival
+                || relatives.rivals.contains(&first)
                 || relatives.corrected.iter().any(|own| own.1 == first)
             {
                 rival = rival.or(Some(first));
@@ -260,21 +273,59 @@ impl Adder<'_> {
         };
         record.game.set_index(number);
         if find(&record).is_none() {
-            record.scrub_like(&history);
+            self.scrub(&mut record, &history)?;
         }
         record.id = find(&record).unwrap_or(0);
         file.take(&mut record, true)?;
         self.keep(number, analyses)?;
         if self.added.numbers.insert(number) {
-            self.known.extend(versions::current(&history).map(|was| (number, was.stored)));
+            let standing = self.games.current(number, &history);
+            let is_absent = standing.is_none();
+            if let Some(was) = standing.or_else(|| versions::current(&history)) {
+                self.known.insert(number, was.stored);
+                self.dropped.extend(is_absent.then_some(number));
+            }
             return Ok(());
         }
         let is_copy = |old: &&Version| {
             file.is_as_old_as(old) || versions::revisions(&old.record.game, &record.game).is_empty()
         };
-        let Some(first) = history.iter().find(is_copy) else { return Ok(()) };
+        let Some(first) = history.iter().find(is_copy) else {
+            // Of a game that is new with this input, nothing else would tell that it was corrected.
+            let differs = |old: &Version| !versions::has_the_play(&record.game, &old.record.game);
+            let mut finished = history.iter().filter(|old| old.record.game.has_result());
+            if number > self.before && record.game.has_result() && finished.any(differs) {
+                self.input.progress.warn(&format!(
+                    "these files have two versions of game {number}; the newer file's counts"
+                ));
+            }
+            return Ok(());
+        };
         skipped.reason = format!("it is a duplicate of {}", cite(&first.record.game));
         self.skip(skipped)
+    }
+
+    /// Keeps erased names out of a record, unless it gives their side to a player who was spared.
+    fn scrub(&self, record: &mut GameRecord, history: &[Version]) -> Result<()> {
+        let (players, mut given) = (&record.game.players, 0);
+        for side in Color::ALL {
+            let is_erased = |old: &&Version| {
+                let old = &old.record.game;
+                old.is_erased(side) && is_same_person(&players[!side], &old.players[!side])
+            };
+            if let Some(old) =
+                history.iter().find(is_erased).filter(|_| !players[side].is_anonymous())
+                && self.games.outlived_erasure(&players[side], old.entry)?
+            {
+                given |= bit(side);
+            }
+        }
+        let mut history = history.to_vec();
+        history.iter_mut().for_each(|old| old.record.scrubbed &= !given);
+        record.scrub_like(&history);
+        // The erased name must stay out of the records that follow this one.
+        record.scrubbed |= given;
+        Ok(())
     }
 
     /// Counts what became of the known games, and warns of what the user may not expect.
@@ -287,6 +338,11 @@ impl Adder<'_> {
                 added.dropped += 1;
                 continue;
             };
+            if self.dropped.contains(&number) {
+                progress.warn(&format!(
+                    "game {number} was dropped, and counts again since this record corrects it"
+                ));
+            }
             let revisions = versions::revisions(&was.game, &now.game);
             added.revisions.extend((!revisions.is_empty()).then_some((number, revisions)));
             if let Some(old) = was.event.as_ref().filter(|_| was.event != now.event) {

@@ -1,6 +1,6 @@
 //! Merges, splits, marks and drops, as rules that hold for games whenever they come.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use kempelen_games::{Appearance, Game, Platform, Player, fold_name};
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,8 @@ pub struct Mark {
 pub(super) struct Corrections {
     /// The earliest first.
     pub rules: Vec<Rule>,
-    pub dropped: HashSet<usize>,
+    /// By the number of each game that was dropped, the latest entry that did so.
+    pub dropped: HashMap<usize, usize>,
     /// Places among the rules, by each name that they are about.
     by_name: HashMap<String, BTreeSet<usize>>,
 }
@@ -140,7 +141,9 @@ impl Corrections {
                     }
                     all.rules.push(rule);
                 }
-                Action::Drop { games } => all.dropped.extend(games),
+                Action::Drop { games } => {
+                    all.dropped.extend(games.iter().map(|&game| (game, entry.id)))
+                }
                 _ => {}
             }
         }

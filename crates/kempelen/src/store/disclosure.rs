@@ -1,4 +1,4 @@
-//! What was changed by hand in one player's record, which their case file must tell.
+//! What was changed, by hand or by a file, in one player's record, which their case file must tell.
 
 use std::collections::BTreeSet;
 
@@ -47,19 +47,28 @@ pub(super) fn notes(
             _ => None,
         }));
     let absent = "SELECT DISTINCT game FROM told WHERE game NOT IN (SELECT number FROM game)";
-    for number in games
-        .query_numbers(absent, [])?
-        .into_iter()
-        .chain(replaced.clone())
-        .collect::<BTreeSet<_>>()
-    {
+    let retold = "SELECT game FROM told GROUP BY game HAVING min(record) < max(record)";
+    let mut numbers = replaced.clone();
+    numbers.extend(games.query_numbers(absent, [])?);
+    if games.is_casebook {
+        numbers.extend(games.query_numbers(retold, [])?);
+    }
+    for number in numbers {
         let history = games.history(number)?;
         let records = history.iter().map(Version::to_stored);
-        let current = versions::current(&history).map(|derived| derived.stored);
+        let current = games.current(number, &history).map(|derived| derived.stored);
+        let is_dropped = games.corrections.dropped.contains_key(&number);
+        let differs = |now: &StoredGame| {
+            let files = history.iter().filter(|old| old.addition.is_some());
+            let mut finished = files.map(|old| &old.record.game).filter(|old| old.has_result());
+            finished.any(|old| !versions::has_the_play(old, &now.game))
+        };
         let note = match &current {
+            None if versions::current(&history).is_some() => Note::Dropped { games: 1 },
             None => Note::Withdrawn { games: 1 },
-            Some(_) if games.corrections.dropped.contains(&number) => Note::Dropped { games: 1 },
-            Some(_) => Note::Replaced { games: 1 },
+            Some(_) if is_dropped || replaced.contains(&number) => Note::Replaced { games: 1 },
+            Some(now) if differs(now) => Note::Corrected { games: 1 },
+            Some(_) => continue,
         };
         let names_them = |stored: StoredGame| games.filed(&stored).players.iter().any(is_theirs);
         if played.contains(&number) || records.chain(current).any(names_them) {

@@ -2,13 +2,13 @@
 
 use std::{borrow::Cow, collections::BTreeSet};
 
-use kempelen_games::{Game, Relation, Signature};
+use kempelen_games::{Game, Player, Relation, Signature};
 use rusqlite::{Connection, OptionalExtension, Row};
 use shakmaty::{ByColor, Color};
 
 use super::{
     action::Labels,
-    correction::Corrections,
+    correction::{Corrections, Label},
     history::{self, Version},
     log::Log,
     slot::Slot,
@@ -158,11 +158,41 @@ impl<'a> Games<'a> {
         Ok(())
     }
 
+    /// What a history makes of a game. A drop strikes out the records that the game had by then, and
+    /// all that repeat them, so the right record may still come after the wrong one was dropped.
+    pub fn current(&self, number: usize, history: &[Version]) -> Option<Derived> {
+        let Some(&drop) = self.corrections.dropped.get(&number) else {
+            return versions::current(history);
+        };
+        let (struck, later) = history.split_at(history.partition_point(|own| own.entry < drop));
+        let stands = |own: &&Version| {
+            let is_repeated = |old: &Version| versions::repeats(&own.record.game, &old.record.game);
+            own.addition.is_none() || !struck.iter().any(is_repeated)
+        };
+        versions::current(&Vec::from_iter(later.iter().filter(stands).cloned()))
+    }
+
+    /// Whether a record from before the first erasure since an entry still has this player, who
+    /// therefore is not the one who was erased.
+    pub fn outlived_erasure(&self, player: &Player, since: usize) -> Result<bool> {
+        let mut query = self.connection.prepare_cached(
+            "SELECT pgn FROM told JOIN record ON record.id = record WHERE instr(pgn, ?)
+             AND entry < (SELECT min(id) FROM entry WHERE kind = 'erasure' AND id > ?)",
+        )?;
+        let mut rows = query.query((&player.name, since as i64))?;
+        while let Some(row) = rows.next()? {
+            let game = history::parse(&row.get::<_, String>(0)?, 0, None, None)?;
+            if game.players.iter().any(|own| Label::of(own) == Label::of(player)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Stores what a history makes of a game, and returns that unless it is dropped or withdrawn.
     pub fn derive(&self, number: usize, history: &[Version]) -> Result<Option<StoredGame>> {
         let (connection, id) = (self.connection, number as i64);
-        let current =
-            versions::current(history).filter(|_| !self.corrections.dropped.contains(&number));
+        let current = self.current(number, history);
         let Some(Derived { mut stored, elsewhere, record, is_as_told }) = current else {
             connection.execute("DELETE FROM game WHERE number = ?", [id])?;
             connection.execute("DELETE FROM summary WHERE game = ?", [id])?;

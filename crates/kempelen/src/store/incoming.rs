@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
     action::{Action, Addition, Labels},
-    games::Games,
+    games::{Games, StoredGame},
     history::{self, GameRecord, Version},
     slot::{Proof, Slot},
     versions::says_the_same,
@@ -52,6 +52,8 @@ pub(super) struct Relatives {
     pub copied: Option<usize>,
     /// Those of which it may be a corrected version, the likeliest first.
     pub corrected: Vec<(Proof, usize)>,
+    /// Those that now have its pairing and round, whatever their moves.
+    pub rivals: BTreeSet<usize>,
     /// All that share a key with it.
     pub near: BTreeSet<usize>,
 }
@@ -118,12 +120,19 @@ impl<'a> Incoming<'a> {
         if self.correctable > 0 {
             near.extend(games.under(&slot.keys(), self.correctable)?);
         }
-        let (mut copied, mut corrected) = (None, Vec::new());
+        let (mut copied, mut corrected, mut rivals) = (None, Vec::new(), BTreeSet::new());
         for &number in &near {
             let history = games.history(number)?;
             let has = |test: &dyn Fn(&Version) -> bool| history.iter().any(test);
             let is_rewritten = has(&|old| old.source() == Some(self.addition.source));
-            let counts = has(&|old| old.in_force) && !games.corrections.dropped.contains(&number);
+            let stored = games.row(number)?;
+            let counts = stored.is_some();
+            // By the game as it stands, since a corrected round or name frees the old one.
+            if let Some(stored) = stored.filter(|_| has(&|old| !self.is_as_old_as(old))) {
+                let StoredGame { game, event } = stored.parse()?;
+                let now = Slot { game: &game, labels: &Labels { event, ..Labels::default() } };
+                rivals.extend(slot.is_rival(now).then_some(number));
+            }
             // A snapshot of a game in progress would fit any end.
             let is_over = record.game.has_result() && has(&|old| old.record.game.has_result());
             for old in history.iter().filter(|old| !is_over || old.record.game.has_result()) {
@@ -138,14 +147,13 @@ impl<'a> Incoming<'a> {
                     )));
                 } else if !self.is_as_old_as(old) {
                     let proof = slot.proof(Slot { game, labels: &old.labels() }, is_rewritten);
-                    // The right game may come after the wrong one was dropped.
-                    let proof = proof.filter(|&proof| counts || proof != Proof::Pairing);
-                    corrected.extend(proof.map(|proof| (proof, number)));
+                    corrected.extend(proof.map(|proof| (counts, proof, number)));
                 }
             }
         }
         corrected.sort_unstable_by(|a, b| b.cmp(a));
-        Ok(Relatives { copied: copied.map(|best| best.3), corrected, near })
+        let corrected = corrected.into_iter().map(|(_, proof, number)| (proof, number)).collect();
+        Ok(Relatives { copied: copied.map(|best| best.3), corrected, rivals, near })
     }
 
     pub fn is_as_old_as(&self, version: &Version) -> bool {

@@ -6,6 +6,7 @@ use std::{
     io::Write,
 };
 
+use jiff::Timestamp;
 use kempelen_games::{Game, fold_name};
 use rusqlite::{Connection, OptionalExtension, Row};
 use shakmaty::{ByColor, Color};
@@ -51,6 +52,11 @@ pub(super) fn prepare(database: &Database) -> Result<()> {
     if database.read(format)? == FORMAT {
         return Ok(());
     }
+    // Its games are as new as its last change, so a file from before that corrects none of them.
+    let written = database.path.as_ref().and_then(|path| path.metadata().ok()?.modified().ok());
+    let (written, now) =
+        (written.and_then(|time| Timestamp::try_from(time).ok()), Timestamp::now());
+    let modified = written.map_or(now, |time| time.min(now)).as_millisecond();
     // Another program may come first.
     database.change(|connection| {
         match format(connection)? {
@@ -59,7 +65,7 @@ pub(super) fn prepare(database: &Database) -> Result<()> {
             found => {
                 let first = if found == 1 { FROM_1_TO_2 } else { "" };
                 connection.execute_batch(&[first, SET_ASIDE, LOG, DERIVED].concat())?;
-                write_log(&Games::new(connection, true)?, found)?;
+                write_log(&Games::new(connection, true)?, found, modified)?;
                 let games = Games::new(connection, true)?;
                 games.derive_all()?;
                 add_entry_list(&games)?;
@@ -84,7 +90,7 @@ pub(super) fn format(connection: &Connection) -> Result<u32> {
     }
 }
 
-fn write_log(games: &Games, format: u32) -> Result<()> {
+fn write_log(games: &Games, format: u32, modified: i64) -> Result<()> {
     let connection = games.connection;
     let number = |row: &Row, column| {
         row.get::<_, Option<u32>>(column).map(|own| own.map(|own| own as usize))
@@ -145,7 +151,7 @@ fn write_log(games: &Games, format: u32) -> Result<()> {
         } else {
             let key = (labels.event.clone(), labels.round, labels.speed, labels.pool, is_listed);
             if !additions.contains_key(&key) {
-                let addition = Addition { labels, is_listed, ..Addition::default() };
+                let addition = Addition { labels, is_listed, modified, ..Addition::default() };
                 additions.insert(key.clone(), games.log.append(&Action::Games(addition))?);
             }
             history::tell(connection, number, additions[&key], record.id)?;

@@ -2,7 +2,8 @@
 //!
 //! Copies of a game are told by their [`Signature`](kempelen_games::Signature). A correction may
 //! change the moves, the round or the players, so it is known by what stayed. A board's number is no
-//! proof, since the sections of one event share them. Sites do not correct their own games.
+//! proof, since the sections of one event share them. Nor is a pairing, since a tiebreak or another
+//! season may repeat it. Sites do not correct their own games.
 
 use kempelen_games::{Game, Platform, Player, Selection, fold_name, is_placeholder};
 use shakmaty::{Color, KnownOutcome};
@@ -21,8 +22,6 @@ const LONG_DRAW: usize = 60;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Proof {
     Moves,
-    /// The same players with the same colours in one round, though the moves are others.
-    Pairing,
     PairingAndMoves,
     Address,
 }
@@ -62,49 +61,92 @@ impl Slot<'_> {
         if !self.is_over_the_board() || !older.is_over_the_board() {
             return None;
         }
-        let equal = new.moves.iter().zip(&old.moves).filter(|(own, other)| own == other).count();
-        let is_alike =
-            new.start == old.start && 5 * equal >= 4 * new.moves.len().max(old.moves.len());
-        let is_draw = new.result == Some(KnownOutcome::Draw);
-        let is_unique = is_alike && equal >= if is_draw { LONG_DRAW } else { LONG };
+        let (shorter, longer) =
+            (new.moves.len().min(old.moves.len()), new.moves.len().max(old.moves.len()));
+        let (opening, equal) = shared_plies(new, old);
+        let is_alike = equal > 0 && 5 * equal >= 4 * longer;
+        let is_draw = [new, old].iter().any(|own| own.result == Some(KnownOutcome::Draw));
+        let is_long = equal >= if is_draw { LONG_DRAW } else { LONG };
+        let is_unique = is_alike && is_long;
+        // Two games may begin alike, but once they have parted they do not meet again.
+        let rejoins = equal - opening >= OPENING && 2 * (equal - opening) > longer - opening;
+        let is_cut_short = if new.has_result() && old.has_result() {
+            opening == shorter && opening >= OPENING && new.result == old.result && !is_draw
+        } else {
+            equal >= OPENING && 5 * equal >= 4 * shorter
+        };
+        let is_close = is_alike || is_long || rejoins || is_cut_short;
 
         let meets =
             |own: Color, other: Color| is_same_person(&new.players[own], &old.players[other]);
-        let may_be = |own: Color, other: Color| meets(own, other) || old.is_erased(other);
-        let shares_player =
-            Color::ALL.iter().any(|&side| may_be(side, side) || may_be(side, !side));
-        let is_pairing = Color::ALL.iter().all(|&side| may_be(side, side))
-            && (is_alike || Color::ALL.iter().any(|&side| meets(side, side)));
-
-        let is_same_event = new.event_key() == old.event_key()
-            && agree(self.labels.event.as_ref(), older.labels.event.as_ref());
-        let is_same_day = new.date.zip(old.date).is_none_or(|(own, other)| {
-            own.year == other.year && agree(own.month, other.month) && agree(own.day, other.day)
-        });
-        let is_same_round =
-            is_same_event && is_same_day && self.round().is_some() && self.round() == older.round();
-        // The games of a match or a double round may differ in nothing else.
-        let is_same_sitting = agree(self.start(), older.start())
-            && agree(self.game_of_round(), older.game_of_round())
-            && (new.event_key().is_some() || new.date.is_some());
+        let shares_player = Color::ALL.iter().any(|&side| meets(side, side) || meets(side, !side));
+        // Only the moves can tell who an erased player was.
+        let may_be_erased = is_alike || is_close && shares_player;
+        let is_pairing = Color::ALL
+            .iter()
+            .all(|&side| meets(side, side) || may_be_erased && old.is_erased(side));
+        let is_same_round = self.is_same_round(older);
+        // A file that no longer has the older record has put the newer in its place.
+        let is_same_sitting = self.is_same_sitting(older) || is_rewritten && is_alike;
+        // Two players may well agree the same short draw in another round.
+        let is_moved = is_pairing && self.is_same_day(older) && (is_rewritten || !is_draw);
         let is_short_copy = is_alike
             && equal >= if is_rewritten { OPENING } else { SHORT }
-            && (is_same_round && shares_player || is_same_event && is_same_day && is_pairing);
+            && is_same_sitting
+            && (is_same_round && shares_player || is_moved);
 
         if self.address().is_some()
             && self.address() == older.address()
             && (is_same_round || is_alike)
         {
             Some(Proof::Address)
-        } else if is_pairing && is_same_round && is_alike {
+        } else if is_pairing && is_same_round && (is_close && is_same_sitting || is_unique) {
             Some(Proof::PairingAndMoves)
-        } else if is_pairing && is_same_round && is_same_sitting {
-            Some(Proof::Pairing)
         } else {
-            let is_borne_out =
-                is_pairing || is_same_event && shares_player || is_same_round && is_rewritten;
+            let is_borne_out = is_pairing
+                || self.is_same_event(older) && shares_player
+                || is_same_round && is_rewritten;
             (is_unique && is_borne_out || is_short_copy).then_some(Proof::Moves)
         }
+    }
+
+    /// Whether both have one pairing in one round, so that a person should look at them.
+    pub fn is_rival(self, other: Slot) -> bool {
+        let mut players = self.game.players.iter().zip(&other.game.players);
+        self.is_over_the_board()
+            && other.is_over_the_board()
+            && players.all(|(own, other)| is_same_person(own, other))
+            && self.is_same_round(other)
+            && agree(self.game_of_round(), other.game_of_round())
+    }
+
+    fn is_same_event(self, other: Slot) -> bool {
+        self.game.event_key() == other.game.event_key()
+            && agree(self.labels.event.as_ref(), other.labels.event.as_ref())
+    }
+
+    /// Of one event.
+    fn is_same_day(self, other: Slot) -> bool {
+        self.is_same_event(other)
+            && self.game.date.zip(other.game.date).is_none_or(|(own, other)| {
+                own.year == other.year && agree(own.month, other.month) && agree(own.day, other.day)
+            })
+    }
+
+    fn is_same_round(self, other: Slot) -> bool {
+        self.is_same_day(other) && self.round().is_some() && self.round() == other.round()
+    }
+
+    /// The games of a match, of a tiebreak or of namesakes may differ in nothing else.
+    fn is_same_sitting(self, other: Slot) -> bool {
+        let (own, others) = (self.game, other.game);
+        let mut pairs =
+            own.players.iter().flat_map(|one| others.players.iter().map(move |other| (one, other)));
+        agree(self.start(), other.start())
+            && agree(self.game_of_round(), other.game_of_round())
+            && agree(own.time_control, others.time_control)
+            && agree(own.tag("Section"), others.tag("Section"))
+            && pairs.any(|(one, other)| agree(one.fide_id, other.fide_id))
     }
 
     fn is_over_the_board(self) -> bool {
@@ -123,13 +165,30 @@ impl<'a> Slot<'a> {
     }
 
     fn start(self) -> Option<&'a str> {
-        let mut times = ["StartTime", "Time"].into_iter().filter_map(|name| self.game.tag(name));
+        let mut times =
+            ["StartTime", "Time", "UTCTime"].into_iter().filter_map(|name| self.game.tag(name));
         times.find(|time| time.contains(|c: char| c.is_ascii_digit()))
     }
 
     fn game_of_round(self) -> Option<&'a str> {
         Some(self.game.tag("Round")?.split_once('.')?.1)
     }
+}
+
+/// How many plies two records share before they part, and how many in all. Those after a missed
+/// repetition have other numbers, so they are also compared from the end.
+fn shared_plies(one: &Game, other: &Game) -> (usize, usize) {
+    if one.start != other.start {
+        return (0, 0);
+    }
+    let (short, long) = if one.moves.len() <= other.moves.len() {
+        (&one.moves, &other.moves)
+    } else {
+        (&other.moves, &one.moves)
+    };
+    let opening = short.iter().zip(long).take_while(|(own, other)| own == other).count();
+    let plies = short.iter().zip(long).zip(&long[long.len() - short.len()..]);
+    (opening, plies.filter(|&((own, early), late)| own == early || own == late).count())
 }
 
 /// By their names, allowing for accents, order, titles and initials.
@@ -140,6 +199,6 @@ pub(super) fn is_same_person(one: &Player, other: &Player) -> bool {
             || !one.name.contains('*') && Selection::matching([&one.name]).includes(&other.name))
 }
 
-fn agree<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
+pub(super) fn agree<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
     one.zip(other).is_none_or(|(one, other)| one == other)
 }

@@ -10,7 +10,7 @@ use super::{
     action::Labels,
     games::{Derived, StoredGame},
     history::Version,
-    slot::is_same_person,
+    slot::{agree, is_same_person},
 };
 use crate::notation::notation;
 
@@ -72,6 +72,32 @@ pub(super) fn contradicts(record: &Game, game: &Game) -> bool {
         && (record.result != game.result
             || !record.moves.starts_with(&game.moves)
             || record.players.iter().zip(&game.players).any(is_other))
+}
+
+/// Whether a record has the moves, the result and the players of a game, as far as it names them.
+pub(super) fn has_the_play(record: &Game, game: &Game) -> bool {
+    let is_copy =
+        || matches!(Signature::of(record).relation(&Signature::of(game)), Relation::Same(_));
+    let is_theirs =
+        |(own, other): (&Player, &Player)| is_placeholder(&own.name) || is_same_person(own, other);
+    record.result == game.result
+        && (record.moves == game.moves || is_copy())
+        && record.players.iter().zip(&game.players).all(is_theirs)
+}
+
+/// Whether a record sets nothing right in an older one. Other ratings, clocks and notes do not count.
+pub(super) fn repeats(record: &Game, older: &Game) -> bool {
+    let day = |game: &Game| game.date?.iso();
+    let is_as_before = |side: Color| {
+        agree(record.players[side].fide_id, older.players[side].fide_id)
+            && record.is_erased(side) == older.is_erased(side)
+    };
+    !record.has_result()
+        || has_the_play(record, older)
+            && agree(record.round(), older.round())
+            && agree(day(record), day(older))
+            && agree(record.time_control, older.time_control)
+            && Color::ALL.into_iter().all(is_as_before)
 }
 
 /// What a user would say has changed.

@@ -160,14 +160,21 @@ fn a_corrected_record_is_taken_over() {
     );
 
     let undated = &event_games()[0];
-    let retyped = format!("{}1. e4 e5 1-0", &undated[..undated.find("1. c4").unwrap()]);
+    let transposed = undated.replace("1. c4 Nc6 2. Nc3 Nf6 3. Nf3", "1. Nf3 Nf6 2. c4 Nc6 3. Nc3");
+    let words = undated.replace("1. c4", "Nf3 Nf6 Ng1 Ng8 c4");
+    let repeated = Vec::from_iter(words.split_whitespace().filter(|word| !word.ends_with('.')));
     for (first, second, new) in [
         (&game, game.replace("Ann", "Anne"), "Alder, Anne"),
         (&game, game.replace("03.01", "02.28"), "2025.02.28"),
-        (undated, retyped, "1. e4 e5 1-0"),
+        (undated, transposed, "1. Nf3 Nf6 2. c4"),
+        (undated, repeated.join(" "), "2. Ng1 Ng8"),
+        (undated, cut(undated, 12, "1-0"), "Qd6 1-0"),
     ] {
         let (warnings, stored) = correct(first, &second);
-        assert!(warnings.is_empty() && stored.contains(new), "{warnings} {stored}");
+        assert!(
+            warnings.is_empty() && stored.replace('\n', " ").contains(new),
+            "{warnings} {stored}"
+        );
         assert_eq!(stored.matches("[Event ").count(), 1);
     }
 }

@@ -360,3 +360,170 @@ fn a_screen_after_one_more_round_analyses_that_round_alone() {
     assert_eq!(analysed(mistaken(&event_games()[6], 1)), [7].into());
     assert_eq!(analysed(mistaken(&event_games()[7], 4)), [].into());
 }
+
+/// The first game, with the moves and the result of another.
+fn replayed(place: usize) -> String {
+    let (mut game, other) = (parsed(&event_games()[0]), parsed(&event_games()[place]));
+    (game.moves, game.result) = (other.moves, other.result);
+    game.to_pgn()
+}
+
+fn tagged(game: &str, tags: &str) -> String {
+    game.replace("[Result", &format!("{tags}\n[Result"))
+}
+
+fn in_round(game: &str, round: usize) -> String {
+    game.replace("[Round \"1\"]", &format!("[Round \"{round}\"]"))
+}
+
+/// Adds a file that was written at this minute, and returns the warnings.
+fn add_at(folder: &Folder, text: &str, minute: usize) -> String {
+    let file = write_at(folder, &format!("{minute}.pgn"), text, minute);
+    add(&mut folder.book(), Input::files([file]))
+}
+
+fn stored(folder: &Folder) -> Vec<Game> {
+    let mut games = Vec::new();
+    let visited = folder.book().visit_games(&Scope::default(), &(), |game| {
+        games.push(game);
+        Ok(())
+    });
+    visited.map(|()| games).unwrap()
+}
+
+fn drop_first(folder: &Folder) {
+    folder.book().drop_games(Part { numbers: &[1], events: &[] }).unwrap();
+}
+
+#[test]
+fn another_game_of_one_pairing_is_kept_beside_the_first_with_a_warning() {
+    let (game, draw) = (&event_games()[0], cut(&event_games()[0], 13, "1/2-1/2"));
+    let parting = cut(game, 12, "1-0").replace(" 1-0\n", " 12. h3 h6 13. Be3 b6 14. a4 1-0\n");
+    let mut pairs =
+        vec![[game.clone(), replayed(1)], [game.clone(), parting], [game.clone(), draw.clone()]];
+    for tags in [
+        ["[TimeControl \"5400+30\"]", "[TimeControl \"180+2\"]"],
+        ["[UTCTime \"18:00:00\"]", "[UTCTime \"18:20:00\"]"],
+        ["[Section \"A\"]", "[Section \"B\"]"],
+        [
+            "[WhiteFideId \"111111\"] [BlackFideId \"222222\"]",
+            "[WhiteFideId \"333333\"] [BlackFideId \"444444\"]",
+        ],
+    ] {
+        pairs.push([tagged(&draw, tags[0]), tagged(&draw.replace("Na5", "Ne7"), tags[1])]);
+    }
+    for pair in pairs {
+        let (apart, together) = (Folder::new(), Folder::new());
+        let files = [0, 1].map(|own| write_at(&together, &format!("{own}.pgn"), &pair[own], own));
+        for warnings in [
+            add_at(&apart, &pair[0], 0) + &add_at(&apart, &pair[1], 1),
+            add(&mut together.book(), Input::files(files)),
+        ] {
+            assert!(warnings.contains("games 1 and 2 may be"), "{warnings} {}", pair[1]);
+        }
+        assert_eq!([stored(&apart).len(), stored(&together).len()], [2, 2]);
+    }
+
+    // So it is if one file is used again, but a broadcast's ID of the game is proof.
+    for (tags, games) in [("", 2), ("[GameURL \"https://lichess.org/broadcast/a/b/AbCd1234\"]", 1)]
+    {
+        let folder = Folder::new();
+        add_at(&folder, &tagged(game, tags), 0);
+        add_at(&folder, &tagged(&replayed(1), tags), 0);
+        assert_eq!(stored(&folder).len(), games);
+    }
+}
+
+#[test]
+fn a_correction_among_the_files_of_one_input_is_pointed_out() {
+    let (folder, game) = (Folder::new(), &event_games()[0]);
+    let files = [write_at(&folder, "a", &mistaken(game, 0), 0), write_at(&folder, "b", game, 1)];
+    assert!(add(&mut folder.book(), Input::files(files)).contains("two versions of game 1"));
+    assert_eq!(state(&folder.book()), state(&store(game)));
+}
+
+#[test]
+fn a_corrected_round_is_free_for_its_real_game_in_any_order_of_reading() {
+    let texts = [event_games()[0].clone(), in_round(&event_games()[0], 2), replayed(1)];
+    for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+        let folder = Folder::new();
+        let warnings = order.map(|minute| add_at(&folder, &texts[minute], minute));
+        assert_eq!(state(&folder.book()), state(&store(&texts[1..].concat())), "{order:?}");
+        assert!(!warnings[2].contains("two versions"), "{order:?}");
+    }
+}
+
+#[test]
+fn a_short_draw_that_is_played_again_in_another_round_is_another_game() {
+    let (folder, draw) = (Folder::new(), cut(&event_games()[0], 13, "1/2-1/2"));
+    add_at(&folder, &draw, 0);
+    add_at(&folder, &in_round(&draw, 3), 1);
+    assert_eq!(stored(&folder).len(), 2);
+}
+
+#[test]
+fn the_right_record_counts_after_the_wrong_one_was_dropped_and_the_wrong_one_never_again() {
+    let right = &final_versions()[0];
+    let misnamed = right.replace("Alder, Ann", "Cedar, Cleo").replace("4600123", "4600789");
+    for wrong in (0..7).map(|mistake| mistaken(right, mistake)).chain([misnamed]) {
+        let folder = Folder::new();
+        add_at(&folder, &wrong, 1);
+        drop_first(&folder);
+        add_at(&folder, &tagged(&wrong, "[Annotator \"Board\"]"), 2);
+        add_at(&folder, &cut(&wrong, 30, "*"), 3);
+        assert!(stored(&folder).is_empty(), "{wrong}");
+
+        // Even from an older file.
+        add_at(&folder, right, 0);
+        add_at(&folder, &wrong, 4);
+        assert_eq!(state(&folder.book()), state(&store(right)), "{wrong}");
+        drop_first(&folder);
+        add_at(&folder, right, 5);
+        assert!(stored(&folder).is_empty(), "{wrong}");
+    }
+}
+
+#[test]
+fn an_erased_side_is_not_just_anybody() {
+    let (folder, game) = (Folder::new(), &event_games()[0]);
+    let by = |game: &str, name: &str| game.replace("Alder, Ann", name);
+    let whites = || Vec::from_iter(stored(&folder).into_iter().map(|own| own.players.white.name));
+    add_at(&folder, &(game.clone() + &event_games()[2]), 0);
+    folder.book().erase("Alder, Ann").unwrap();
+    add_at(&folder, &by(&replayed(1), "Yew, Yara"), 1);
+    assert_eq!(whites(), ["?", "Cedar, Cleo", "Yew, Yara"]);
+
+    // Cedar was there before the erasure, so she is someone else.
+    add_at(&folder, &by(game, "Cedar, Cleo"), 2);
+    add_at(&folder, &mistaken(&by(game, "Cedar, Cleo"), 0), 3);
+    add_at(&folder, game, 4);
+    assert_eq!(whites(), ["Cedar, Cleo", "Cedar, Cleo", "Yew, Yara"]);
+    assert!(!folder.text("book").contains("Alder"));
+}
+
+#[test]
+fn one_players_screen_tells_what_files_have_changed() {
+    let (folder, games) = (Folder::new(), games_of("Alder"));
+    add_at(&folder, &games[..5].concat(), 0);
+    let changed = [
+        mistaken(&games[0], 0),
+        mistaken(&games[1], 1),
+        games[2].replace("Alder, Ann", "Yew, Yara"),
+        tagged(&games[3], "[Annotator \"Board\"]"),
+    ];
+    add_at(&folder, &changed.concat(), 1);
+    let notes = QUICK.screen(&folder.book(), &only("Alder*")).unwrap().notes;
+    assert_eq!(notes[0], Note::Corrected { games: 3 });
+}
+
+#[test]
+fn only_a_file_that_is_newer_than_a_casebook_of_an_earlier_format_corrects_it() {
+    let (folder, game) = (Folder::new(), &event_games()[0]);
+    let book = folder.write("book", include_bytes!("../stored/casebook-1.sqlite"));
+    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(1_700_000_030);
+    fs::File::options().write(true).open(book).unwrap().set_modified(time).unwrap();
+    assert!(add_at(&folder, &mistaken(game, 1), 0).contains("game 1 stays as it is"));
+    assert_eq!(stored(&folder)[0].moves, parsed(game).moves);
+    add_at(&folder, &mistaken(game, 0), 1);
+    assert_eq!(stored(&folder)[0].moves, parsed(&mistaken(game, 0)).moves);
+}
