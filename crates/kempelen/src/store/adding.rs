@@ -259,8 +259,8 @@ impl Adder<'_> {
             history.iter().map(|old| &old.record).find(is_equal).map(|old| old.id)
         };
         record.game.set_index(number);
-        if find(&record).is_none() {
-            record.scrub_like(&history);
+        if find(&record).is_none() && file.addition.scrub(&record.scrub_like(&history), &history) {
+            file.rewrite_entry()?;
         }
         record.id = find(&record).unwrap_or(0);
         file.take(&mut record, true)?;

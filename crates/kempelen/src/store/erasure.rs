@@ -12,9 +12,9 @@ use shakmaty::Color;
 use super::{
     action::Action,
     games::{Games, StoredGame, bit},
+    history::GameRecord,
     lists,
     settings::{self, Setting},
-    spellings::Spellings,
     target::Target,
     versions,
 };
@@ -24,11 +24,13 @@ use crate::error::Result;
 #[non_exhaustive]
 pub struct Erased {
     pub games: usize,
-    /// Their events that have a part of their name, which may be chance.
+    /// Events that have a part of their name, which may be chance.
     pub events: BTreeSet<String>,
+    /// Other tags of other players' games that may have their name.
+    pub tags: BTreeSet<String>,
     /// Other players whose names are like theirs, and who stay.
     pub alike: BTreeSet<String>,
-    /// Those outside the casebook that still have the name, as they could not be changed.
+    /// Those outside the casebook that could not be changed, or have what may be the name.
     pub files: Vec<PathBuf>,
 }
 
@@ -49,18 +51,20 @@ impl Erased {
             .events
             .iter()
             .map(|event| format!("the event \"{event}\" stays, though it has a part of the name"));
+        let tags =
+            self.tags.iter().map(|tag| format!("the tag {tag} stays, though it may have the name"));
         let alike = self.alike.iter().map(|name| {
             format!("the player \"{name}\" stays; if that is the same person, erase them too")
         });
         let files = self.files.iter().map(|file| {
-            format!("{} still has the name; change or delete it yourself", file.display())
+            format!("{} may still have the name; change or delete it yourself", file.display())
         });
-        events.chain(alike).chain(files).collect()
+        events.chain(tags).chain(alike).chain(files).collect()
     }
 }
 
-pub(super) fn erase(games: &Games, name: &str) -> Result<(Erased, Spellings)> {
-    let (target, id) = (Target::find(games, name)?, games.log.next_id()?);
+pub(super) fn erase(games: &Games, name: &str) -> Result<(Erased, Target)> {
+    let ((target, alike), id) = (Target::find(games, name)?, games.log.next_id()?);
     let mut eraser =
         Eraser { games, target, erased: Erased::default(), id, renamed: BTreeMap::new() };
     for number in games.numbers()? {
@@ -69,11 +73,17 @@ pub(super) fn erase(games: &Games, name: &str) -> Result<(Erased, Spellings)> {
     games.log.append(&Action::Erasure { games: eraser.erased.games })?;
     eraser.rewrite_entries()?;
 
-    let Eraser { target: Target { spellings, alike, .. }, mut erased, .. } = eraser;
-    lists::remove_rows(games, |name, id| spellings.fit(name, id))?;
+    let Eraser { target, mut erased, .. } = eraser;
+    lists::remove_rows(games, |name, id| target.has_row(name, id))?;
     settings::put(games.connection, Setting::Seen, None)?;
-    erased.events.retain(|event| spellings.touch(event) && !spellings.occur_in(event));
-    Ok((Erased { alike, ..erased }, spellings))
+    erased.events.retain(|event| target.spellings.touch(event) && !target.names(event));
+    Ok((Erased { alike, ..erased }, target))
+}
+
+/// Whether a tag holds a player's name or FIDE ID.
+pub(crate) fn is_of_a_player(tag: &str) -> bool {
+    let tag = tag.to_ascii_lowercase();
+    matches!(tag.strip_prefix("white").or(tag.strip_prefix("black")), Some("" | "fideid"))
 }
 
 impl Eraser<'_> {
@@ -98,20 +108,30 @@ impl Eraser<'_> {
                     record.rename_side(side, &filed.players[side]);
                 }
             }
-            let has_name = |(tag, text): (&str, &str)| {
-                !["White", "Black"].iter().any(|side| side.eq_ignore_ascii_case(tag))
-                    && self.target.spellings.occur_in(text)
-            };
-            if record.game.tags().any(has_name) {
-                let event = record.game.event_name().and_then(|event| self.new_name(event));
-                record.strip(event.as_deref());
-            }
+            self.clear_tags(&mut record);
             if record.scrubbed != 0 {
                 record.rewrite(games.connection)?;
             }
         }
         self.erased.games += usize::from(is_theirs);
         Ok(())
+    }
+
+    fn clear_tags(&mut self, record: &mut GameRecord) {
+        let event = record.game.event_name().and_then(|event| self.new_name(event));
+        let spellings = &self.target.spellings;
+        let is_free = |(tag, _): &(&str, &str)| !is_of_a_player(tag);
+        let has_name = |(_, text): (&str, &str)| spellings.occur_in(text);
+        if event.is_some() || record.game.tags().filter(is_free).any(has_name) {
+            record.strip(event.as_deref());
+        }
+        let tags = record.game.tags().filter(is_free);
+        for (tag, text) in tags.filter(|(_, text)| spellings.may_occur_in(text)) {
+            match tag {
+                "Event" => self.erased.events.insert(text.into()),
+                _ => self.erased.tags.insert(format!("[{tag} \"{text}\"]")),
+            };
+        }
     }
 
     fn rewrite_entries(&mut self) -> Result<()> {
@@ -121,6 +141,8 @@ impl Eraser<'_> {
                 Action::Games(addition) => {
                     let event = &mut addition.labels.event;
                     *event = event.as_deref().and_then(|own| self.new_name(own)).or(event.take());
+                    let is_doubtful = |own: &String| self.target.spellings.may_occur_in(own);
+                    self.erased.events.extend(event.clone().filter(is_doubtful));
                     &mut addition.file
                 }
                 Action::List(list) => &mut list.file,
@@ -148,10 +170,10 @@ impl Eraser<'_> {
         Ok(())
     }
 
-    /// For an event that is named after the player, as matches and challenges are.
+    /// For an event that is named after the player.
     fn new_name(&mut self, event: &str) -> Option<String> {
         let next = format!("Event {}-{}", self.id, self.renamed.len() + 1);
-        let is_theirs = self.target.spellings.occur_in(event);
+        let is_theirs = self.target.names(event);
         is_theirs.then(|| self.renamed.entry(fold_name(event)).or_insert(next).clone())
     }
 }

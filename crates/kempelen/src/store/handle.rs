@@ -21,7 +21,7 @@ use super::{
     people::{self, Part, Person},
     scope::Scope,
     settings::{self, Setting},
-    spellings::Spellings,
+    target::Target,
     view::View,
 };
 use crate::{
@@ -193,10 +193,10 @@ impl Store {
     /// with that side nameless, for their opponents' sake and so that they are known if they come
     /// again. [`Event::erase`](crate::event::Event::erase) also clears the files around it.
     pub fn erase(&mut self, name: &str) -> Result<Erased> {
-        self.erase_spellings(name).map(|(erased, _)| erased)
+        self.erase_target(name).map(|(erased, _)| erased)
     }
 
-    pub(crate) fn erase_spellings(&mut self, name: &str) -> Result<(Erased, Spellings)> {
+    pub(crate) fn erase_target(&mut self, name: &str) -> Result<(Erased, Target)> {
         let erased = self.correct(|games| erasure::erase(games, name))?;
         // Deleted bytes are overwritten already. This also clears what earlier changes moved.
         self.database.vacuum()?;

@@ -194,6 +194,13 @@ impl<'a> Incoming<'a> {
         Ok(*self.entry.insert(self.entry.map_or_else(append, Ok)?))
     }
 
+    /// After a change to its addition.
+    pub fn rewrite_entry(&self) -> Result<()> {
+        let Some(entry) = self.entry else { return Ok(()) };
+        self.games.log.rewrite(entry, &Action::Games(self.addition.clone()))?;
+        self.games.derive_again(self.records.keys().copied())
+    }
+
     /// Whether it says something else of a game than when it was last read.
     fn is_news(&self, number: usize) -> Result<bool> {
         let (history, addition) = (self.games.history(number)?, &self.addition);

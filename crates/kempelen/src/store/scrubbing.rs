@@ -4,11 +4,14 @@ use kempelen_games::Player;
 use shakmaty::Color;
 
 use super::{
+    action::Addition,
     correction::Label,
     games::bit,
     history::{GameRecord, Version},
     slot::is_same_person,
-    versions::revisions,
+    spellings::Spellings,
+    target::row,
+    versions::{self, revisions},
 };
 
 /// Beside the [bits](bit) of the sides.
@@ -37,10 +40,13 @@ impl GameRecord {
         self.scrubbed |= TAGS;
     }
 
-    /// Takes from a new record what erasures took from the earlier ones.
-    pub fn scrub_like(&mut self, history: &[Version]) {
+    /// Takes from a new record what erasures took from the earlier ones, and returns those names.
+    pub fn scrub_like(&mut self, history: &[Version]) -> Spellings {
         let records = || history.iter().map(|version| &version.record);
-        let Some(old) = records().rfind(|own| own.scrubbed != 0) else { return };
+        let Some(old) = records().rfind(|own| own.scrubbed != 0) else {
+            return Spellings::default();
+        };
+        let mut taken = Vec::new();
         let meets =
             |side: Color| is_same_person(&self.game.players[side], &old.game.players[!side]);
         let is_swapped = Color::ALL.into_iter().any(meets);
@@ -52,17 +58,34 @@ impl GameRecord {
                 || players.any(|own| own.name == *name && !own.is_anonymous())
             {
                 continue;
-            } else if old.game.is_erased(was) {
+            }
+            taken.push(Label::of(&self.game.players[side]));
+            if old.game.is_erased(was) {
                 self.erase_side(side);
             } else {
                 self.rename_side(side, &old.game.players[was]);
             }
         }
         if old.scrubbed & TAGS != 0 {
+            let event = self.game.event().filter(|&own| Some(own) != old.game.event());
+            taken.extend(event.map(|event| row(event, None)));
             self.strip(old.game.event());
         }
         let same =
             records().find(|own| own.scrubbed != 0 && revisions(&own.game, &self.game).is_empty());
         self.pgn = same.map_or_else(|| self.game.to_pgn(), |same| same.pgn.clone());
+        Spellings::of(&taken)
+    }
+}
+
+impl Addition {
+    /// Loses what has the names that were taken from one of its records. Returns whether it had any.
+    pub fn scrub(&mut self, taken: &Spellings, history: &[Version]) -> bool {
+        let file = self.file.take_if(|file| taken.touch(file));
+        let event = self.labels.event.take_if(|event| taken.may_occur_in(event));
+        if event.is_some() {
+            self.labels.event = versions::current(history).and_then(|own| own.stored.event);
+        }
+        file.is_some() || event.is_some()
     }
 }

@@ -6,6 +6,7 @@ mod behaviour;
 mod casebook;
 mod cases;
 mod coach;
+mod erasure;
 mod event;
 mod features;
 mod history;
