@@ -83,7 +83,7 @@ pub(super) fn erase(games: &Games, name: &str) -> Result<(Erased, Target)> {
 /// Whether a tag holds a player's name or FIDE ID.
 pub(crate) fn is_of_a_player(tag: &str) -> bool {
     let tag = tag.to_ascii_lowercase();
-    matches!(tag.strip_prefix("white").or(tag.strip_prefix("black")), Some("" | "fideid"))
+    matches!(tag.strip_prefix("white").or(tag.strip_prefix("black")), Some("" | "fideid" | "fide"))
 }
 
 impl Eraser<'_> {
