@@ -16,6 +16,7 @@ use super::{
     incoming::{Incoming, Relatives, Times},
     lists,
     slot::{Proof, is_same_person},
+    spellings::Spellings,
     versions::{self, Revised},
 };
 use crate::{
@@ -273,7 +274,10 @@ impl Adder<'_> {
         };
         record.game.set_index(number);
         if find(&record).is_none() {
-            self.scrub(&mut record, &history)?;
+            let taken = self.scrub(&mut record, &history)?;
+            if file.addition.scrub(&taken, &history) {
+                file.rewrite_entry()?;
+            }
         }
         record.id = find(&record).unwrap_or(0);
         file.take(&mut record, true)?;
@@ -306,7 +310,8 @@ impl Adder<'_> {
     }
 
     /// Keeps erased names out of a record, unless it gives their side to a player who was spared.
-    fn scrub(&self, record: &mut GameRecord, history: &[Version]) -> Result<()> {
+    /// Returns the names that it took.
+    fn scrub(&self, record: &mut GameRecord, history: &[Version]) -> Result<Spellings> {
         let (players, mut given) = (&record.game.players, 0);
         for side in Color::ALL {
             let is_erased = |old: &&Version| {
@@ -322,10 +327,10 @@ impl Adder<'_> {
         }
         let mut history = history.to_vec();
         history.iter_mut().for_each(|old| old.record.scrubbed &= !given);
-        record.scrub_like(&history);
+        let taken = record.scrub_like(&history);
         // The erased name must stay out of the records that follow this one.
         record.scrubbed |= given;
-        Ok(())
+        Ok(taken)
     }
 
     /// Counts what became of the known games, and warns of what the user may not expect.

@@ -465,7 +465,7 @@ fn a_short_draw_that_is_played_again_in_another_round_is_another_game() {
 fn the_right_record_counts_after_the_wrong_one_was_dropped_and_the_wrong_one_never_again() {
     let right = &final_versions()[0];
     let misnamed = right.replace("Alder, Ann", "Cedar, Cleo").replace("4600123", "4600789");
-    for wrong in (0..7).map(|mistake| mistaken(right, mistake)).chain([misnamed]) {
+    for wrong in (0..5).map(|mistake| mistaken(right, mistake)).chain([misnamed]) {
         let folder = Folder::new();
         add_at(&folder, &wrong, 1);
         drop_first(&folder);
@@ -480,6 +480,18 @@ fn the_right_record_counts_after_the_wrong_one_was_dropped_and_the_wrong_one_nev
         drop_first(&folder);
         add_at(&folder, right, 5);
         assert!(stored(&folder).is_empty(), "{wrong}");
+    }
+}
+
+#[test]
+fn a_dropped_game_stays_so_when_a_file_corrects_its_result_or_tags() {
+    let right = &final_versions()[0];
+    for wrong in [right.replace("1-0", "1/2-1/2"), mistaken(right, 5), mistaken(right, 6)] {
+        let folder = Folder::new();
+        add_at(&folder, &wrong, 0);
+        drop_first(&folder);
+        add_at(&folder, right, 1);
+        assert!(wrong != *right && stored(&folder).is_empty(), "{wrong}");
     }
 }
 
