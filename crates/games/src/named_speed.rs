@@ -80,8 +80,9 @@ const CLUBS: &str = "cs fc sc sg sk sv tj";
 
 const MINUTES: &str = "' ′ ’ min mins minut minute minutes minuten minuti minutos mn мин минут";
 /// The numbers after these are no times, as in "Boards 1+2".
-const COUNTED: &str = "age ages board boards brett class day days division group groups gruppe \
-    klasse rd ronda round rounds runde runden section sections u under";
+const COUNTED: &str = "age ages board boards boys brett class day days division girls group groups \
+    gruppe junior juniors kolo rd ronda round rounds runde runden section sections spieltag sub \
+    table tables tafel tisch u under";
 const INCREMENTS: [u32; 9] = [0, 1, 2, 3, 5, 10, 15, 20, 30];
 
 /// What a tag says that is there to say it, such as ChessBase's `[EventType "swiss (blitz)"]`.
@@ -162,8 +163,8 @@ fn control_in(name: &str) -> Option<TimeControl> {
     name.match_indices(|c: char| c.is_ascii_digit()).find_map(|(at, _)| {
         let (before, text) = name.split_at(at);
         let last_word = before.trim_end_matches([' ', '-', '.']).rsplit([' ', '(']).next()?;
-        if before.ends_with(|c: char| c.is_alphanumeric() || c == '+') || is_in(COUNTED, last_word)
-        {
+        let is_counted = is_in(COUNTED, last_word) || has_stem("klasse liga", last_word);
+        if is_counted || continues(before) {
             return None;
         }
         let (minutes, rest) = leading_number(text).filter(|(n, _)| (1..=150).contains(n))?;
@@ -180,6 +181,16 @@ fn control_in(name: &str) -> Option<TimeControl> {
         };
         is_time.then_some(TimeControl { base: 60 * minutes, increment: increment.unwrap_or(0) })
     })
+}
+
+/// Whether a number after this text goes on with a word, a number or a longer time control, as in
+/// "U10", "1.5+30", "2h + 30 min" and "40/120, G/30".
+fn continues(before: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    before.ends_with(char::is_alphanumeric)
+        || before.strip_suffix(['.', ',', '/', ':']).is_some_and(|rest| rest.ends_with(is_digit))
+        || before.trim_end().ends_with('+')
+        || before.contains("40/")
 }
 
 fn leading_number(text: &str) -> Option<(u32, &str)> {

@@ -7,7 +7,11 @@ use crate::{
 };
 
 /// Only games that were played there have these in their `Site`.
-const SERVERS: &str = "freechess ficsgames chessclubcom internetchessclub chesskid";
+const SERVERS: &str = "fics freechess.org ficsgames.org ficsgames.com chessclub.com chesskid \
+    chesskid.com";
+/// How servers begin an event's name. `ICS` alone may be a school.
+const SERVER_EVENTS: [&str; 5] =
+    ["FICS rated ", "FICS unrated ", "ICS rated ", "ICS unrated ", "Rated game, "];
 /// Tags that only a server writes.
 const SERVER_TAGS: [&str; 2] = ["FICSGamesDBGameNo", "ICCResult"];
 /// These may also name a hall or a club, or a site that relays games.
@@ -24,9 +28,9 @@ pub(crate) fn is_played_online(tags: &Tags) -> bool {
     let (site, event) =
         (tags.get("Site").unwrap_or_default(), tags.get("Event").unwrap_or_default());
     let place = latin_words(site);
-    let is_stated = has_stem(SERVERS, &place.concat())
-        || place.iter().any(|word| word == "fics")
-        || ["FICS ", "ICS ", "Rated game, "].iter().any(|start| event.starts_with(start))
+    let is_stated = names_server(site)
+        || place.windows(3).any(|words| words == ["internet", "chess", "club"])
+        || SERVER_EVENTS.iter().any(|start| event.starts_with(start))
         || is_playchess(event)
         || SERVER_TAGS.iter().any(|name| tags.get(name).is_some())
         || tags.get("Mode").is_some_and(|mode| mode.eq_ignore_ascii_case("ICS"));
@@ -36,13 +40,34 @@ pub(crate) fn is_played_online(tags: &Tags) -> bool {
         texts.filter(|text| is_address(text))
     };
     let is_online = place.iter().any(|word| is_in(PLACES, word))
-        || event.starts_with("ICC ")
+        || ["FICS ", "ICC ", "ICS "].iter().any(|start| event.starts_with(start))
         || addresses().next().is_some();
     // An organiser's pages may have an address for each game too.
-    let is_event = names().any(|name| name.contains(',')) && tags.known("Round").is_some();
+    let has_entrant = names().any(|name| name.contains(','));
+    let is_event = tags.known("Round").is_some() && (has_entrant || addresses().any(is_occasion));
+    let has_account = !has_entrant && names().any(is_account);
     is_stated
-        || is_online && (names().any(is_account) || has_user_names(tags) && is_played_on_site(tags))
+        || is_online && (has_account || has_user_names(tags) && is_played_on_site(tags))
         || !is_event && addresses().any(leads_to_game)
+}
+
+/// By whole words and hosts, since `fenchessclub.com` and "Chess Kids" are clubs.
+fn names_server(site: &str) -> bool {
+    let site = site.to_lowercase();
+    let mut hosts = site.split(|c: char| !c.is_alphanumeric() && c != '.' && c != '-');
+    hosts.any(|host| {
+        is_in(SERVERS, host) || host.split_once('.').is_some_and(|(_, rest)| is_in(SERVERS, rest))
+    })
+}
+
+/// Whether an address ends in a round or a year, as `live/round3` and `games/open-2025` do.
+fn is_occasion(address: &str) -> bool {
+    let mut parts = address.trim_end_matches('/').rsplit('/');
+    let words = latin_words(parts.next().unwrap_or_default());
+    let is_year = |word: &str| word.len() == 4 && ("2000".."2040").contains(&word);
+    words.iter().any(|word| is_in("round runde ronde ronda", word))
+        || words.last().is_some_and(|word| is_year(word))
+            && parts.next().is_some_and(|part| is_in("games live", part))
 }
 
 /// Playchess calls an event "Friendly Game, 3m + 2s", in the player's language.
@@ -82,7 +107,9 @@ fn leads_to_game(address: &str) -> bool {
 
 /// Whether it is one word, and no surname: `redowl`, `RedOwl` or `Ann_99`.
 fn is_account(name: &str) -> bool {
-    let rest = ["Mc", "Mac", "De", "Di", "Van"].iter().find_map(|start| name.strip_prefix(start));
+    let rest = ["Mc", "Mac", "De", "Di", "La", "Le", "Van"]
+        .iter()
+        .find_map(|start| name.strip_prefix(start));
     let letters = Vec::from_iter(rest.unwrap_or(name).chars());
     let has_inner_capital =
         letters.windows(2).any(|it| it[0].is_lowercase() && it[1].is_uppercase());

@@ -132,6 +132,8 @@ fn abbreviation(joined: &str) -> Option<Meaning> {
     Some(match joined {
         "fide" => Meaning::Fide,
         "club" => Meaning::Other,
+        // A board such as `B12` would pass for an age group.
+        "board" | "brett" | "room" | "seat" | "table" | "tisch" => Meaning::Other,
         "prov" => Meaning::Likely(Kind::Provisional),
         "srtng" | "rtgi" | "irtg" | "eloi" | "frtg" => sure(Scale::Fide, Speed::Classical),
         "rrtng" => sure(Scale::Fide, Speed::Rapid),

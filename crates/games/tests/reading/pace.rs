@@ -88,7 +88,8 @@ fn an_events_name_tells_its_speed_in_many_languages() {
             Classical,
             "Blitzingen Open|Public Library Open|Brooklyn Open|Schnell Memorial|Quick Family Trust|\
             Yıldırım Belediyesi|SK Blitz Meisterschaft|Boards 1+2|Rounds 4+5|Seniors 50+|U10+U12|\
-            U 8+10|Girls G14|Open '25|Fen 90+30|Group 3+5|Fen 2 Men",
+            U 8+10|Girls G14|Open '25|Fen 90+30|Group 3+5|Fen 2 Men|Open 2h + 30 min|\
+            Open 40/120, G/30|Open 1.5+30|Liga 2024/25 + 10|Bezirksliga 1+3|Kreisklasse 3+5|Tables 1+5",
         ),
     ] {
         for name in names.split('|') {

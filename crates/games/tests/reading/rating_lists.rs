@@ -277,6 +277,7 @@ fn age_groups_are_known_in_the_forms_of_many_federations() {
     for group in ["S50", "O18", "U1800", "B", "G2", "12", "Open", "with Birch, Ben"] {
         assert!(!is_junior("Gr", group) && !is_junior("Luokka", group), "{group}");
     }
+    assert!(!is_junior("Board", "B12") && !is_junior("Table", "C7"));
 }
 
 #[test]

@@ -17,6 +17,8 @@ fn other_servers_count_seconds_and_low_ratings() {
         (r#"[Event "FICS rated blitz game"]"#, SURNAMES),
         (r#"[Site "Internet Chess Club"]"#, SURNAMES),
         (r#"[Site "chessclub.com"]"#, SURNAMES),
+        (r#"[Site "https://www.freechess.org/"]"#, SURNAMES),
+        (r#"[Site "https://school.example/game/2025"] [Round "1"]"#, PEOPLE),
         (r#"[Event "ICS rated blitz match"]"#, SURNAMES),
         (r#"[Event "Wertungspartie, 2m + 12s"]"#, SURNAMES),
         (r#"[Event "ICC 2 12"]"#, ACCOUNTS),
@@ -54,6 +56,15 @@ fn an_organisers_address_or_a_hall_is_no_server() {
         (r#"[Site "ICC Birmingham"] [Event "ICC Open"]"#, ENTRANTS),
         (r#"[Site "Playing Hall 2"]"#, SURNAMES),
         (r#"[Site "St.Louis"]"#, ACCOUNTS),
+        (r#"[Site "www.fenchessclub.com"]"#, ENTRANTS),
+        (r#"[Site "Fen Chess Club Community Hall"]"#, ENTRANTS),
+        (r#"[Site "Chess Kids Academy"]"#, PEOPLE),
+        (r#"[Site "Free Chess Club"]"#, PEOPLE),
+        (r#"[Event "ICS School Championship"]"#, PEOPLE),
+        (r#"[Site "https://fenchess.example/live/2025"] [Round "3"]"#, PEOPLE),
+        (r#"[Site "https://fenchess.example/games/round-3"] [Round "3"]"#, PEOPLE),
+        (r#"[Site "www.fenchess.example"]"#, r#"[White "Alder, Ann"] [Black "guest"]"#),
+        (r#"[Site "www.fenchess.example"]"#, r#"[White "Alder"] [Black "LeBirch"]"#),
     ] {
         let game = with_tags(&format!(r#"{tags} {names} [TimeControl "90+30"]"#));
         let found = (game.players.white.platform, game.pool.value, game.speed.value);
