@@ -133,8 +133,9 @@ impl<'a> Incoming<'a> {
                 let now = Slot { game: &game, labels: &Labels { event, ..Labels::default() } };
                 rivals.extend(slot.is_rival(now).then_some(number));
             }
+            let is_live = !has(&|old| old.record.game.has_result());
             // A snapshot of a game in progress would fit any end.
-            let is_over = record.game.has_result() && has(&|old| old.record.game.has_result());
+            let is_over = record.game.has_result() && !is_live;
             for old in history.iter().filter(|old| !is_over || old.record.game.has_result()) {
                 let game = &old.record.game;
                 if matches!(signature.relation(&Signature::of(game)), Relation::Same(_)) {
@@ -146,7 +147,9 @@ impl<'a> Incoming<'a> {
                         number,
                     )));
                 } else if !self.is_as_old_as(old) {
-                    let proof = slot.proof(Slot { game, labels: &old.labels() }, is_rewritten);
+                    let older = Slot { game, labels: &old.labels() };
+                    let resumes = is_rewritten && is_live && slot.resumes(older);
+                    let proof = slot.proof(older, is_rewritten).or(resumes.then_some(Proof::Moves));
                     corrected.extend(proof.map(|proof| (counts, proof, number)));
                 }
             }

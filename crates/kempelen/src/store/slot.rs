@@ -7,6 +7,7 @@
 
 use kempelen_games::{Game, Platform, Player, Selection, fold_name, is_placeholder};
 use shakmaty::{Color, KnownOutcome};
+use strsim::damerau_levenshtein;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::action::Labels;
@@ -77,23 +78,28 @@ impl Slot<'_> {
         };
         let is_close = is_alike || is_long || rejoins || is_cut_short;
 
-        let meets =
-            |own: Color, other: Color| is_same_person(&new.players[own], &old.players[other]);
-        let shares_player = Color::ALL.iter().any(|&side| meets(side, side) || meets(side, !side));
+        let meets = |side: Color| is_same_person(&new.players[side], &old.players[side]);
+        let shares_player = self.shares_player(older);
         // Only the moves can tell who an erased player was.
         let may_be_erased = is_alike || is_close && shares_player;
-        let is_pairing = Color::ALL
-            .iter()
-            .all(|&side| meets(side, side) || may_be_erased && old.is_erased(side));
+        let is_pairing =
+            Color::ALL.iter().all(|&side| meets(side) || may_be_erased && old.is_erased(side));
         let is_same_round = self.is_same_round(older);
         // A file that no longer has the older record has put the newer in its place.
         let is_same_sitting = self.is_same_sitting(older) || is_rewritten && is_alike;
         // Two players may well agree the same short draw in another round.
         let is_moved = is_pairing && self.is_same_day(older) && (is_rewritten || !is_draw);
+        // A wrong name or date of the event is put right in all the games of its file.
+        let is_refiled = is_rewritten
+            && is_pairing
+            && self.round().is_some()
+            && self.round() == older.round()
+            && agree(self.labels.event.as_ref(), older.labels.event.as_ref())
+            && (self.is_same_event(older) || self.is_same_date(older));
         let is_short_copy = is_alike
             && equal >= if is_rewritten { OPENING } else { SHORT }
             && is_same_sitting
-            && (is_same_round && shares_player || is_moved);
+            && (is_same_round && shares_player || is_moved || is_refiled);
 
         if self.address().is_some()
             && self.address() == older.address()
@@ -104,20 +110,63 @@ impl Slot<'_> {
             Some(Proof::PairingAndMoves)
         } else {
             let is_borne_out = is_pairing
-                || self.is_same_event(older) && shares_player
+                || self.is_same_event(older) && shares_player && !self.is_another_pairing(older)
                 || is_same_round && is_rewritten;
             (is_unique && is_borne_out || is_short_copy).then_some(Proof::Moves)
         }
     }
 
-    /// Whether both have one pairing in one round, so that a person should look at them.
+    /// Whether it goes on from a game in progress whose name, colours or round have been put right.
+    pub fn resumes(self, live: Slot) -> bool {
+        let (new, old) = (self.game, live.game);
+        let mut pairs = new.players.iter().zip(&old.players);
+        let is_moved =
+            pairs.all(|(own, other)| is_same_person(own, other)) && self.is_same_day(live);
+        self.is_over_the_board()
+            && live.is_over_the_board()
+            && new.start == old.start
+            && new.moves.starts_with(&old.moves)
+            && self.is_same_sitting(live)
+            && (is_moved || self.is_same_round(live) && self.shares_player(live))
+    }
+
+    /// Whether a person should look at them: they have one pairing in one round, or one player has
+    /// the same long game against two opponents.
     pub fn is_rival(self, other: Slot) -> bool {
         let mut players = self.game.players.iter().zip(&other.game.players);
+        let is_paired_twice = players.all(|(own, other)| is_same_person(own, other))
+            && self.is_same_round(other)
+            && agree(self.game_of_round(), other.game_of_round());
+        let is_played_twice = || {
+            self.game.moves.len() >= LONG
+                && self.game.moves == other.game.moves
+                && self.is_same_event(other)
+                && self.shares_player(other)
+                && self.is_another_pairing(other)
+        };
         self.is_over_the_board()
             && other.is_over_the_board()
-            && players.all(|(own, other)| is_same_person(own, other))
-            && self.is_same_round(other)
-            && agree(self.game_of_round(), other.game_of_round())
+            && (is_paired_twice || is_played_twice())
+    }
+
+    fn shares_player(self, other: Slot) -> bool {
+        let others = &other.game.players;
+        self.game.players.iter().any(|own| others.iter().any(|other| is_same_person(own, other)))
+    }
+
+    /// Whether both the round and a player differ. A board that was not reset shows its last game
+    /// under the next round's names, which must not take that game from its players.
+    fn is_another_pairing(self, other: Slot) -> bool {
+        let may_be = |one: &Player, other: &Player| {
+            [one, other].iter().any(|own| is_placeholder(&own.name))
+                || is_same_person(one, other)
+                || one.fide_id.is_some() && one.fide_id == other.fide_id
+                || damerau_levenshtein(&fold_name(&one.name), &fold_name(&other.name)) <= 2
+        };
+        let (own, others) = (&self.game.players, &other.game.players);
+        let fits =
+            |side: Color| may_be(&own.white, &others[side]) && may_be(&own.black, &others[!side]);
+        !agree(self.round(), other.round()) && !Color::ALL.into_iter().any(fits)
     }
 
     fn is_same_event(self, other: Slot) -> bool {
@@ -127,10 +176,13 @@ impl Slot<'_> {
 
     /// Of one event.
     fn is_same_day(self, other: Slot) -> bool {
-        self.is_same_event(other)
-            && self.game.date.zip(other.game.date).is_none_or(|(own, other)| {
-                own.year == other.year && agree(own.month, other.month) && agree(own.day, other.day)
-            })
+        self.is_same_event(other) && self.is_same_date(other)
+    }
+
+    fn is_same_date(self, other: Slot) -> bool {
+        self.game.date.zip(other.game.date).is_none_or(|(own, other)| {
+            own.year == other.year && agree(own.month, other.month) && agree(own.day, other.day)
+        })
     }
 
     fn is_same_round(self, other: Slot) -> bool {

@@ -462,6 +462,48 @@ fn a_short_draw_that_is_played_again_in_another_round_is_another_game() {
 }
 
 #[test]
+fn a_board_that_still_shows_its_last_game_takes_it_from_nobody() {
+    let game = &event_games()[0];
+    let next = |game: &str| in_round(game, 2).replace("Alder, Ann", "Yew, Yara");
+    for stale in [next(game), next(&cut(game, 40, "*"))] {
+        let folder = Folder::new();
+        add_at(&folder, game, 0);
+        let warnings = add_at(&folder, &stale, 0);
+        assert_eq!(stale == next(game), warnings.contains("games 1 and 2 may be"), "{warnings}");
+        add_at(&folder, &next(&replayed(1)), 0);
+        let first = &stored(&folder)[0];
+        assert_eq!((&*first.players.white.name, first.round()), ("Alder, Ann", Some(1)));
+    }
+}
+
+#[test]
+fn a_short_game_stays_one_when_its_file_corrects_the_event_or_the_date() {
+    let draw = cut(&event_games()[0], 13, "1/2-1/2").replace("????.??.??", "2025.03.01");
+    let renamed = draw.replace("[Event \"", "[Event \"Second ");
+    let redated = |game: &str| game.replace("2025.03.01", "2026.03.01");
+    // With both changed, it is another year's game.
+    for (later, games) in [(renamed.clone(), 1), (redated(&draw), 1), (redated(&renamed), 2)] {
+        let folder = Folder::new();
+        add_at(&folder, &draw, 0);
+        add_at(&folder, &later, 0);
+        assert_eq!(stored(&folder).len(), games, "{later}");
+    }
+}
+
+#[test]
+fn a_correction_during_a_game_leaves_no_game_in_progress_behind() {
+    let right = &event_games()[0];
+    let misnamed = right.replace("Alder, Ann", "Yew, Yara");
+    for wrong in [in_round(right, 2), mistaken(right, 3), misnamed] {
+        let folder = Folder::new();
+        for text in [cut(&wrong, 3, "*"), cut(right, 12, "*"), right.clone()] {
+            add_at(&folder, &text, 0);
+        }
+        assert_eq!(state(&folder.book()), state(&store(right)), "{wrong}");
+    }
+}
+
+#[test]
 fn the_right_record_counts_after_the_wrong_one_was_dropped_and_the_wrong_one_never_again() {
     let right = &final_versions()[0];
     let misnamed = right.replace("Alder, Ann", "Cedar, Cleo").replace("4600123", "4600789");
