@@ -173,7 +173,9 @@ class Browser:
         )
 
     def type(self, label, text, selector="input"):
-        self.call("(own) => { own.focus(); own.select(); }", self.find(selector, label))
+        """Once the field has the focus, which it cannot take if the page has drawn it anew."""
+        focus = "(own) => { own.focus(); own.select(); return own === document.activeElement; }"
+        until(lambda: self.call(focus, self.find(selector, label)))
         self.press(*text)
 
     def set(self, label, value, selector="select"):
