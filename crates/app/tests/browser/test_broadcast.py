@@ -81,7 +81,9 @@ def test_a_token_is_taken_on_the_page_and_stays_private(
     assert saved.stat().st_mode & 0o777 == 0o600
 
     app.kill()
-    site.games, app = rounds(1, 2), start().enter()
+    # The app asks the site as soon as it starts, and then not for a minute.
+    site.games = rounds(1, 2)
+    app = start().enter()
     chromium.visit(app.new_address() + "#event/Cup/add")
     chromium.see("10 games so far")
     chromium.click("Kempelen has your Lichess token")
