@@ -52,7 +52,7 @@ function watchSection() {
     fresh.length > 0 ? watchTable(fresh, PRINTED.flagged) : html("p", {}, "Nobody is newly flagged since you last saw this sheet."),
     earlier.length > 0 && [html("h2", {}, "Flagged before"), watchTable(earlier, Math.max(PRINTED.flagged - fresh.length, 2))],
     html("p", { class: "aside" }, [
-      findings.players.length > 0 && "Rarity is how many honest players ever score as high. It is evidence to weigh, not a verdict.",
+      findings.players.length > 0 && "Rarity is how many honest players score as high in an event. It is evidence, not a verdict.",
       ...findings.notes.map(plain),
       "An ordinary result clears nobody.",
     ].filter(Boolean).join(" ")),

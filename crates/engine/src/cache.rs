@@ -7,10 +7,11 @@ use std::{
 };
 
 use rusqlite::{Connection, OptionalExtension, params_from_iter, types::Value};
+use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Analysis, Depths, Limit};
+use crate::{Budget, Depths, Limit};
 
-/// Kept in SQLite's `user_version`. A change to a table or to [`Analysis`] needs a new one. A
+/// Kept in SQLite's `user_version`. A change to a table or to its answers needs a new one. A
 /// further table does not, since programs that do not know it leave it alone.
 const FORMAT: u32 = 1;
 
@@ -28,6 +29,14 @@ CREATE TABLE IF NOT EXISTS node_search (
     position TEXT NOT NULL,
     answer BLOB NOT NULL,
     PRIMARY KEY (engine, nodes, position)
+);
+CREATE TABLE IF NOT EXISTS judgement (
+    engine TEXT NOT NULL,
+    nodes INTEGER NOT NULL,
+    lines INTEGER NOT NULL,
+    questions TEXT NOT NULL,
+    answer BLOB NOT NULL,
+    PRIMARY KEY (engine, nodes, lines, questions)
 )";
 
 type Cause = Box<dyn Error + Send + Sync>;
@@ -50,26 +59,30 @@ pub struct Cache {
     failure: Option<OnceLock<CacheError>>,
 }
 
-/// All that an answer depends on.
-pub(crate) struct Key<'a> {
-    pub engine: &'a str,
-    pub limit: Limit,
-    pub position: &'a str,
+/// All that an engine's answer depends on.
+pub(crate) enum Key {
+    Position(String, Limit),
+    /// The fingerprint of some [questions](crate::Questions).
+    Game(String, Budget),
 }
 
-impl Key<'_> {
+impl Key {
     /// Its table, the columns of that table's key, and their values.
-    fn row(&self) -> (&'static str, &'static str, Vec<Value>) {
-        let mut values: Vec<Value> =
-            vec![self.engine.to_owned().into(), self.position.to_owned().into()];
-        match self.limit {
-            Limit::Depths(Depths { all_moves, best_line }) => {
+    fn row(&self, engine: &str) -> (&'static str, &'static str, Vec<Value>) {
+        let (Key::Position(subject, _) | Key::Game(subject, _)) = self;
+        let mut values: Vec<Value> = vec![engine.to_owned().into(), subject.clone().into()];
+        match *self {
+            Key::Position(_, Limit::Depths(Depths { all_moves, best_line })) => {
                 values.extend([all_moves.into(), best_line.into()]);
                 ("analysis", "engine, position, all_moves_depth, best_line_depth", values)
             }
-            Limit::Nodes(nodes) => {
+            Key::Position(_, Limit::Nodes(nodes)) => {
                 values.push(nodes.into());
                 ("node_search", "engine, position, nodes", values)
+            }
+            Key::Game(_, Budget { nodes, lines }) => {
+                values.extend([nodes.into(), lines.into()]);
+                ("judgement", "engine, questions, nodes, lines", values)
             }
         }
     }
@@ -110,8 +123,12 @@ impl Cache {
         self.failure.as_ref()?.get()
     }
 
-    pub(crate) fn get(&self, key: &Key) -> Result<Option<Analysis>, CacheError> {
-        let (table, columns, values) = key.row();
+    pub(crate) fn get<T: DeserializeOwned>(
+        &self,
+        engine: &str,
+        key: &Key,
+    ) -> Result<Option<T>, CacheError> {
+        let (table, columns, values) = key.row(engine);
         let query = format!("SELECT answer FROM {table} WHERE ({columns}) = ({})", marks(&values));
         self.with(|connection| {
             let answer: Option<Vec<u8>> = connection
@@ -123,10 +140,15 @@ impl Cache {
         })
     }
 
-    pub(crate) fn put(&self, key: &Key, analysis: &Analysis) -> Result<(), CacheError> {
-        let (table, columns, mut values) = key.row();
+    pub(crate) fn put(
+        &self,
+        engine: &str,
+        key: &Key,
+        answer: &impl Serialize,
+    ) -> Result<(), CacheError> {
+        let (table, columns, mut values) = key.row(engine);
         self.with(|connection| {
-            values.push(postcard::to_stdvec(analysis)?.into());
+            values.push(postcard::to_stdvec(answer)?.into());
             let marks = marks(&values);
             let insert =
                 format!("INSERT OR REPLACE INTO {table} ({columns}, answer) VALUES ({marks})");

@@ -8,6 +8,7 @@ use std::{fmt::Write, iter};
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, EnPassantMode, Move, Position, fen::Fen, uci::UciMove};
+use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{
     Fault, Line, Score,
@@ -15,6 +16,7 @@ use crate::{
     uci::{DEEPEST, Uci},
 };
 
+// A change to a search needs a new format of the cache, and a new bank.
 /// In megabytes. It holds the last few searches, and is quick to clear.
 const HASH: usize = 8;
 /// A position after a hopeless one gets this part of the nodes, unless it turns out to have hope.
@@ -43,7 +45,7 @@ pub struct Questions<'a> {
 }
 
 /// What a search found in one position.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Judgement {
     /// The place of its move in the game, from 0.
     pub ply: usize,
@@ -56,7 +58,27 @@ pub struct Judgement {
     pub choices: Vec<UciMove>,
 }
 
+impl Questions<'_> {
+    /// The same for all that get the same answers. The game cannot be read from it.
+    pub(crate) fn fingerprint(self) -> String {
+        let mode = self.start.castles().mode();
+        let asked = &self.moves[..self.plies.last().map_or(0, |last| last + 1)];
+        let moves = asked.iter().copied().enumerate().chain(self.alternatives.iter().copied());
+        let moves = Vec::from_iter(moves.map(|(ply, m)| (ply, m.to_uci(mode).to_string())));
+        let all = (Past::new(self.start).text, mode.is_chess960(), self.plies, moves);
+        format!("{:032x}", xxh3_128(&postcard::to_stdvec(&all).expect("it is plain data")))
+    }
+}
+
 impl Judgement {
+    /// Names the constants that shape one, and what is read from it.
+    pub fn method() -> String {
+        format!(
+            "{:?}",
+            (HASH, GLANCE, DEEPEST, Score::CAP, Score::HOPELESS, Score::CENTIPAWNS_PER_LOGIT)
+        )
+    }
+
     pub fn best(&self) -> Line {
         self.lines[0]
     }
@@ -131,17 +153,22 @@ impl Past {
     }
 }
 
+/// `None` if it is to `stop`.
 pub(crate) fn judge(
     uci: &mut Uci,
     Questions { start, moves, plies, alternatives }: Questions,
     budget: Budget,
-) -> Result<Vec<Judgement>, Fault> {
+    stop: &dyn Fn() -> bool,
+) -> Result<Option<Vec<Judgement>>, Fault> {
     uci.reset(start.castles().mode(), HASH)?;
     let mut rest = moves.iter();
     let pasts = iter::successors(Some(Past::new(start)), |past| Some(past.after(*rest.next()?)));
     let asked = pasts.enumerate().filter(|(ply, _)| plies.binary_search(ply).is_ok());
     let mut judged = Vec::<(Past, Judgement)>::new();
     for (ply, past) in asked {
+        if stop() {
+            return Ok(None);
+        }
         let was_hopeless = judged.last().is_some_and(|(_, before)| is_hopeless(before));
         let quick = was_hopeless.then(|| past.judge(uci, ply, glance(budget))).transpose()?;
         let mut judgement =
@@ -155,7 +182,7 @@ pub(crate) fn judge(
             past.value(uci, m, judgement, budget)?;
         }
     }
-    Ok(judged.into_iter().map(|(_, judgement)| judgement).collect())
+    Ok(Some(judged.into_iter().map(|(_, judgement)| judgement).collect()))
 }
 
 fn is_hopeless(judgement: &Judgement) -> bool {

@@ -4,6 +4,7 @@ use std::{
     time::Duration,
 };
 
+use serde::{Serialize, de::DeserializeOwned};
 use shakmaty::{Chess, Move, Position};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -82,17 +83,10 @@ impl Engine {
         if position.legal_moves().is_empty() {
             return Ok(Analysis::default());
         }
-        let Some(cache) = &self.cache else { return self.search(position, limit) };
         // Castling is written differently in Chess960, so its answers are kept apart.
         let variant = if position.castles().mode().is_chess960() { " 960" } else { "" };
-        let name = format!("{}{variant}", epd(position));
-        let key = Key { engine: &self.identity, limit, position: &name };
-        if let Some(analysis) = cache.get(&key)? {
-            return Ok(analysis);
-        }
-        let analysis = self.search(position, limit)?;
-        cache.put(&key, &analysis)?;
-        Ok(analysis)
+        let key = Key::Position(format!("{}{variant}", epd(position)), limit);
+        self.cached(&key, || self.ask(position, |uci| search::analyse(uci, position, limit)))
     }
 
     /// What a move is worth to its player, by a search of the position after it.
@@ -127,11 +121,33 @@ impl Engine {
         questions: Questions,
         budget: Budget,
     ) -> Result<Vec<Judgement>, EngineError> {
-        self.ask(questions.start, |uci| judge::judge(uci, questions, budget))
+        self.judge_until(questions, budget, &|| false)
     }
 
-    fn search(&self, position: &Chess, limit: Limit) -> Result<Analysis, EngineError> {
-        self.ask(position, |uci| search::analyse(uci, position, limit))
+    /// The same, but it asks before each position whether to `stop`.
+    pub fn judge_until(
+        &self,
+        questions: Questions,
+        budget: Budget,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Vec<Judgement>, EngineError> {
+        let search = || self.ask(questions.start, |uci| judge::judge(uci, questions, budget, stop));
+        let key = Key::Game(questions.fingerprint(), budget);
+        self.cached(&key, || search()?.ok_or(EngineError::Stopped))
+    }
+
+    fn cached<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &Key,
+        search: impl FnOnce() -> Result<T, EngineError>,
+    ) -> Result<T, EngineError> {
+        let Some(cache) = &self.cache else { return search() };
+        if let Some(answer) = cache.get(&self.identity, key)? {
+            return Ok(answer);
+        }
+        let answer = search()?;
+        cache.put(&self.identity, key, &answer)?;
+        Ok(answer)
     }
 
     /// A failure is reported as one at `position`.

@@ -11,9 +11,10 @@ pub enum Score {
 
 impl Score {
     /// Beyond ten pawns, more material changes nothing.
-    const CAP: i16 = 1000;
+    pub(crate) const CAP: i16 = 1000;
+    pub(crate) const HOPELESS: i16 = 600;
     /// On the scale of Stockfish 15.1 and later, this makes a pawn up worth 0.65 of a point.
-    const CENTIPAWNS_PER_LOGIT: f32 = 160.0;
+    pub(crate) const CENTIPAWNS_PER_LOGIT: f32 = 160.0;
 
     /// The score within ±1000 centipawns, with mates at the ends.
     pub fn centipawns(self) -> i16 {
@@ -40,7 +41,7 @@ impl Score {
 
     /// Whether one side leads by six pawns or more. People still let smaller leads slip.
     pub fn is_hopeless(self) -> bool {
-        self.centipawns().abs() >= 600
+        self.centipawns().abs() >= Score::HOPELESS
     }
 
     /// What this position is worth to the player who moved into it.

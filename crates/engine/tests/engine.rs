@@ -193,6 +193,37 @@ fn the_cache_keeps_engines_and_depths_apart() {
 }
 
 #[test]
+fn a_judgement_is_kept_for_the_same_questions_and_budget() {
+    let (folder, start) = (tempdir().unwrap(), Chess::new());
+    let logged = Script::intercepting("echo \"$line\" >> log");
+    let is_searched = |names, plies: &[usize], nodes| {
+        let engine = logged.start().unwrap().with_cache(Cache::open(folder.path()).unwrap());
+        let (moves, before) = (&line_of(&start, names), logged.lines("log").len());
+        let questions = Questions { start: &start, moves, plies, alternatives: &[] };
+        let budget = Budget { nodes, lines: 2 };
+        assert_eq!(
+            engine.judge(questions, budget).unwrap(),
+            stockfish().judge(questions, budget).unwrap()
+        );
+        logged.lines("log").len() > before
+    };
+    assert!(is_searched("e2e4 e7e5 g1f3", &[0, 2], 500));
+    assert!(!is_searched("e2e4 e7e5 g1f3 b8c6", &[0, 2], 500));
+    assert!(is_searched("e2e4 e7e5 b1c3", &[0, 2], 500));
+    assert!(is_searched("e2e4 e7e5 g1f3", &[2], 500));
+    assert!(is_searched("e2e4 e7e5 g1f3", &[0, 2], 600));
+
+    let questions = Questions {
+        start: &start,
+        moves: &line_of(&start, "d2d4"),
+        plies: &[0],
+        alternatives: &[],
+    };
+    let stopped = stockfish().judge_until(questions, Budget { nodes: 500, lines: 2 }, &|| true);
+    assert!(matches!(stopped, Err(EngineError::Stopped)));
+}
+
+#[test]
 fn a_foreign_or_newer_cache_is_refused_and_left_alone() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("analysis.sqlite");

@@ -85,13 +85,6 @@ impl Analyst {
     pub fn screen(&self, store: &Store, options: &Options) -> Result<Results<Screening>> {
         let mut screen = options.screen.clone();
         screen.history |= store.is_casebook() || options.page.is_some();
-        // A panel compares a case file's figures with those of other tools.
-        if options.page == Some(PageKind::CaseFile)
-            && screen.effort == Effort::Standard
-            && self.engine.is_some()
-        {
-            screen.effort = Effort::Deep;
-        }
         self.check_triage(&screen)?;
         let cohort = self.select(store, options, Purpose::Screen)?;
         let analyses = store.analyses();
@@ -143,10 +136,12 @@ impl Analyst {
         }
         field.view.has_own_scale = self.has_own_scale();
         field.keep_sample(FIELD_SAMPLE.0, FIELD_SAMPLE.1);
-        let (analyses, mut screen) = (store.analyses(), options.screen.clone());
-        (screen.effort, screen.levels_only) = (screen.effort.min(Effort::Standard), true);
-        let triage =
-            Triage::new(self.analyser_with(analyses.as_cache()), &self.calibration, &screen);
+        let analyses = store.analyses();
+        let triage = Triage::new(
+            self.analyser_with(analyses.as_cache()),
+            &self.calibration,
+            &options.screen,
+        );
         let mut sample = self.in_batches(store, &field, |players| {
             let screened = screen_each(&triage, players);
             analyses.flush().and(screened)
@@ -359,7 +354,7 @@ impl Analyst {
         Analyser { help: suits.then(|| &self.calibration.screen().help), ..self.analyser() }
     }
 
-    /// With a cache even a rating makes whole analyses, which serve a later screen too.
+    /// With a cache, a screen's analyses serve a later rating too.
     fn analyser_with<'a>(&'a self, cache: Option<&'a dyn AnalysisCache>) -> Analyser<'a> {
         if cache.is_some() { Analyser { cache, ..self.whole_analyser() } } else { self.analyser() }
     }

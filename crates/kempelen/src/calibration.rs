@@ -7,9 +7,10 @@ use crate::{
     screen::ScreenCalibration,
 };
 
-const FORMAT: &str = "kempelen-calibration 5";
+const FORMAT: &str = "kempelen-calibration 6";
 /// Their ratings and scales are read as they are. Their p-values are of another statistic.
-const EARLIER_FORMATS: [&str; 2] = ["kempelen-calibration 3", "kempelen-calibration 4"];
+const EARLIER_FORMATS: [&str; 3] =
+    ["kempelen-calibration 3", "kempelen-calibration 4", "kempelen-calibration 5"];
 
 /// What real players whom the model never saw look like through one model and one engine.
 ///
@@ -175,10 +176,10 @@ mod tests {
         let whole = Calibration::built_in(true).to_json();
         assert_eq!(Calibration::parse(&whole).unwrap().to_json(), whole);
         for (field, wrong) in [
-            ("hypotheses/null/drift", 1e200),
-            ("hypotheses/regimes/0", -1.0),
-            ("rated/threshold", -1e9),
-            ("help/grades/0/0", 1e9),
+            ("allowances/persistence", 1e200),
+            ("allowances/bots", -1.0),
+            ("tail/threshold", -1e9),
+            ("help/outcomes/0/0", 1e9),
         ] {
             let mut edited: serde_json::Value = serde_json::from_str(&whole).unwrap();
             *edited.pointer_mut(&format!("/screen/{field}")).unwrap() = wrong.into();

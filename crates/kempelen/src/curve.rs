@@ -115,6 +115,11 @@ pub fn log_sum(terms: &[f64]) -> f64 {
     largest + terms.iter().map(|term| (term - largest).exp()).sum::<f64>().ln()
 }
 
+/// The probability that has these log odds.
+pub fn logistic(odds: f64) -> f64 {
+    1.0 / (1.0 + (-odds).exp())
+}
+
 impl ops::Add for Curve {
     type Output = Curve;
 

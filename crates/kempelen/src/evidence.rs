@@ -13,7 +13,7 @@ use shakmaty::{ByColor, Color};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    analysis::{Analyser, AnalysisCache, Search, Slot},
+    analysis::{Analyser, AnalysisCache, Slot},
     analyst::Analyst,
     error::{Error, Result},
     input::{
@@ -42,7 +42,7 @@ struct PartFile {
 #[derive(Default)]
 struct Packed(OnceLock<Vec<u8>>);
 
-/// Writes the input's games with the first pass over each side, to a file named `.parquet`.
+/// Writes the input's games with the analysis of each side, to a file named `.parquet`.
 ///
 /// With `parts`, the players are divided among so many files of that name, in folders `part-1` and
 /// so on beside it. Each part is then merged by itself.
@@ -118,8 +118,7 @@ fn row(analyser: Analyser, game: &Game) -> Result<ShardRow> {
     let analysis = |side| -> Result<_> {
         let (packed, progress) = (Packed::default(), &Uncounted(analyser.progress));
         if !game.is_chess960() && game.exclusion(side).is_none() {
-            Analyser { cache: Some(&packed), progress, ..analyser }
-                .analyse((game, side), Search::FirstPass)?;
+            Analyser { cache: Some(&packed), progress, ..analyser }.analyse((game, side))?;
         }
         Ok(Some(packed.0.into_inner().unwrap_or_default()))
     };

@@ -26,7 +26,7 @@ use kempelen_engine::Limit;
 
 pub use lot::lot;
 pub use openings::index_openings;
-pub use styles::{Panel, Styles};
+pub use styles::Styles;
 pub use train::{Trainer, TrainingPlan};
 
 /// Stands in for the engine of someone who takes help, which looks further than the first pass.

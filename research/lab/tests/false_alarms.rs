@@ -1,43 +1,35 @@
 //! The shipped calibration against the stored likelihoods of real validation players. A change to
-//! the null, the sequential test or the p-values that flags more of them fails here.
+//! the sequential test or the p-values that flags more of them fails here.
 
 use std::sync::LazyLock;
 
 use kempelen::{
     Calibration, Level, Pool, Speed,
-    screen::{Composition, FEWEST_MOVES, GameLikelihood, HORIZON, ScreenCalibration, Stated},
+    screen::{GameLikelihood, HORIZON, ScreenCalibration, Stated},
 };
-use kempelen_lab::calibrate::{Record, Records, stated};
+use kempelen_lab::calibrate::{Record, Records, origin, p_values, refit, stated};
 use rayon::prelude::*;
 
 static RECORDS: LazyLock<Records> =
     LazyLock::new(|| Records::from_bytes(include_bytes!("../stockfish.likelihoods")).unwrap());
 
-fn calibration() -> &'static ScreenCalibration {
+fn shipped() -> &'static ScreenCalibration {
     Calibration::built_in(true).screen()
 }
 
-/// After each game from the first that gives one.
-fn p_values(record: &Record) -> Vec<f32> {
-    let Some(strength) = stated(record) else { return vec![1.0] };
-    let (mut test, kind) =
-        (calibration().hypotheses.start(), Composition::of(record).kind(strength, HORIZON));
-    let looks = record.iter().filter_map(|game| {
-        test.add(game);
-        (test.moves() >= FEWEST_MOVES).then(|| calibration().rated.survival(test.score(), kind))
-    });
-    [1.0].into_iter().chain(looks.map(|p_value| p_value as f32)).collect()
+fn last_look(record: &Record) -> f64 {
+    p_values(shipped(), record, HORIZON).last().unwrap_or(1.0)
 }
 
-fn share_under(limit: f32, records: &[&Record]) -> f64 {
+fn share_under(limit: f32, calibration: &ScreenCalibration, records: &[&Record]) -> f64 {
     assert!(records.len() >= 50, "only {} players", records.len());
-    let under =
-        records.par_iter().filter(|record| p_values(record).iter().any(|&own| own < limit)).count();
-    under as f64 / records.len() as f64
+    let is_under =
+        |record: &&&Record| p_values(calibration, record, HORIZON).any(|own| own < limit.into());
+    records.par_iter().filter(is_under).count() as f64 / records.len() as f64
 }
 
 fn honest(is_wanted: impl Fn(&Record) -> bool) -> Vec<&'static Record> {
-    RECORDS.honest[0].1.iter().filter(|record| is_wanted(record)).collect()
+    RECORDS.honest.iter().filter(|record| is_wanted(record)).collect()
 }
 
 fn is_over_the_board(record: &Record) -> bool {
@@ -46,15 +38,51 @@ fn is_over_the_board(record: &Record) -> bool {
 
 #[test]
 fn the_likelihoods_are_of_this_model_and_method() {
-    assert_eq!(RECORDS.method, calibration().method);
+    assert_eq!(RECORDS.origin, origin(shipped()));
 }
 
 #[test]
 fn the_levels_keep_their_promise_at_every_look() {
     let all = honest(|_| true);
-    let shares = [0.1, Level::WATCH, Level::REVIEW].map(|limit| share_under(limit, &all));
-    assert!((0.03..=0.11).contains(&shares[0]), "{shares:?}");
-    assert!(shares[1] <= 0.012 && shares[2] <= 0.002, "{shares:?}");
+    let shares = [Level::WATCH, Level::REVIEW].map(|limit| share_under(limit, shipped(), &all));
+    assert!(shares[0] <= 0.012 && shares[1] <= 0.002, "{shares:?}");
+}
+
+#[test]
+fn an_ordinary_p_value_is_neither_too_large_nor_too_small() {
+    let under = RECORDS.honest.par_iter().filter(|record| last_look(record) < 0.2).count();
+    assert!((0.1..=0.2).contains(&(under as f64 / RECORDS.honest.len() as f64)), "{under}");
+}
+
+#[test]
+fn the_promise_holds_for_players_who_were_not_fitted() {
+    let shares = [0, 1].map(|half| {
+        let [fitted, others] =
+            [half, 1 - half].map(|first| RECORDS.honest.iter().skip(first).step_by(2));
+        let records = Records {
+            origin: RECORDS.origin.clone(),
+            honest: fitted.cloned().collect(),
+            ..Records::default()
+        };
+        share_under(
+            Level::WATCH,
+            &refit(shipped(), &records, &()).unwrap(),
+            &Vec::from_iter(others),
+        )
+    });
+    assert!(shares[0].midpoint(shares[1]) <= 0.012, "{shares:?}");
+}
+
+/// The bank has no long records yet, so these are screened without an engine.
+#[test]
+fn long_records_are_not_flagged_much_more_often() {
+    let records = Records::from_bytes(include_bytes!("../long-records.likelihoods")).unwrap();
+    let (calibration, long) = (
+        Calibration::built_in(false).screen(),
+        records.honest.iter().filter(|own| own.len() >= 25),
+    );
+    let share = share_under(Level::WATCH, calibration, &Vec::from_iter(long));
+    assert!(records.origin == origin(calibration) && share <= 0.03, "{share}");
 }
 
 #[test]
@@ -65,10 +93,9 @@ fn no_kind_of_player_is_flagged_much_more_often() {
         ("club players", honest(|own| is_over_the_board(own) && rated(own) < 1850.0)),
         ("online", honest(|own| !is_over_the_board(own))),
         ("blitz", honest(|own| own[0].covariates.speed == Speed::Blitz)),
-        ("long records", honest(|own| own.len() >= 25)),
     ];
     for (kind, records) in kinds {
-        let share = share_under(Level::WATCH, &records);
+        let share = share_under(Level::WATCH, shipped(), &records);
         assert!(share <= 0.03, "{kind}: {share}");
     }
 }
@@ -88,9 +115,9 @@ fn a_rating_that_is_300_too_low_or_600_too_high_seldom_flags_anyone() {
             .into_iter()
             .map(|games| games.iter().map(misrated).collect())
             .collect();
-        let flagged = all.par_iter().filter(|own| p_values(own).last() < Some(&Level::WATCH));
+        let flagged = all.par_iter().filter(|own| last_look(own) < Level::WATCH.into());
         let at_the_end = flagged.count() as f64 / all.len() as f64;
-        let ever = share_under(Level::WATCH, &Vec::from_iter(&all));
+        let ever = share_under(Level::WATCH, shipped(), &Vec::from_iter(&all));
         assert!(at_the_end <= limits[0] && ever <= limits[1], "{error}: {at_the_end} {ever}");
     }
 }

@@ -31,9 +31,9 @@ pub struct ScreenArgs {
 enum EffortName {
     /// The model alone, with no engine
     Quick,
-    /// A shallow search of every game, and a deep one where it could change the level
+    /// A search of every move that counts
     Standard,
-    /// The same levels, with everyone's engine match and key moves from the deep search
+    /// The same as standard
     Deep,
 }
 

@@ -1,3 +1,10 @@
+use kempelen::{
+    Strength,
+    analysis::{Analyser, HelpModel, Helper},
+};
+use kempelen_games::{Reader, shakmaty::Color};
+use kempelen_model::Model;
+
 use crate::*;
 
 #[test]
@@ -150,20 +157,43 @@ fn the_evaluation_of_screening_counts_the_alarms_that_screen_raises() {
 }
 
 #[test]
-fn styles_learn_that_an_engine_follows_its_search_and_a_disguise_the_player() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let (path, other) = (file.path().to_str().unwrap(), kempelen_engine::find_stockfish().unwrap());
-    let other = other.to_str().unwrap();
-    let done = run(
-        &["lab", "styles", "-", "--most-games", "3", "--other-engine", other, "-o", path],
-        // A master's positions would be searched ten times as long.
-        &event_games().concat().replace("2310", "2110"),
-    );
-    assert_eq!(done.status, 0, "{}", done.err);
-    let styles: Value = serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap();
-    let [copy, disguise] =
-        [0, 1].map(|helper| [1, 2].map(|n| number(&styles["with_engine"]["choices"][helper][n])));
-    assert!(copy[0] > 0.0 && disguise[1] > copy[1], "{copy:?} {disguise:?}");
+fn styles_and_a_race_are_made_from_a_bank() {
+    // Few moves and low ratings keep the searches short.
+    let cut = |game: &String| {
+        let end = game.find(" 15. ").or(game.find("\n15. "));
+        let start = end.map_or(game.clone(), |end| format!("{} *\n\n", &game[..end]));
+        start.replace("Elo \"2", "Elo \"1")
+    };
+    let sandbox =
+        Sandbox::with(&[("event.pgn", &String::from_iter(event_games().iter().map(cut)))]);
+    let engine = kempelen_engine::find_stockfish().unwrap().display().to_string();
+    sandbox
+        .run(&format!("lab bank event.pgn -o bank --engine {engine} --season 1 --most-players 1"));
+    sandbox.fails("lab styles event.pgn --bank bank -o styles", "no advice");
+    sandbox.run(&format!(
+        "lab bank event.pgn -o bank --engine {engine} --adviser 5000:2:{engine} --advise-every 1 \
+         --season 7 --most-players 2"
+    ));
+
+    sandbox.run("lab styles event.pgn --bank bank -o styles");
+    let styles: Value = serde_json::from_str(&sandbox.text("styles")).unwrap();
+    let help: HelpModel = serde_json::from_value(styles["with_engine"].clone()).unwrap();
+    let engine = kempelen_engine::Engine::start(engine.as_ref()).unwrap();
+    let analyser =
+        Analyser { help: Some(&help), ..Analyser::new(Model::built_in(), Some(&engine)) };
+    let game = Reader::from_text(&event_games()[1]).games().next().unwrap().unwrap();
+    let moves = analyser.analyse((&game, Color::White)).unwrap().moves;
+    let log_ratio = |is_first: bool| -> f64 {
+        let own =
+            moves.iter().filter(|m| (m.rank == Some(0)) == is_first).map(|m| &m.probabilities);
+        own.map(|m| (m.helper(Helper::Engine) / m.human().at(Strength(1500.0))).ln()).sum()
+    };
+    assert!(log_ratio(true) > 0.0 && log_ratio(false) < 0.0);
+
+    let tables = sandbox.run("lab evaluate race event.pgn --bank bank --no-engine").out;
+    let row =
+        tables.lines().find(|row| row.starts_with("| the loss ratio | 2 and 2 |")).expect(&tables);
+    assert_ne!(row.split(" | ").nth(3), Some("0.0%"), "{tables}");
 }
 
 #[test]
@@ -182,9 +212,10 @@ fn the_model_is_reliable_on_its_own_games() {
     // The example event will not do, as it was played with one version of the engine.
     let sandbox = Sandbox::with(&[]);
     sandbox.run("lab simulate A:1500 B:1550 C:1700 D:1900 E:2100 F:2300 -o event.pgn");
-    let screen = sandbox.json("screen event.pgn");
+    // The two strongest would be searched five times as long.
+    let screen = sandbox.json("screen event.pgn --player A --player B --player C --player D");
     let excess = |own: &Value| number(&own["observed"]["t1"]) - number(&own["expected"]["t1"]);
-    let mean = list(&screen, "players").iter().map(excess).sum::<f64>() / 6.0;
+    let mean = list(&screen, "players").iter().map(excess).sum::<f64>() / 4.0;
     assert!(mean.abs() < 0.05, "{mean}");
 
     let done = sandbox.run("lab evaluate moves event.pgn --plot plot.svg");
@@ -249,7 +280,7 @@ fn a_bank_grows_by_what_it_lacks_and_compares_budgets() {
     let fill = |players: usize| {
         let said = sandbox.run(&format!(
             "lab bank event.pgn -o bank --engine {engine} --budget 200:2 --budget 2000:2 \
-             --adviser 2000:3:{engine} --season 1 --most-players {players}"
+             --adviser 2000:3:{engine} --advise-every 1 --season 1 --most-players {players}"
         ));
         assert_eq!(said.out.matches(&format!("| {players} |\n")).count(), 3, "{}", said.out);
         let files = fs::read_dir(sandbox.directory.path().join("bank")).unwrap();

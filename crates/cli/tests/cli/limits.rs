@@ -125,7 +125,7 @@ fn a_casebook_and_a_cache_outlive_a_full_disk_or_a_kill_at_any_page() {
             sandbox.write("book", &stored);
             let setup = format!("{setup}; ulimit -f {blocks}");
             assert_ne!(
-                sandbox.under(&setup, "rate 2.pgn --casebook book --no-engine --no-cache").0,
+                sandbox.under(&setup, "screen 2.pgn --casebook book --no-engine --no-cache").0,
                 Some(0),
                 "{setup}"
             );

@@ -159,7 +159,7 @@ fn no_command_writes_over_games_or_a_casebook() {
             "lab calibrate 1.pgn -o",
             "lab calibrate 1.pgn -o new --likelihoods",
             "lab recalibrate 1.pgn -o",
-            "lab styles 1.pgn --other-engine true -o",
+            "lab styles 1.pgn --bank . -o",
             "lab classifier 1.pgn -o",
             "lab evaluate moves 1.pgn --plot",
             "lab simulate A:1500 B:1500 -o",

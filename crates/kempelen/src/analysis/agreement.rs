@@ -1,14 +1,11 @@
 //! Engine match and centipawn loss: the figures that arbiters know. They play no part in the score.
 
-use kempelen_engine::Analysis;
+use kempelen_engine::Score;
 use serde::{Deserialize, Serialize};
-use shakmaty::{CastlingMode, Move};
+use shakmaty::Position;
 
-use super::{
-    grade::{GREATEST_LOSS, Grade, Verdict},
-    probabilities::Alternatives,
-};
-use crate::{curve::POINTS, curve::Strength, log_curve::LogCurve};
+use super::{outcomes::Outcomes, probabilities::Forecast};
+use crate::{curve::Strength, log_curve::LogCurve};
 
 /// Agreement with the engine over some moves that count.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,64 +21,32 @@ pub struct Agreement {
     pub centipawn_loss: f32,
 }
 
-/// The four figures for one move played, and their means over what people would play instead.
+/// What the judge made of one move, and would make of what people play instead.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct MoveAgreement {
+    /// Of the position, for the player.
+    pub score: Score,
+    pub depth: u8,
+    /// Whether it is the first, second or third choice, and its loss.
     observed: [f32; 4],
     expected: [LogCurve; 4],
 }
 
 impl MoveAgreement {
-    /// A `verdict` on the move played gives the first choice and the loss. The second and third
-    /// choices always come from the first pass.
-    pub(super) fn new(
-        alternatives: &Alternatives,
-        (moves, played): (&[Move], usize),
-        analysis: &Analysis,
-        verdict: Option<Verdict>,
-    ) -> MoveAgreement {
-        let ranked = verdict
-            .map(|verdict| verdict.best)
-            .into_iter()
-            .chain(analysis.best().map(|line| line.first));
-        let mut choices = Vec::new();
-        for uci in ranked.chain(analysis.moves().iter().map(|m| m.uci)).take(5) {
-            choices.extend(Some(uci).filter(|uci| !choices.contains(uci)));
-        }
-        let names = || moves.iter().map(|m| m.to_uci(CastlingMode::Standard));
-        let is_choice =
-            |rank: usize| names().map(|uci| (choices.get(rank) == Some(&uci)).into()).collect();
-        let loss = |uci| {
-            let shortfall = analysis
-                .shortfall(uci)
-                .map_or(0, |(best, own)| best.centipawns() - own.centipawns());
-            shortfall.min(GREATEST_LOSS).into()
-        };
-        let figures: [Vec<f32>; 4] =
-            [is_choice(0), is_choice(1), is_choice(2), names().map(loss).collect()];
-        let mut observed = figures.each_ref().map(|figure| figure[played]);
-        let mut expected = figures.each_ref().map(|figure| {
-            let means = alternatives.policy.mean(figure);
-            std::array::from_fn::<_, POINTS, _>(|point| means[point])
-        });
-        if let Some(verdict) = verdict {
-            let Alternatives { help, budget, .. } = *alternatives;
-            let usual = |of: &dyn Fn(&[f32; Grade::COUNT]) -> f32| {
-                alternatives.mean(|m| {
-                    alternatives.people().map(|person| of(&help.grades(m, person, budget)))
-                })
-            };
-            observed[3] = verdict.loss.into();
-            expected[0] = usual(&|grades| {
-                grades[Grade::SteadyChoice as usize] + grades[Grade::Choice as usize]
-            });
-            expected[3] = usual(&|grades| help.mean_loss(grades));
-        }
-        MoveAgreement { observed, expected: expected.map(|means| LogCurve::of(&means)) }
-    }
-
-    pub fn is_first_choice(&self) -> bool {
-        self.observed[0] > 0.0
+    /// `None` without an engine.
+    pub(super) fn new(forecast: &Forecast) -> Option<MoveAgreement> {
+        let outcomes @ &Outcomes { game, ply, judgement, .. } = forecast.outcomes;
+        let (judgement, _) = judgement?;
+        let value = judgement.value(game.moves[ply].to_uci(game.start.castles().mode()))?;
+        let is = |rank| move |outcome| f32::from(outcomes.rank(outcome) == Some(rank));
+        let [first, second, third] = [0, 1, 2].map(|rank| is(rank)(outcomes.played()));
+        let [t1, t2, t3] = [0, 1, 2].map(|rank| forecast.mean(is(rank)));
+        Some(MoveAgreement {
+            score: judgement.best().score,
+            depth: judgement.choices.len() as u8,
+            observed: [first, second, third, outcomes.shortfall(value)],
+            expected: [t1, t2, t3, forecast.mean(|outcome| outcomes.centipawn_loss(outcome))],
+        })
     }
 }
 

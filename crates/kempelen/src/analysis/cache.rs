@@ -5,7 +5,7 @@ use kempelen_model::Scale;
 use shakmaty::{Color, Position};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::game::{GameAnalysis, Search};
+use super::game::GameAnalysis;
 
 /// A store of bytes. They can always be worked out again, so it may lose any.
 pub trait AnalysisCache: Sync {
@@ -18,8 +18,7 @@ pub struct Slot {
     /// The game's index.
     pub game: usize,
     pub side: Color,
-    /// `None` without an engine.
-    pub search: Option<Search>,
+    pub with_engine: bool,
 }
 
 /// The bytes end in a checksum of themselves and of all that they were made from.

@@ -1,35 +1,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    agreement::MoveAgreement,
-    grade::{Budget, Grade},
-    likelihoods::Likelihoods,
-    probabilities::MoveProbabilities,
-    profile::Profile,
-    think::ThinkSample,
-    turn::Evaluation,
+    agreement::MoveAgreement, likelihoods::Likelihoods, probabilities::MoveProbabilities,
+    profile::Profile, think::ThinkSample, turn::Evaluation,
 };
 use crate::log_curve::LogCurve;
 
-/// How far the engine looks at one side's moves.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-pub enum Search {
-    /// A few thousand nodes in each position, or nothing without an engine.
-    #[default]
-    FirstPass,
-    /// Then a deep search of the moves that the first pass did not expect of an engine.
-    SecondStage(Budget),
-    /// A deep search of every move that counts, for the figures that other tools give.
-    Complete(Budget),
-}
-
-/// What one side's moves in one game show. No rating tag, option or other game has a part in it.
+/// What one side's moves in one game show. No option or other game has a part in it, and the rating
+/// tag sets only the judge's budget.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GameAnalysis {
-    pub search: Search,
     /// What all the moves say of the player's strength.
     pub likelihoods: Likelihoods,
     /// The moves that count: not book, forced, repeated or in a decided position.
@@ -49,19 +30,10 @@ pub struct MoveAnalysis {
     pub number: u32,
     /// The position's Polyglot key.
     pub position: u64,
-    /// Only if it was searched deeply.
-    pub grade: Option<Grade>,
-    /// Its probability for a person of each strength, whatever its grade.
+    /// Its place among the judge's lines, from 0. Without an engine, it is among the model's guesses.
+    pub rank: Option<u8>,
+    /// Its probability for a person of each strength, by the whole model.
     pub(crate) policy: LogCurve,
     pub probabilities: MoveProbabilities,
     pub(crate) agreement: Option<Box<MoveAgreement>>,
-}
-
-impl Search {
-    pub fn budget(self) -> Option<Budget> {
-        match self {
-            Search::FirstPass => None,
-            Search::SecondStage(budget) | Search::Complete(budget) => Some(budget),
-        }
-    }
 }

@@ -1,72 +1,140 @@
-//! Which move each kind of helper picks, and how a deep search grades a move, given who chose it.
+//! Who chooses what: a person of each strength, each kind of helper, and a weakened engine.
 
 use std::{array, sync::OnceLock};
 
-use kempelen_games::{Game, Pool, Speed};
-use kempelen_model::net::softmax;
+use kempelen_model::{
+    Policy, Strength,
+    net::{CURVE, Matrix, flat, flat_mut, product, rating_terms, rows_of, simd::dots, softmax},
+};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{
-    grade::{Budget, Grade},
-    move_features::{FEATURES, MoveFeatures},
-};
-use crate::curve::POINTS;
+use super::outcomes::FEATURES;
 
-/// The numbers that say who chose a move and how deep the search was.
-const CONTEXT: usize = 8;
-/// Each of those has weights of its own for this many of a move's first features.
-const OWN: usize = 3;
-pub const GRADE_INPUTS: usize = FEATURES + CONTEXT * OWN;
+/// The hidden units of each of a network's two halves.
+pub const HALF: usize = 32;
+/// A person's logit is a parabola in the strength. Then come an engine's logit, what its depth adds
+/// to that, and a disguised player's.
+pub const OUTPUTS: usize = CURVE + 3;
+pub const MOVE_FEATURES: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Helper {
     /// An engine that thinks for a moment.
     Engine,
-    /// A player who takes their own first idea that an engine finds nearly as good.
-    Disguise,
-    /// An engine that searches further than any screen.
+    /// An engine that searches further than the judge.
     DeepEngine,
+    /// A player who takes the most natural of an engine's good moves.
+    Disguise,
 }
 
-/// Who chose a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Chooser {
-    /// People err less in classical games over the board, which are `unhurried`.
-    Person {
-        strength: f64,
-        unhurried: bool,
-    },
+    Person(Strength),
     Helper(Helper),
 }
 
-/// Logit models that `kempelen lab styles` fits on real positions.
+/// A network with one hidden layer, which gives each outcome a logit for every chooser.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "[Vec<f32>; 2]", into = "[Vec<f32>; 2]")]
+pub struct OutcomeNet {
+    pub input: Matrix,
+    /// A row for each output.
+    pub output: Matrix,
+}
+
+/// What `kempelen lab styles` fits in real positions.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HelpModel {
-    /// For each helper, a conditional logit over the legal moves.
-    choices: [MoveFeatures; Helper::ALL.len()],
-    /// The same for an engine that was turned down.
-    weakened: MoveFeatures,
-    /// A continuation-ratio logit: each grade's log odds among the moves that have no earlier one.
-    /// Without an engine nothing is graded, and there are only the odds of a blunder.
-    grades: Vec<Vec<f32>>,
-    /// The mean centipawn loss of people's moves of each grade.
-    losses: [f32; Grade::COUNT],
+    pub(super) outcomes: OutcomeNet,
+    /// A conditional logit over the legal moves, for an engine that was turned down.
+    weakened: [f32; MOVE_FEATURES],
     #[serde(skip)]
     fingerprint: OnceLock<u64>,
 }
 
 impl Helper {
-    pub const ALL: [Helper; 3] = [Helper::Engine, Helper::Disguise, Helper::DeepEngine];
+    pub const ALL: [Helper; 3] = [Helper::Engine, Helper::DeepEngine, Helper::Disguise];
+}
+
+impl Chooser {
+    /// What each output counts for in this chooser's logits.
+    pub fn terms(self) -> [f32; OUTPUTS] {
+        match self {
+            Chooser::Person(Strength(strength)) => {
+                let [constant, linear, square] = rating_terms(strength as f32);
+                [constant, linear, square, 0.0, 0.0, 0.0]
+            }
+            Chooser::Helper(Helper::Engine) => [0.0, 0.0, 0.0, 1.0, -0.5, 0.0],
+            Chooser::Helper(Helper::DeepEngine) => [0.0, 0.0, 0.0, 1.0, 0.5, 0.0],
+            Chooser::Helper(Helper::Disguise) => [0.0, 0.0, 0.0, 0.0, 0.0, 1.0],
+        }
+    }
+
+    /// Of each outcome of one position, from its rows of the network's outputs.
+    pub fn probabilities(self, outputs: &[f32]) -> Vec<f32> {
+        let terms = self.terms();
+        softmax(outputs.chunks_exact(OUTPUTS).map(|row| dot(row, &terms)).collect())
+    }
+}
+
+impl OutcomeNet {
+    /// The one whose logits are the mean of those of two halves, which learned from different players.
+    pub fn joined(halves: [&OutcomeNet; 2]) -> OutcomeNet {
+        let side_by_side = |[a, b]: [&Matrix; 2]| {
+            Matrix::from_shape_fn((a.nrows(), 2 * HALF), |(row, unit)| {
+                [a, b][unit / HALF][[row, unit % HALF]]
+            })
+        };
+        OutcomeNet {
+            input: side_by_side(halves.map(|own| &own.input)),
+            output: side_by_side(halves.map(|own| &own.output)) / 2.0,
+        }
+    }
+
+    fn half(&self, half: usize) -> OutcomeNet {
+        let part = |all: &Matrix| {
+            Matrix::from_shape_fn((all.nrows(), HALF), |(row, unit)| all[[row, half * HALF + unit]])
+        };
+        OutcomeNet { input: part(&self.input), output: part(&self.output) * 2.0 }
+    }
+
+    /// The hidden layer's activations and the outputs, with a row for each row of features.
+    pub fn forward(&self, features: &Matrix) -> (Matrix, Matrix) {
+        let mut hidden = product(features, &self.input);
+        flat_mut(&mut hidden).iter_mut().for_each(|sum| *sum = sum.max(0.0));
+        let outputs = dots(&hidden, &self.output);
+        (hidden, outputs)
+    }
+}
+
+impl TryFrom<[Vec<f32>; 2]> for OutcomeNet {
+    type Error = &'static str;
+
+    fn try_from([input, output]: [Vec<f32>; 2]) -> Result<OutcomeNet, Self::Error> {
+        let matrix = |rows, weights| {
+            Matrix::from_shape_vec((rows, 2 * HALF), weights)
+                .map_err(|_| "a layer has another size")
+        };
+        Ok(OutcomeNet { input: matrix(FEATURES, input)?, output: matrix(OUTPUTS, output)? })
+    }
+}
+
+impl From<OutcomeNet> for [Vec<f32>; 2] {
+    fn from(net: OutcomeNet) -> [Vec<f32>; 2] {
+        [net.input, net.output].map(|weights| flat(&weights).to_vec())
+    }
 }
 
 impl HelpModel {
-    pub fn new(
-        (choices, weakened): ([MoveFeatures; 3], MoveFeatures),
-        grades: Vec<Vec<f32>>,
-        losses: [f32; Grade::COUNT],
-    ) -> HelpModel {
-        HelpModel { choices, weakened, grades, losses, fingerprint: OnceLock::new() }
+    pub fn new(outcomes: OutcomeNet, weakened: [f32; MOVE_FEATURES]) -> HelpModel {
+        HelpModel { outcomes, weakened, fingerprint: OnceLock::new() }
+    }
+
+    /// With each half of the network alone, so that a calibration can weigh every player by the half
+    /// that never saw them.
+    pub fn halves(&self) -> [HelpModel; 2] {
+        [0, 1].map(|half| HelpModel::new(self.outcomes.half(half), self.weakened))
     }
 
     pub fn fingerprint(&self) -> u64 {
@@ -74,92 +142,27 @@ impl HelpModel {
         *self.fingerprint.get_or_init(hash)
     }
 
-    pub(crate) fn is_sound(&self, with_engine: bool) -> bool {
-        let weights =
-            self.grades.iter().flatten().chain(self.choices.iter().flatten()).chain(&self.weakened);
-        self.grades.len() == if with_engine { Grade::COUNT - 1 } else { 1 }
-            && self.grades.iter().all(|step| step.len() == GRADE_INPUTS)
-            && weights.into_iter().all(|weight| weight.abs() < 50.0)
+    pub(crate) fn is_sound(&self) -> bool {
+        let OutcomeNet { input, output } = &self.outcomes;
+        input.iter().chain(output).chain(&self.weakened).all(|weight| weight.abs() < 50.0)
     }
 
-    /// Each helper's probability of choosing one of the moves, and a weakened engine's.
-    pub(super) fn choice(&self, moves: &[MoveFeatures], m: usize) -> ([f32; 3], f32) {
-        let by =
-            |weights: MoveFeatures| softmax(moves.iter().map(|m| dot(m, &weights)).collect())[m];
-        (self.choices.map(by), by(self.weakened))
-    }
-
-    /// The probability of each grade.
-    pub(super) fn grades(
-        &self,
-        m: &MoveFeatures,
-        chooser: Chooser,
-        budget: Budget,
-    ) -> [f32; Grade::COUNT] {
-        let (inputs, mut left) = (chooser.inputs(m, budget), 1.0);
-        array::from_fn(|grade| {
-            let share = self
-                .grades
-                .get(grade)
-                .map_or(1.0, |step| 1.0 / (1.0 + (-dot(&inputs, step)).exp()));
-            let probability = left * share;
-            left -= probability;
-            probability
-        })
-    }
-
-    /// The probability of a blunder for a person of each strength. It is asked of every legal
-    /// move, so it uses that the odds change by one factor from each strength to the next.
-    pub(super) fn blunder(
-        &self,
-        m: &MoveFeatures,
-        unhurried: bool,
-        budget: Budget,
-    ) -> [f32; POINTS] {
-        let [lowest, next, ..] = crate::curve::Curve::strengths();
-        let (common, own) = self.grades[0].split_at(FEATURES);
-        let [first, second] = [lowest, next]
-            .map(|strength| dot(&Chooser::Person { strength, unhurried }.crossed(m, budget), own));
-        let (mut odds, factor) = ((dot(m, common) + first).min(30.0).exp(), (second - first).exp());
-        array::from_fn(|_| {
-            let probability = odds / (1.0 + odds);
-            odds *= factor;
-            probability
-        })
-    }
-
-    pub(super) fn mean_loss(&self, grades: &[f32; Grade::COUNT]) -> f32 {
-        dot(grades, &self.losses)
+    /// A weakened engine's probability of the move at this place.
+    pub(super) fn weakened(&self, policy: &Policy, place: usize) -> f32 {
+        softmax(rows_of(&move_features(policy)).map(|m| dot(m, &self.weakened)).collect())[place]
     }
 }
 
-impl Chooser {
-    pub fn is_unhurried(game: &Game) -> bool {
-        game.pool.value == Pool::Fide && game.speed.value >= Speed::Classical
-    }
-
-    /// What the model of grades reads.
-    pub fn inputs(self, m: &MoveFeatures, budget: Budget) -> [f32; GRADE_INPUTS] {
-        let crossed = self.crossed(m, budget);
-        array::from_fn(|input| *m.get(input).unwrap_or_else(|| &crossed[input - FEATURES]))
-    }
-
-    fn crossed(self, m: &MoveFeatures, budget: Budget) -> [f32; CONTEXT * OWN] {
-        let master = f32::from(budget == Budget::Master);
-        let context = match self {
-            Chooser::Person { strength, unhurried } => {
-                let (rise, slow) = ((strength as f32 - 1900.0) / 700.0, f32::from(unhurried));
-                [master, rise, slow, rise * slow, 0.0, 0.0, 0.0, 0.0]
-            }
-            // A deep engine's moves are few, so its weights start from the other engine's.
-            Chooser::Helper(helper) => {
-                let [disguise, deep] =
-                    [Helper::Disguise, Helper::DeepEngine].map(|one| f32::from(helper == one));
-                [master, 0.0, 0.0, 0.0, 1.0 - disguise, disguise, deep, deep * master]
-            }
-        };
-        array::from_fn(|input| context[input / OWN] * m[input % OWN])
-    }
+/// A row for each legal move, from a policy without an engine.
+pub fn move_features(policy: &Policy) -> Matrix {
+    let [weak, usual, strong] =
+        array::from_fn(|n| policy.probabilities(Strength(1200.0 + 700.0 * n as f64)));
+    let row = |(place, &engine): (usize, &f32)| {
+        let [e, h] = [engine, usual[place]].map(|share| share.ln().max(-9.0) / 2.0);
+        let rise = (strong[place] / weak[place]).ln().clamp(-6.0, 6.0) / 2.0;
+        [e, h, engine, usual[place], e * e / 4.0, h * h / 4.0, rise]
+    };
+    Vec::from_iter(policy.engine().iter().enumerate().map(row)).into()
 }
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {

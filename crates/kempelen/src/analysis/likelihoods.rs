@@ -57,7 +57,7 @@ impl Likelihoods {
     ) {
         let stage = if turn.in_book {
             Stage::Book
-        } else if repeated || turn.is_decided(Score::is_decided) {
+        } else if repeated || turn.is_decided() {
             Stage::Settled
         } else {
             Stage::Open(Phase::of(turn.situation.position()))

@@ -3,26 +3,29 @@
 mod agreement;
 mod analyser;
 mod cache;
+mod counted;
 mod game;
-mod grade;
 mod help_model;
+pub mod judge;
 mod likelihoods;
-mod move_features;
+mod outcomes;
 mod probabilities;
 mod profile;
 pub(crate) mod think;
 mod turn;
 
 pub use agreement::Agreement;
-pub use analyser::{Analyser, CountedPosition};
+pub use analyser::Analyser;
 pub use cache::{AnalysisCache, Slot};
-pub use game::{GameAnalysis, MoveAnalysis, Search};
-pub use grade::{Budget, Grade, Verdict};
-pub use help_model::{Chooser, GRADE_INPUTS, HelpModel, Helper};
+pub use counted::CountedPositions;
+pub use game::{GameAnalysis, MoveAnalysis};
+pub use help_model::{
+    Chooser, HALF, HelpModel, Helper, MOVE_FEATURES, OUTPUTS, OutcomeNet, move_features,
+};
 pub use likelihoods::Likelihoods;
 pub(crate) use likelihoods::Moves;
-pub use move_features::{MoveFeatures, damped};
-pub use probabilities::{Bot, MoveProbabilities};
+pub use outcomes::{FEATURES, Outcomes};
+pub use probabilities::{Bot, Forecast, MoveProbabilities};
 pub use profile::{MEASURES, Measure, PLACEMENTS, Profile};
 pub use think::{THINK_INPUTS, ThinkModel, ThinkSample};
 pub use turn::Evaluation;

@@ -33,16 +33,11 @@ impl Turn {
         policy.moves().iter().position(|&m| m == self.played).expect("games hold legal moves")
     }
 
-    pub(super) fn is_decided(&self, decides: impl Fn(Score) -> bool) -> bool {
+    pub(super) fn is_decided(&self) -> bool {
         match self.analysis.as_ref().and_then(Analysis::best) {
-            Some(best) => decides(best.score),
+            Some(best) => best.score.is_decided(),
             None => self.situation.material_lead().abs() >= DECISIVE_MATERIAL,
         }
-    }
-
-    /// Whether its move counts in a screen, unless the position is repeated or in the user's book.
-    pub(super) fn counts(&self) -> bool {
-        !(self.forced || self.in_book || self.is_decided(Score::is_hopeless))
     }
 
     /// Only from the search of the best line: that of all moves is often wrong by several pawns.

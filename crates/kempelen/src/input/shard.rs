@@ -41,7 +41,7 @@ pub struct Shard {
     is_earlier: bool,
 }
 
-/// The first pass over one game, as an analysis cache holds it.
+/// The analyses of one game, as an analysis cache holds it.
 pub(crate) struct ShardAnalyses {
     pub with_engine: bool,
     /// `None` for a side whose player is in another part, and empty if it has no analysis.

@@ -76,7 +76,8 @@ pub fn likelihoods(
     analyser: Analyser,
     player: &PlayerGames,
 ) -> Result<Vec<Likelihoods>, EngineError> {
-    Ok(analyser.first_pass(&player.sides)?.into_iter().map(|game| game.likelihoods).collect())
+    let sides = player.sides.par_iter().with_max_len(1);
+    sides.map(|&side| Ok(analyser.first_pass(side)?.likelihoods)).collect()
 }
 
 pub(crate) fn rate(

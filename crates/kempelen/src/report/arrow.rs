@@ -76,7 +76,7 @@ pub(super) const SCREENING: Layout = &[
     Text("pool scale"),
     All(FINDINGS),
     Texts("reasons"),
-    Real("same_player_p_value"),
+    Real("help_at_most same_player_p_value"),
     Struct("underplay", &[Real("p_value"), Wholes("games")]),
     Flag("provisional junior covered closer_look"),
     Text("effort"),

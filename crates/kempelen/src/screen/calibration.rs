@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-use kempelen_games::{Pool, Speed};
+use kempelen_games::Speed;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    behaviour::Behaviour, likelihood::GameLikelihood, record::Escalation, sequential::Hypotheses,
-    tail::NullDistribution,
+    behaviour::Behaviour,
+    likelihood::GameLikelihood,
+    sequential::{Allowances, SequentialTest},
+    tail::{NullDistribution, RecordKind},
 };
 use crate::{
     analysis::{Analyser, HelpModel},
@@ -21,13 +23,10 @@ pub struct ScreenCalibration {
     /// The [fingerprint](ScreenCalibration::method) of what lies in the program and its model.
     pub method: String,
     pub help: HelpModel,
-    pub hypotheses: Hypotheses,
-    pub escalation: Escalation,
-    /// How many real players the distributions rest on. No p-value is under one in so many.
+    pub allowances: Allowances,
+    /// How many real players the tail rests on. No p-value is under one in so many.
     pub players: usize,
-    /// For players with an established rating, and for those who may have any.
-    pub rated: NullDistribution,
-    pub unrated: NullDistribution,
+    pub tail: NullDistribution,
     pub coverage: Vec<Coverage>,
     /// The first is the one that all was fitted with. Empty for a screen without an engine.
     pub engines: Vec<MeasuredEngine>,
@@ -72,22 +71,24 @@ impl ScreenCalibration {
         let all = format!(
             "{} {} {}",
             Analyser::method(),
-            Hypotheses::method(),
+            SequentialTest::method(),
             analyser.model.fingerprint()
         );
         format!("{:016x}", xxh3_64(all.as_bytes()))
     }
 
+    /// Against whichever of some kinds of record score highest, and before the floor.
+    pub fn p_value(&self, score: f64, kinds: &[RecordKind]) -> f64 {
+        let share = kinds.iter().map(|&kind| self.tail.survival(score, kind)).fold(0.0, f64::max);
+        share.powf(1.0 - self.allowances.looks)
+    }
+
     pub(crate) fn is_sound(&self) -> bool {
-        let (mut null, regimes) = (self.hypotheses.null.clone(), &self.hypotheses.regimes);
-        [&self.rated, &self.unrated]
-            .into_iter()
-            .chain(self.behaviour.tails())
-            .all(NullDistribution::is_sound)
-            && null.parameters().iter().all(|x| x.abs() < 20.0)
-            && regimes.iter().all(|&share| share >= 0.0)
-            && (regimes.iter().sum::<f64>() - 1.0).abs() < 1e-2
-            && self.help.is_sound(!self.engines.is_empty())
+        self.behaviour.tails().chain([&self.tail]).all(NullDistribution::is_sound)
+            && (0.0..=1.0).contains(&self.allowances.persistence)
+            && (0.0..1.0).contains(&self.allowances.looks)
+            && self.allowances.bots >= 0.0
+            && self.help.is_sound()
             && self.players > 1
     }
 
@@ -127,7 +128,7 @@ impl ScreenCalibration {
     ) -> Result<(), Unmeasured> {
         let (mut all, mut outside, mut reason) = (0, 0, Unmeasured::Rating);
         for &GameLikelihood { covariates, moves, .. } in games {
-            let online = covariates.scale.pool() != Pool::Fide;
+            let online = covariates.is_online();
             let known = self
                 .coverage
                 .iter()

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{
     calibration::ScreenCalibration,
-    record::FoldedGame,
+    record::CountedGame,
     stylometry::{Aspect, SHORTEST_TESTED, splits},
 };
 use crate::{
@@ -52,7 +52,7 @@ impl Split {
     pub fn find(
         calibration: &ScreenCalibration,
         player: &PlayerGames,
-        games: &[FoldedGame],
+        games: &[CountedGame],
     ) -> Option<Split> {
         let model =
             calibration.behaviour.stylometry(player).filter(|_| games.len() >= SHORTEST_TESTED)?;
@@ -65,7 +65,7 @@ impl Split {
     }
 
     /// `scores` are each game's own.
-    pub fn change(self, games: &[FoldedGame], scores: &[f32], rater: Rater) -> Change {
+    pub fn change(self, games: &[CountedGame], scores: &[f32], rater: Rater) -> Change {
         let [before, after] = [0..self.games, self.games..games.len()].map(|range| Stretch {
             games: range.len(),
             estimate: rater

@@ -62,7 +62,7 @@ pub(crate) fn compare(
     let later = &second.sides[..second.sides.len().min(STRETCH[1])];
     let both = PlayerGames { name: String::new(), sides: [earlier, later].concat(), ..*first };
     let analyser = Analyser { engine: None, help: Some(&calibration.help), ..analyser };
-    let analyses = analyser.first_pass(&both.sides)?;
+    let analyses = analyser.analyse_all(&both.sides)?;
     let contrast = model.contrast(
         &Vec::from_iter(analyses.iter().map(|own| &own.profile)),
         earlier.len(),

@@ -1,12 +1,13 @@
 //! The games and moves that carry a score.
 
+use kempelen_engine::Score;
 use serde::Serialize;
 use shakmaty::Position;
 
-use super::{null::logistic, record::FoldedGame, sequential::Hypotheses};
+use super::{record::CountedGame, sequential::Allowances};
 use crate::{
-    analysis::{Helper, MoveAnalysis, Search},
-    curve::Strength,
+    analysis::{Helper, MoveAnalysis, judge::budget},
+    curve::{Strength, logistic},
     notation::notation,
     players::Side,
 };
@@ -30,9 +31,11 @@ pub struct KeyMove {
     pub opponent: String,
     /// The model's probability for it at the stated rating, or else at the estimated one.
     pub human_probability: f32,
-    /// The size of the deep search that prefers it. `None` if only the first pass does, or without
-    /// an engine the model's guess.
+    /// The size of the search that prefers it. Without an engine, it is only the model's guess.
     pub nodes: Option<u32>,
+    /// That search's score and depth.
+    #[serde(skip)]
+    pub(crate) found: Option<(Score, u8)>,
 }
 
 /// A game that adds much to a player's score.
@@ -46,15 +49,15 @@ pub struct KeyGame {
 }
 
 /// The most telling first.
-pub(super) fn key_games(games: &[FoldedGame], hypotheses: &Hypotheses) -> Vec<KeyGame> {
-    let score = games.last().map_or(0.0, |game| game.score);
-    // Leaving a game out takes a whole new fold, so only those that gained most are tried.
-    let mut places: Vec<_> =
-        (0..games.len()).filter(|&place| score > 0.0 && games[place].gain > 0.0).collect();
-    places.sort_by(|&a, &b| games[b].gain.total_cmp(&games[a].gain));
+pub(super) fn key_games(games: &[CountedGame], score: f64, allowances: Allowances) -> Vec<KeyGame> {
+    // Leaving a game out takes a whole new test, so only those that score most alone are tried.
+    let alone =
+        Vec::from_iter(games.iter().map(|game| allowances.test([&game.likelihood]).score()));
+    let mut places = Vec::from_iter((0..games.len()).filter(|_| score > 0.0));
+    places.sort_by(|&a, &b| alone[b].total_cmp(&alone[a]));
     let without = |place: usize| {
         let others = games[..place].iter().chain(&games[place + 1..]);
-        let score_without = hypotheses.test(others.map(|game| &game.likelihood)).score() as f32;
+        let score_without = allowances.test(others.map(|game| &game.likelihood)).score() as f32;
         KeyGame {
             index: games[place].side.0.index,
             opponent: opponent(games[place].side),
@@ -67,54 +70,41 @@ pub(super) fn key_games(games: &[FoldedGame], hypotheses: &Hypotheses) -> Vec<Ke
     key
 }
 
-/// By how much likelier each is for an engine than for a person of `strength`, and by what its game
-/// adds to the score. If some games had a complete deep search, only their moves are named.
-pub(super) fn key_moves(games: &[FoldedGame], strength: Strength) -> Vec<KeyMove> {
-    let is_complete = |game: &FoldedGame| matches!(game.analysis.search, Search::Complete(_));
-    let any_complete = games.iter().any(is_complete);
+/// By how much likelier each is for an engine than for a person of `strength`, and by its game's score.
+pub(super) fn key_moves(
+    games: &[CountedGame],
+    strength: Strength,
+    allowances: Allowances,
+) -> Vec<KeyMove> {
+    let is_key = |m: &&MoveAnalysis| m.rank == Some(0) && m.policy.at(strength) < FEW_PEOPLE;
     let mut weighed = Vec::new();
-    for game in games.iter().filter(|game| is_complete(game) == any_complete) {
-        for m in game
-            .analysis
-            .moves
-            .iter()
-            .filter(|m| m.policy.at(strength) < FEW_PEOPLE && is_preferred(m))
-        {
+    for game in games {
+        let weight = logistic(allowances.test([&game.likelihood]).score());
+        for m in game.analysis.moves.iter().filter(is_key) {
             let engine = m
                 .probabilities
                 .helper(Helper::Engine)
                 .midpoint(m.probabilities.helper(Helper::DeepEngine));
-            weighed.push((
-                logistic(game.gain) * (engine / m.probabilities.human().at(strength)).ln(),
-                game,
-                m,
-            ));
+            weighed.push((weight * (engine / m.probabilities.human().at(strength)).ln(), game, m));
         }
     }
     weighed.retain(|&(weight, ..)| weight > 0.0);
     weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let key_moves = weighed.into_iter().take(KEY_MOVES).map(|(_, folded, m)| {
+    let key_moves = weighed.into_iter().take(KEY_MOVES).map(|(_, counted, m)| {
         let (game, ply, mut position) =
-            (folded.side.0, m.ply as usize, folded.side.0.start.clone());
+            (counted.side.0, m.ply as usize, counted.side.0.start.clone());
         game.moves[..ply - 1].iter().for_each(|&earlier| position.play_unchecked(earlier));
         KeyMove {
             index: game.index,
             ply,
             notation: notation(&position, game.moves[ply - 1]),
-            opponent: opponent(folded.side),
+            opponent: opponent(counted.side),
             human_probability: m.policy.at(strength) as f32,
-            nodes: m.grade.and(folded.analysis.search.budget()).map(|budget| budget.nodes()),
+            nodes: m.agreement.as_ref().map(|_| budget(counted.side).nodes),
+            found: m.agreement.as_ref().map(|own| (own.score, own.depth)),
         }
     });
     key_moves.collect()
-}
-
-/// By the deepest search that was made.
-fn is_preferred(m: &MoveAnalysis) -> bool {
-    m.grade
-        .map_or(m.agreement.as_ref().is_none_or(|agreement| agreement.is_first_choice()), |grade| {
-            grade.is_choice()
-        })
 }
 
 pub(super) fn opponent((game, color): Side) -> String {

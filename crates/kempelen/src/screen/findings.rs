@@ -7,9 +7,10 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::{
     calibration::{ScreenCalibration, Unmeasured},
+    covariates::Stated,
     likelihood::GameLikelihood,
-    sequential::Hypotheses,
-    tail::{Composition, HORIZON, RecordKind},
+    sequential::HORIZON,
+    tail::{Composition, RecordKind},
 };
 use crate::{
     curve::Strength,
@@ -18,6 +19,8 @@ use crate::{
 
 /// Under this many counted moves, a player gets no score.
 pub const FEWEST_MOVES: usize = 10;
+/// These strengths stand for all.
+const ANY_RATING: [f64; 3] = [1200.0, 1900.0, 2600.0];
 /// A gap is called out when all of its interval lies beyond this.
 const NOTABLE_GAP: i16 = 200;
 
@@ -31,7 +34,7 @@ pub enum Level {
     /// Nobody knows how often honest players like this one score as high.
     NotMeasured,
     Ordinary,
-    /// Under 1 in 100 honest players ever scores as high.
+    /// Under 1 in 100 honest players scores as high at any time in an event.
     Watch,
     /// Under 1 in 1,000 does.
     Review,
@@ -45,7 +48,7 @@ pub struct Findings {
     pub moves: usize,
     /// The log Bayes factor: how much likelier the moves are with help than without.
     pub score: Option<f32>,
-    /// The share of honest players whose record reaches this score at any point.
+    /// The share of honest players who score as high, with an allowance for a look after each of twelve games.
     pub p_value: Option<f32>,
     /// The same, in standard deviations of a normal distribution, and never under zero.
     pub z_score: Option<f32>,
@@ -110,9 +113,8 @@ pub(super) struct Reference<'a> {
 /// The same, for the kind of games that the player has.
 pub(super) struct Peers<'a> {
     reference: Reference<'a>,
-    /// A player with no rating at all is held against whichever players score highest.
+    /// A player who may have any rating is held against whichever players score highest.
     kinds: Vec<RecordKind>,
-    is_rated: bool,
 }
 
 impl<'a> Reference<'a> {
@@ -121,11 +123,10 @@ impl<'a> Reference<'a> {
     }
 
     pub fn of_composition(self, games: &Composition) -> Peers<'a> {
-        let strengths = self
-            .stated
-            .map_or([1200.0, 1900.0, 2600.0].map(Strength).into(), |stated| vec![stated]);
-        let kinds = strengths.into_iter().map(|strength| games.kind(strength, HORIZON));
-        Peers { reference: self, kinds: kinds.collect(), is_rated: games.is_rated }
+        let any = ANY_RATING.into_iter().filter(|_| games.is_unsettled || self.stated.is_none());
+        let strengths = any.map(Strength).chain(self.stated);
+        let kinds = strengths.flat_map(|strength| games.kinds(strength, HORIZON));
+        Peers { reference: self, kinds: kinds.collect() }
     }
 
     /// `score` is that of `games`.
@@ -134,8 +135,7 @@ impl<'a> Reference<'a> {
         if moves < FEWEST_MOVES {
             return Findings { moves, ..Findings::default() };
         }
-        let peers = self.of(games);
-        let (p_value, any_rating) = (peers.p_value(score), peers.at_any_rating(games, score));
+        let (p_value, any_rating) = (self.of(games).p_value(score), self.at_any_rating(games));
         let mut findings = Findings {
             moves,
             score: Some(score as f32),
@@ -147,36 +147,22 @@ impl<'a> Reference<'a> {
         findings
     }
 
+    fn at_any_rating(self, games: &[&GameLikelihood]) -> AnyRating {
+        let games = Vec::from_iter(games.iter().map(|game| game.with(Stated::Unsettled(None))));
+        let score = self.calibration.allowances.test(&games).score();
+        let p_value = self.of(&Vec::from_iter(&games)).p_value(score);
+        AnyRating { score: score as f32, p_value, extrapolated: p_value <= self.smallest() }
+    }
+
     fn smallest(self) -> f32 {
         1.0 / self.calibration.players as f32
     }
 }
 
 impl Peers<'_> {
-    fn hypotheses(&self) -> &Hypotheses {
-        &self.reference.calibration.hypotheses
-    }
-
     pub fn p_value(&self, score: f64) -> f32 {
         let Reference { calibration, excess, .. } = self.reference;
-        let distribution = if self.is_rated { &calibration.rated } else { &calibration.unrated };
-        let shares =
-            self.kinds.iter().map(|&kind| distribution.survival(score - excess, kind) as f32);
-        shares.fold(self.reference.smallest(), f32::max)
-    }
-
-    fn at_any_rating(&self, games: &[&GameLikelihood], mut score: f64) -> AnyRating {
-        if self.is_rated {
-            let mut test = self.hypotheses().start();
-            games.iter().for_each(|game| test.add(&game.at_any_rating()));
-            score = test.score();
-        }
-        let p_value = Peers { is_rated: false, kinds: self.kinds.clone(), ..*self }.p_value(score);
-        AnyRating {
-            score: score as f32,
-            p_value,
-            extrapolated: p_value <= self.reference.smallest(),
-        }
+        (calibration.p_value(score - excess, &self.kinds) as f32).max(self.reference.smallest())
     }
 }
 

@@ -9,8 +9,7 @@ use super::{
     change::{Change, Split},
     explain::opponent,
     findings::{FEWEST_MOVES, Findings, Reference},
-    record::FoldedGame,
-    sequential::Hypotheses,
+    record::CountedGame,
     tail::Composition,
 };
 use crate::{
@@ -71,55 +70,36 @@ pub struct EventEvidence {
     pub findings: Findings,
 }
 
-/// What a screen said after one game.
-#[derive(Clone, Copy)]
-pub(super) struct Look {
-    pub score: f32,
-    pub p_value: Option<f32>,
-}
-
-impl Look {
-    /// One after each game, from the player's stated strength at that time.
-    pub fn after_each(
-        games: &[FoldedGame],
-        stated: impl Iterator<Item = Option<Strength>>,
-        reference: Reference,
-    ) -> Vec<Look> {
-        let mut so_far = Composition::default();
-        let look = |(game, stated): (&FoldedGame, _)| {
-            so_far.add(&game.likelihood);
-            let peers = Reference { stated, ..reference }.of_composition(&so_far);
-            let p_value = (so_far.moves() >= FEWEST_MOVES).then(|| peers.p_value(game.score));
-            Look { score: game.score as f32, p_value }
-        };
-        games.iter().zip(stated).map(look).collect()
-    }
-}
-
 impl History {
-    /// `strength` is the one at which the engine's figures are expected.
+    /// `stated` is the player's strength as it was after each game. The engine's figures are
+    /// expected at `strength`.
     pub(super) fn new(
-        (games, looks): (&[FoldedGame], &[Look]),
+        (games, stated): (&[CountedGame], impl Iterator<Item = Option<Strength>>),
         (events, split): (Vec<EventEvidence>, Option<Split>),
-        (hypotheses, rater): (&Hypotheses, Rater),
+        (reference, rater): (Reference, Rater),
         strength: Strength,
     ) -> History {
-        let evidence = |(game, look): (&FoldedGame, &Look)| {
+        let allowances = reference.calibration.allowances;
+        let (mut test, mut so_far) = (allowances.start(), Composition::default());
+        let by_game = Vec::from_iter(games.iter().zip(stated).map(|(game, stated)| {
+            test.add(&game.likelihood);
+            so_far.add(&game.likelihood);
+            let peers = Reference { stated, ..reference }.of_composition(&so_far);
             let agreement = game.analysis.moves.iter().filter_map(|m| m.agreement.as_deref());
             let (observed, expected) = Agreement::over(agreement, strength).unzip();
             GameEvidence {
                 index: game.side.0.index,
                 opponent: opponent(game.side),
                 moves: game.likelihood.moves,
-                score: hypotheses.test([&game.likelihood]).score() as f32,
-                running_score: look.score,
-                running_p_value: look.p_value,
+                score: allowances.test([&game.likelihood]).score() as f32,
+                running_score: test.score() as f32,
+                running_p_value: (test.moves() >= FEWEST_MOVES)
+                    .then(|| peers.p_value(test.score())),
                 estimate: rater.estimate_of_game(&game.analysis.likelihoods),
                 observed,
                 expected,
             }
-        };
-        let by_game: Vec<_> = games.iter().zip(looks).map(evidence).collect();
+        }));
         let scores: Vec<_> = by_game.iter().map(|game| game.score).collect();
         let change = split.map(|split| split.change(games, &scores, rater));
         History { change, games: by_game, events }

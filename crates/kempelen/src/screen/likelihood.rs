@@ -1,209 +1,96 @@
-//! One game's likelihood at each strength: for honest players of each affinity, and for each way of
-//! taking help.
+//! One game's likelihood at each strength: for a person alone, and with a machine's part in it.
 
 use std::array;
 
-use kempelen_games::{Game, Pool, Speed};
-use kempelen_model::Scale;
-use serde::{Deserialize, Serialize};
-
+use super::{
+    covariates::{Covariates, Stated},
+    style::{Runs, STYLES},
+};
 use crate::{
-    analysis::{Bot, Helper, MoveProbabilities},
-    curve::{Curve, Strength},
+    analysis::{Bot, MoveProbabilities},
+    curve::Curve,
 };
 
-/// The shares of their moves that honest players choose as a deep engine would.
-pub(super) const ENGINE_LIKE: [f64; 4] = [0.0, 0.08, 0.17, 0.32];
-/// The shares of the rest that they choose as one would who checks each idea. Some people simply
-/// err less than their rating says, and would otherwise pass for disguised.
-pub(super) const CAREFUL: [f64; 3] = [0.0, 0.25, 0.55];
-/// An affinity is one share of each kind.
-pub const AFFINITIES: usize = ENGINE_LIKE.len() * CAREFUL.len();
+pub const BOTS: [Bot; 2] = [Bot::Imitator, Bot::Weakened];
+/// The shares of a bot's moves and of its games that show it.
+pub(super) const BOT_SHARES: (f64, f64) = (0.9, 0.8);
 
-/// A position in which people blunder this often is as critical as can be.
-const CRITICAL: f64 = 0.25;
-
-/// What a helped move is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Style {
-    /// The helper's choice.
-    Copy(Helper),
-    /// An engine's choice, the more often the likelier a blunder is.
-    Critical,
-    /// The player's own move unless it blunders, up to three times a game.
-    Rescue,
-    /// The choice of a program that is not strong.
-    Bot(Bot),
-}
-
-/// Each style with the share of moves on which it is used. Lighter help lies within the spread of
-/// honest players' affinities, so no number of games could show it.
-pub const HELPS: [(Style, f64); WAYS + 4] = [
-    (Style::Copy(Helper::Engine), 0.2),
-    (Style::Copy(Helper::Engine), 0.35),
-    (Style::Copy(Helper::Engine), 0.55),
-    (Style::Copy(Helper::Engine), 0.92),
-    (Style::Copy(Helper::DeepEngine), 0.55),
-    (Style::Copy(Helper::DeepEngine), 0.92),
-    (Style::Copy(Helper::Disguise), 0.6),
-    (Style::Copy(Helper::Disguise), 0.9),
-    (Style::Critical, 0.5),
-    (Style::Critical, 0.9),
-    (Style::Rescue, 0.6),
-    (Style::Rescue, 0.95),
-    (Style::Bot(Bot::Imitator), 0.9),
-    (Style::Bot(Bot::Weakened), 0.9),
-    (Style::Bot(Bot::Generator), 1.0),
-    (Style::Bot(Bot::PoorGenerator), 0.95),
-];
-/// So many of those are ways of taking an engine's help, and the rest are bots.
-pub(super) const WAYS: usize = 12;
-/// The places there of an engine's help on nearly every move.
-pub(super) const NEARLY_ALL: [usize; 2] = [3, 5];
-/// Those of the help that an honest game now and then looks like, by preparation or for want of any
-/// difficulty: on half the moves, disguised, the two above, and each bot.
-pub(super) const LOOKALIKES: [usize; 8] = [4, 7, 3, 5, 12, 13, 14, 15];
-
-/// What a game's tags say of the player's strength.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Stated {
-    Established(Strength),
-    /// That of a junior or a provisional player, which may lag by any amount.
-    Unsettled,
-    Missing,
-}
-
-/// What the null model's parameters depend on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Covariates {
-    pub scale: Scale,
-    pub speed: Speed,
-    pub stated: Stated,
-}
-
-pub const TERMS: usize = 10;
-
-/// The curves share one unknown factor.
+/// Logs, at each strength.
 #[derive(Clone, Debug)]
 pub struct GameLikelihood {
     pub covariates: Covariates,
     pub moves: usize,
-    pub honest: [Curve; AFFINITIES],
-    pub helped: [Curve; HELPS.len()],
-    /// How much likelier the think times are for a program than for a person.
+    /// Of the moves' outcomes, for each of the [`STYLES`].
+    pub help: Contrast<{ STYLES.len() }>,
+    /// Of the moves themselves, for each of the [`BOTS`].
+    pub bots: Contrast<{ BOTS.len() }>,
+    /// Of how much likelier the think times are for a program than for a person.
     pub clock: f64,
 }
 
-impl Stated {
-    pub fn established(self) -> Option<Strength> {
-        if let Stated::Established(strength) = self { Some(strength) } else { None }
-    }
-}
-
-impl Style {
-    /// The rating points that it adds to a club player, if it is used on every move.
-    pub(super) fn worth(self) -> f64 {
-        match self {
-            Style::Copy(_) => 900.0,
-            Style::Critical => 500.0,
-            Style::Rescue => 300.0,
-            Style::Bot(_) => 0.0,
-        }
-    }
-}
-
-impl Covariates {
-    pub(super) fn of(game: &Game, stated: Stated) -> Covariates {
-        Covariates { scale: Scale::of(game).as_learned(), speed: game.speed.value, stated }
-    }
-
-    /// Numbers of about unit size, in which the parameters are linear. The most telling come first.
-    pub fn terms(self, strength: f64) -> [f64; TERMS] {
-        let board = f64::from(self.scale.pool() == Pool::Fide);
-        let (online, rise) = (1.0 - board, (strength - 1900.0) / 700.0);
-        let haste = f64::from(Speed::Classical as u8 - self.speed as u8) / 2.0;
-        [
-            1.0,
-            board,
-            rise,
-            rise * board,
-            rise * rise / 2.0,
-            haste * board,
-            (haste - 0.5) * online,
-            f64::from(self.speed == Speed::Classical) * online,
-            (self.scale == Scale::EarlyLichess).into(),
-            (self.scale == Scale::ChessCom).into(),
-        ]
-    }
+/// A person's log-likelihood up to a constant, and what each alternative adds to it.
+#[derive(Clone, Debug)]
+pub struct Contrast<const N: usize> {
+    pub person: Curve,
+    pub others: [Curve; N],
 }
 
 impl GameLikelihood {
-    pub fn of<'a>(
-        moves: impl Iterator<Item = &'a MoveProbabilities>,
+    /// `clock` is the likelihood ratio of the think times, if they are evidence.
+    pub fn of(
+        moves: &[&MoveProbabilities],
+        clock: Option<f64>,
         covariates: Covariates,
     ) -> GameLikelihood {
-        let certain = Curve::of(|_| 1.0);
-        let (honest, helped) = (array::from_fn(|_| certain), array::from_fn(|_| certain));
-        let (mut game, mut blunders) =
-            (GameLikelihood { covariates, moves: 0, honest, helped, clock: 1.0 }, Curve::default());
-        for m in moves {
-            game.add(m, blunders);
-            blunders += m.risk();
-            if game.moves.is_multiple_of(8) {
-                game.rescale();
-            }
-        }
-        game.rescale();
-        game
-    }
-
-    /// `blunders` is how many were to be expected earlier in the game.
-    fn add(&mut self, m: &MoveProbabilities, blunders: Curve) {
-        let (own, engine, deep) =
-            (m.human(), m.helper(Helper::Engine), m.helper(Helper::DeepEngine));
-        let towards =
-            |other: Curve, share: Curve| own + share * other.zip(own, |other, own| other - own);
-        let critical =
-            towards(Curve::of(|_| engine), m.risk().map(|risk| (risk / CRITICAL).min(1.0)));
-        // The probability that fewer than three rescues came before, as a Poisson count.
-        let rescued = towards(
-            m.rescued(),
-            blunders.map(|mean| (1.0 + mean + mean * mean / 2.0) * (-mean).exp()),
-        );
-
-        let checked =
-            CAREFUL.map(|share| own.map(|own| own + share * (m.helper(Helper::Disguise) - own)));
-        let shares = checked.iter().flat_map(|own| ENGINE_LIKE.map(|share| (own, share)));
-        for (total, (own, share)) in self.honest.iter_mut().zip(shares) {
-            *total = *total * own.map(|own| own + share * (deep - own));
-        }
-        for (total, (style, rate)) in self.helped.iter_mut().zip(HELPS) {
-            let helped = match style {
-                Style::Copy(helper) => Curve::of(|_| m.helper(helper)),
-                Style::Critical => critical,
-                Style::Rescue => rescued,
-                Style::Bot(bot) => m.bot(bot),
-            };
-            *total = *total * own.zip(helped, |own, helped| own + rate * (helped - own));
-        }
-        self.moves += 1;
-    }
-
-    /// Brings the largest value to one, and keeps the smallest clear of underflow.
-    fn rescale(&mut self) {
-        let largest =
-            self.honest.iter().chain(&self.helped).flat_map(Curve::values).fold(0.0, f64::max);
-        let factor = largest.recip();
-        for curve in self.honest.iter_mut().chain(&mut self.helped) {
-            *curve = curve.map(|value| (value * factor).max(1e-100));
-        }
-    }
-
-    /// The same game, if the player may have any rating.
-    pub fn at_any_rating(&self) -> GameLikelihood {
+        let human = Vec::from_iter(moves.iter().map(|m| m.human()));
+        let helped = STYLES.map(|style| {
+            let ratios = moves.iter().zip(&human).map(|(m, &human)| style.advice.ratio(m, human));
+            (style.moves.ratio(ratios), style.games)
+        });
+        let (unaided, (share, games)) =
+            (Vec::from_iter(moves.iter().map(|m| m.unaided())), BOT_SHARES);
+        let bots = BOTS.map(|bot| {
+            let ratios = moves
+                .iter()
+                .zip(&unaided)
+                .map(|(m, &own)| m.bot(bot).zip(own, |bot, own| bot / own));
+            (Runs::scattered(share).ratio(ratios), games)
+        });
         GameLikelihood {
-            covariates: Covariates { stated: Stated::Unsettled, ..self.covariates },
-            ..self.clone()
+            covariates,
+            moves: moves.len(),
+            help: Contrast::of(&human, helped),
+            bots: Contrast::of(&unaided, bots),
+            clock: clock.map_or(0.0, |ratio| (1.0 - games + games * ratio).ln()),
         }
+    }
+
+    /// The same game, with something else said of the player's strength.
+    pub fn with(&self, stated: Stated) -> GameLikelihood {
+        GameLikelihood { covariates: Covariates { stated, ..self.covariates }, ..self.clone() }
+    }
+}
+
+impl<const N: usize> Contrast<N> {
+    /// From a person's probability of each move, and each alternative's likelihood ratio with the
+    /// share of games that it holds in.
+    fn of(moves: &[Curve], ratios: [(Curve, f64); N]) -> Contrast<N> {
+        let logs: Curve = moves.iter().map(|m| m.map(f64::ln)).sum();
+        let total = logs.log_total();
+        let others =
+            ratios.map(|(ratio, games)| ratio.map(|ratio| (1.0 - games + games * ratio).ln()));
+        Contrast { person: logs.map(|log| log - total), others }
+    }
+
+    /// Each alternative's log Bayes factor for some games at one strength, whose prior has these logs.
+    pub(super) fn ratios<'a>(
+        games: impl Iterator<Item = &'a Contrast<N>> + Clone,
+        prior: Curve,
+    ) -> [f64; N] {
+        let person = prior + games.clone().map(|game| game.person).sum();
+        array::from_fn(|other| {
+            let ratio: Curve = games.clone().map(|game| game.others[other]).sum();
+            (person + ratio).log_total() - person.log_total()
+        })
     }
 }

@@ -1,21 +1,23 @@
 //! Screening: how much likelier a player's moves are with a machine's part in them than without.
 
-// Data moves one way: likelihood -> null -> sequential -> record -> tail -> findings -> screener.
+// Data moves one way: style -> likelihood -> record -> sequential -> tail -> findings -> screener.
 mod behaviour;
+mod bound;
 mod calibration;
 mod change;
 mod clock;
 mod comparison;
+mod covariates;
 mod explain;
 mod findings;
 mod history;
 mod likelihood;
-mod null;
 mod options;
 mod record;
 mod result;
 mod screener;
 mod sequential;
+mod style;
 mod stylometry;
 mod tail;
 #[cfg(test)]
@@ -23,24 +25,24 @@ mod tests;
 mod underplay;
 
 pub use behaviour::Behaviour;
+pub use bound::help_at_most;
 pub use calibration::{Coverage, MeasuredEngine, ScreenCalibration, Unmeasured};
 pub use change::{Change, Stretch};
 pub use clock::{ClockModel, EVEN_SHARES, ThinkTime, Timing, UsualPace};
 pub use comparison::Comparison;
 pub(crate) use comparison::compare;
+pub use covariates::{Covariates, Stated};
 pub use explain::{KeyGame, KeyMove};
 pub use findings::{AnyRating, FEWEST_MOVES, Findings, GapSide, Level, RatingGap};
 pub use history::{EventEvidence, GameEvidence, History};
-pub use likelihood::{AFFINITIES, Covariates, GameLikelihood, HELPS, Stated, Style};
-pub use null::NullModel;
+pub use likelihood::{BOTS, Contrast, GameLikelihood};
 pub use options::{Effort, ScreenOptions};
-pub use record::{Escalation, Fold, FoldedGame};
+pub use record::stated;
 pub(crate) use result::strongest_first;
 pub use result::{DeepSearch, Screening};
 pub use screener::Screener;
-pub use sequential::{Hypotheses, REGIMES, Reason, SequentialTest};
+pub use sequential::{Allowances, HORIZON, Reason, SequentialTest};
+pub use style::{STYLES, Style};
 pub use stylometry::{Aspect, CONTRASTS, SHORTEST_TESTED, STRETCH, Stylometry, pause, splits};
-pub use tail::{
-    Composition, HORIZON, LONGEST_MEASURED, NullDistribution, RecordKind, SHORTEST_RECORD,
-};
+pub use tail::{Composition, LONGEST_MEASURED, NullDistribution, RecordKind, SHORTEST_RECORD};
 pub use underplay::{Underplay, weakest_stretch};

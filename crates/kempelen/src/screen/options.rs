@@ -11,11 +11,10 @@ use crate::{analysis::MoveAnalysis, repertoire::Repertoire};
 pub enum Effort {
     /// The model alone. Any effort comes down to this one without an engine.
     Quick,
-    /// A shallow search of every game, and a deep one where it could change the level.
+    /// The judge searches every move that counts.
     #[default]
     Standard,
-    /// The same levels. Everyone's first-choice rate, centipawn loss and key moves come from the
-    /// deep search, as a flagged player's always do.
+    /// The same as `Standard`.
     Deep,
 }
 
@@ -43,9 +42,6 @@ pub struct ScreenOptions {
     /// Screens everyone without the engine first, and with it only the named players whose p-value
     /// is then under this.
     pub triage: Option<f32>,
-    /// Spares the deep search for a flagged player's first-choice rate, centipawn loss and key
-    /// moves. Scores and levels stay the same.
-    pub levels_only: bool,
 }
 
 impl ScreenOptions {

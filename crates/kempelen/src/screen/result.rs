@@ -18,11 +18,11 @@ use super::{
 };
 use crate::{analysis::Agreement, rating::Estimate};
 
-/// A deep search of every move that counts in a player's latest games.
+/// The judge's search of every move that counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct DeepSearch {
-    /// In each position.
+    /// In each position, or the most if the games differ.
     pub nodes: u32,
     pub games: usize,
     pub moves: usize,
@@ -55,6 +55,8 @@ pub struct Screening {
     pub findings: Findings,
     /// What raised the level. Empty unless the player is flagged.
     pub reasons: Vec<Reason>,
+    /// The upper 95% bound on the share of the counted moves that came from an engine. It needs a level.
+    pub help_at_most: Option<f32>,
     /// The share of real players whose record changes as much at any point. Under 0.01, the
     /// `history` says where. It needs 12 games.
     pub same_player_p_value: Option<f32>,
@@ -65,9 +67,9 @@ pub struct Screening {
     /// Whether false alarms were measured at this rating and speed, and with these tools.
     pub covered: bool,
     pub effort: Effort,
-    /// Whether the first pass left any game in doubt, so that its moves were searched deeper.
+    /// Whether the score rests on the judge's search, as it does with an engine.
     pub closer_look: bool,
-    /// What `observed`, `expected` and `key_moves` rest on; `None` for the first pass.
+    /// What the score, `observed`, `expected` and `key_moves` rest on; `None` without an engine.
     pub deep_search: Option<DeepSearch>,
     /// Needs clocks.
     pub think_time: Option<ThinkTime>,
@@ -119,7 +121,7 @@ impl Screening {
             self.history.iter_mut().for_each(|history| history.change = None);
             (self.same_player_p_value, self.underplay) = (None, None);
         }
-        (self.reasons, self.covered) = (Vec::new(), false);
+        (self.reasons, self.covered, self.help_at_most) = (Vec::new(), false, None);
     }
 }
 

@@ -1,29 +1,26 @@
 use kempelen_engine::EngineError;
 
 use super::{
+    bound::help_at_most,
     calibration::{ScreenCalibration, Unmeasured},
     change::Split,
-    clock::ClockModel,
     explain::{self, KeyGame},
     findings::{Findings, Level, RatingGap, Reference},
-    history::{self, EventEvidence, History, Look},
-    likelihood::GameLikelihood,
+    history::{self, EventEvidence, History},
     options::{Effort, ScreenOptions},
-    record::{Fold, FoldedGame, deepened, is_marked, likelihood_of},
+    record::{self, CountedGame},
     result::{DeepSearch, Screening},
     sequential::Reason,
     underplay::{Underplay, weakest_stretch},
 };
 use crate::{
-    analysis::{Agreement, Analyser, GameAnalysis, Search},
+    analysis::{Agreement, Analyser, GameAnalysis, judge::budget},
     players::PlayerGames,
     rating::{Estimate, RatingCalibration},
 };
 
 /// Each finding is also given from this move on, where preparation seldom reaches.
 const AFTER_OPENING: u32 = 21;
-/// The complete deep search is of no more than so many of the latest games.
-const DEEP_GAMES: usize = 30;
 
 /// Screens one player at a time, on their own games alone.
 #[derive(Clone, Copy)]
@@ -34,13 +31,12 @@ pub struct Screener<'a> {
     options: &'a ScreenOptions,
 }
 
-/// What a fold of some games comes to.
+/// What some games come to.
 struct Decision<'a, 'b> {
-    games: Vec<FoldedGame<'b>>,
+    games: Vec<CountedGame<'b>>,
     estimate: Option<Estimate>,
     reasons: Vec<Reason>,
     reference: Reference<'a>,
-    looks: Vec<Look>,
     findings: Findings,
     after_opening: Findings,
     key_games: Vec<KeyGame>,
@@ -58,30 +54,20 @@ impl<'a> Screener<'a> {
     }
 
     pub fn screen(&self, player: &PlayerGames) -> Result<Screening, EngineError> {
-        let (rater, first_pass) =
-            (self.ratings.rater(player.scale), self.analyser.first_pass(&player.sides)?);
-        let events =
-            if self.options.history { self.events(player, &first_pass)? } else { Vec::new() };
-        let Decision {
-            mut games,
-            estimate,
-            reasons,
-            reference,
-            looks,
-            findings,
-            after_opening,
-            key_games,
-        } = self.decide(player, first_pass)?;
+        let (rater, analyses) =
+            (self.ratings.rater(player.scale), self.analyser.analyse_all(&player.sides)?);
+        let events = if self.options.history { self.events(player, &analyses) } else { Vec::new() };
+        let Decision { games, estimate, reasons, reference, findings, after_opening, key_games } =
+            self.weigh(player, analyses);
         let stated = reference.stated;
-        let closer_look = games.iter().any(|game| game.analysis.search != Search::FirstPass);
-        let wants_figures = self.options.effort == Effort::Deep
-            || reasons.contains(&Reason::Engine) && !self.options.levels_only;
-        let deep_search = if wants_figures { self.complete(&mut games)? } else { None };
+        let nodes =
+            self.analyser.engine.and(games.iter().map(|game| budget(game.side).nodes).max());
+        let deep_search =
+            nodes.map(|nodes| DeepSearch { nodes, games: games.len(), moves: findings.moves });
 
         let guess = rater.estimate(games.iter().map(|game| &game.analysis.likelihoods));
         let strength = stated.unwrap_or(rater.transform.strength(guess.rating.into()));
-        let compared = &games[games.len() - deep_search.map_or(games.len(), |deep| deep.games)..];
-        let moves = compared.iter().flat_map(|game| &game.analysis.moves);
+        let moves = games.iter().flat_map(|game| &game.analysis.moves);
         let (observed, expected) =
             Agreement::over(moves.filter_map(|m| m.agreement.as_deref()), strength).unzip();
         // No engine has a part in these findings, so any will do.
@@ -106,6 +92,12 @@ impl<'a> Screener<'a> {
             pool: player.scale.pool(),
             scale: rater.transform.to_string(),
             reasons,
+            help_at_most: (findings.level >= Level::Ordinary).then(|| {
+                let moves = games
+                    .iter()
+                    .map(|game| game.analysis.moves.iter().map(|m| &m.probabilities).collect());
+                help_at_most(&Vec::from_iter(moves), self.calibration.allowances)
+            }),
             same_player_p_value,
             underplay: self.underplay(player, &games).filter(|_| is_measured),
             covered: findings.not_measured.is_none(),
@@ -114,7 +106,7 @@ impl<'a> Screener<'a> {
             } else {
                 Effort::Quick
             },
-            closer_look,
+            closer_look: deep_search.is_some(),
             deep_search,
             think_time: self
                 .calibration
@@ -125,7 +117,7 @@ impl<'a> Screener<'a> {
             observed,
             expected,
             key_moves: if findings.score.is_some() && is_of_engine {
-                explain::key_moves(&games, strength)
+                explain::key_moves(&games, strength, self.calibration.allowances)
             } else {
                 Vec::new()
             },
@@ -134,9 +126,9 @@ impl<'a> Screener<'a> {
             after_move_20: after_opening,
             history: (self.options.history || split.is_some()).then(|| {
                 History::new(
-                    (&games, &looks),
+                    (&games, player.stated_by_game(rater.transform)),
                     (events, split),
-                    (&self.calibration.hypotheses, rater),
+                    (reference, rater),
                     strength,
                 )
             }),
@@ -144,38 +136,11 @@ impl<'a> Screener<'a> {
         })
     }
 
-    /// A player who may have any rating may also have the stated one. The weaker finding counts, so
-    /// that a mark can only be in the player's favour.
-    fn decide<'b>(
-        &self,
-        player: &PlayerGames<'b>,
-        first_pass: Vec<GameAnalysis>,
-    ) -> Result<Decision<'a, 'b>, EngineError> {
-        let has_both = player.tags().any(|tags| is_marked(tags) && tags.rating.is_some());
-        let unmarked =
-            has_both.then(|| self.weigh(player, first_pass.clone(), true)).transpose()?;
-        let marked = self.weigh(player, first_pass, false)?;
-        Ok(unmarked.into_iter().fold(marked, Decision::or_weaker))
-    }
-
-    fn weigh<'b>(
-        &self,
-        player: &PlayerGames<'b>,
-        first_pass: Vec<GameAnalysis>,
-        ignores_marks: bool,
-    ) -> Result<Decision<'a, 'b>, EngineError> {
-        let (calibration @ ScreenCalibration { hypotheses, escalation, .. }, rater) =
-            (self.calibration, self.ratings.rater(player.scale));
-        let fold = Fold {
-            analyser: self.analyser,
-            hypotheses,
-            escalation: *escalation,
-            clock: calibration.behaviour.clock.as_ref(),
-            transform: rater.transform,
-            options: self.options,
-            ignores_marks,
-        };
-        let games = fold.run(player.sides.iter().copied().zip(first_pass))?;
+    fn weigh<'b>(&self, player: &PlayerGames<'b>, analyses: Vec<GameAnalysis>) -> Decision<'a, 'b> {
+        let (calibration, rater) = (self.calibration, self.ratings.rater(player.scale));
+        let (allowances, clock) = (calibration.allowances, calibration.behaviour.clock.as_ref());
+        let sides = player.sides.iter().copied().zip(analyses);
+        let games = record::count(sides, self.options, (rater.transform, clock));
         let (estimate, stated) = (
             rater.estimate_of_player(&games.iter().map(|game| &game.analysis.likelihoods).sum()),
             player.stated(rater.transform),
@@ -184,9 +149,10 @@ impl<'a> Screener<'a> {
         let reference = Reference { calibration, stated, excess: *excess.as_ref().unwrap_or(&0.0) };
 
         let all: Vec<_> = games.iter().map(|game| &game.likelihood).collect();
-        let mut findings = reference.findings(&all, games.last().map_or(0.0, |game| game.score));
+        let test = allowances.test(all.iter().copied());
+        let mut findings = reference.findings(&all, test.score());
         let key_games = if findings.score.is_some() {
-            explain::key_games(&games, hypotheses)
+            explain::key_games(&games, test.score(), allowances)
         } else {
             Vec::new()
         };
@@ -196,10 +162,17 @@ impl<'a> Screener<'a> {
         if findings.level == Level::Review && key_games.first().is_some_and(rests_on_one) {
             findings.set_p_value(Level::REVIEW, false);
         }
-        let clock = calibration.behaviour.clock.as_ref();
-        let later: Vec<_> = games.iter().map(|game| after_opening(game, clock)).collect();
+        let later =
+            Vec::from_iter(games.iter().map(|CountedGame { side, analysis, likelihood }| {
+                record::likelihood_from(
+                    AFTER_OPENING,
+                    (*side, analysis),
+                    likelihood.covariates,
+                    clock,
+                )
+            }));
         let mut after_opening =
-            reference.findings(&Vec::from_iter(&later), hypotheses.test(&later).score());
+            reference.findings(&Vec::from_iter(&later), allowances.test(&later).score());
 
         let measured = excess
             .and_then(|_| is_live(&games))
@@ -213,24 +186,14 @@ impl<'a> Screener<'a> {
         }
         let is_enough = |score| reference.of(&all).p_value(score) < Level::WATCH;
         let reasons = match findings.level.is_flagged() {
-            true => hypotheses.test(all.iter().copied()).reasons(is_enough),
+            true => test.reasons(is_enough),
             false => Vec::new(),
         };
         findings.by_rating_alone &= reasons.contains(&Reason::Engine);
-        let looks = Look::after_each(&games, player.stated_by_game(rater.transform), reference);
-        Ok(Decision {
-            games,
-            estimate,
-            reasons,
-            reference,
-            looks,
-            findings,
-            after_opening,
-            key_games,
-        })
+        Decision { games, estimate, reasons, reference, findings, after_opening, key_games }
     }
 
-    fn underplay(&self, player: &PlayerGames, games: &[FoldedGame]) -> Option<Underplay> {
+    fn underplay(&self, player: &PlayerGames, games: &[CountedGame]) -> Option<Underplay> {
         let (distribution, players) = self.calibration.behaviour.underplay.as_ref()?;
         let rated = games
             .iter()
@@ -242,71 +205,28 @@ impl<'a> Screener<'a> {
         (p_value < Level::WATCH && games.len() > 1).then_some(Underplay { p_value, games })
     }
 
-    /// Searches every move of the latest games deeply, whatever they added to the score, so that
-    /// the figures rest on no choice of games.
-    fn complete(&self, games: &mut [FoldedGame]) -> Result<Option<DeepSearch>, EngineError> {
-        let Some(budget) = self.analyser.engine.and(games.last()).map(|game| game.budget) else {
-            return Ok(None);
-        };
-        let (mut searched, mut moves) = (0, 0);
-        for game in games.iter_mut().rev().take(DEEP_GAMES) {
-            game.analysis =
-                deepened(self.analyser, game.side, &game.analysis, Search::Complete(budget))?;
-            (searched, moves) = (searched + 1, moves + game.analysis.moves.len());
-        }
-        Ok(Some(DeepSearch { nodes: budget.nodes(), games: searched, moves }))
-    }
-
     /// Each event as a screen of its games alone would have it; nothing if there is only one.
-    fn events(
-        &self,
-        player: &PlayerGames,
-        first_pass: &[GameAnalysis],
-    ) -> Result<Vec<EventEvidence>, EngineError> {
+    fn events(&self, player: &PlayerGames, analyses: &[GameAnalysis]) -> Vec<EventEvidence> {
         let (events, transform) =
             (history::events(&player.sides), self.ratings.rater(player.scale).transform);
         let evidence = events.iter().filter(|_| events.len() > 1).map(|places| {
-            let (sides, analyses) = places
-                .iter()
-                .map(|&place| (player.sides[place], first_pass[place].clone()))
-                .unzip();
+            let (sides, analyses) =
+                places.iter().map(|&place| (player.sides[place], analyses[place].clone())).unzip();
             let part = PlayerGames { name: String::new(), sides, ..*player };
-            let Decision { estimate, reference, findings, .. } = self.decide(&part, analyses)?;
-            Ok(EventEvidence::new(
+            let Decision { estimate, reference, findings, .. } = self.weigh(&part, analyses);
+            EventEvidence::new(
                 &part.sides,
                 reference.stated.map(|strength| transform.rating(strength)),
                 estimate,
                 findings,
-            ))
+            )
         });
         evidence.collect()
     }
 }
 
-impl Decision<'_, '_> {
-    fn or_weaker(self, other: Self) -> Self {
-        let is_weaker = other.findings.p_value > self.findings.p_value;
-        let (mut weaker, stronger) = if is_weaker { (other, self) } else { (self, other) };
-        for (look, other) in weaker.looks.iter_mut().zip(stronger.looks) {
-            *look = if other.p_value > look.p_value { other } else { *look };
-        }
-        if stronger.after_opening.p_value > weaker.after_opening.p_value {
-            weaker.after_opening = stronger.after_opening;
-        }
-        weaker
-    }
-}
-
-fn after_opening(folded: &FoldedGame, clock: Option<&ClockModel>) -> GameLikelihood {
-    let FoldedGame { side: (game, _), analysis, likelihood, .. } = folded;
-    let moves = analysis.moves.iter().filter(|m| m.number >= AFTER_OPENING);
-    let times = analysis.think_times.iter().filter(|own| own.number(game) >= AFTER_OPENING);
-    let clock = clock.and_then(|clock| clock.ratio(game, &Vec::from_iter(times.copied())));
-    GameLikelihood { clock: clock.unwrap_or(1.0), ..likelihood_of(moves, likelihood.covariates) }
-}
-
 /// People who have days for a move, and may move the pieces about, play far above the model.
-fn is_live(games: &[FoldedGame]) -> Result<(), Unmeasured> {
-    let is_daily = |game: &FoldedGame| game.side.0.is_correspondence();
+fn is_live(games: &[CountedGame]) -> Result<(), Unmeasured> {
+    let is_daily = |game: &CountedGame| game.side.0.is_correspondence();
     if games.iter().any(is_daily) { Err(Unmeasured::Correspondence) } else { Ok(()) }
 }

@@ -1,4 +1,4 @@
-//! The null distribution of the highest score that an honest player's record ever reaches.
+//! The null distribution of an honest player's score.
 //!
 //! Moves are not independent and no model is exact, so the Bayes factor is not read as odds. It is
 //! held against real players by the peaks-over-threshold method: how often a record passes a
@@ -7,13 +7,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    likelihood::{Covariates, GameLikelihood, Stated, TERMS},
-    null::{dot, logistic},
+    covariates::{Covariates, Stated, TERMS},
+    likelihood::GameLikelihood,
 };
-use crate::{curve::Strength, players::PlayerGames, scale::ScaleTransform};
+use crate::{
+    curve::{Strength, logistic},
+    players::PlayerGames,
+    scale::ScaleTransform,
+};
 
-/// The p-value holds for a record that is looked at after each of this many games.
-pub const HORIZON: usize = 300;
 /// A calibration takes players who have at least this many games.
 pub const SHORTEST_RECORD: usize = 7;
 /// Statistics of behaviour are measured on records up to this length.
@@ -22,7 +24,7 @@ pub const LONGEST_MEASURED: usize = 40;
 /// Parameters that `kempelen lab calibrate` fits by maximum likelihood, to one value for each player.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct NullDistribution {
-    /// Every record reaches this.
+    /// A score up to this has a p-value of one.
     pub lowest: f64,
     pub threshold: f64,
     /// The log odds of passing the threshold, and the log of the scale of the excess.
@@ -45,8 +47,10 @@ pub struct RecordKind {
 #[derive(Default)]
 pub struct Composition {
     moves: Vec<(Covariates, usize)>,
-    /// Whether any game has an established rating.
-    pub(super) is_rated: bool,
+    /// Whether the player may have any rating in some game.
+    pub(super) is_unsettled: bool,
+    /// Those with a move that counts.
+    games: usize,
 }
 
 impl Composition {
@@ -56,8 +60,9 @@ impl Composition {
         composition
     }
 
-    pub(super) fn add(&mut self, game: &GameLikelihood) {
-        self.is_rated |= matches!(game.covariates.stated, Stated::Established(_));
+    pub fn add(&mut self, game: &GameLikelihood) {
+        self.games += usize::from(game.moves > 0);
+        self.is_unsettled |= matches!(game.covariates.stated, Stated::Unsettled(_));
         self.count(Covariates { stated: Stated::Missing, ..game.covariates }, game.moves);
     }
 
@@ -68,21 +73,21 @@ impl Composition {
         }
     }
 
-    pub(super) fn moves(&self) -> usize {
-        self.moves.iter().map(|(_, moves)| moves).sum()
+    /// The record's kind as it stands, up to a `horizon`, and at that length. A score is held against
+    /// both, so that a short record gets no more than its share of the false alarms.
+    pub fn kinds(&self, strength: Strength, horizon: usize) -> [RecordKind; 2] {
+        [self.games.clamp(1, horizon), horizon].map(|length| self.kind(strength, length))
     }
 
     /// That of a player of this strength whose record went on like this for `length` games.
     pub fn kind(&self, Strength(strength): Strength, length: usize) -> RecordKind {
-        let (mut terms, all) = ([0.0; TERMS], self.moves().max(1) as f64);
+        let all = self.moves.iter().map(|(_, moves)| moves).sum::<usize>().max(1) as f64;
+        let mut terms = [0.0; TERMS];
         for &(covariates, moves) in &self.moves {
             let own = covariates.terms(strength.clamp(500.0, 2900.0));
             terms.iter_mut().zip(own).for_each(|(sum, term)| *sum += term * moves as f64 / all);
         }
-        RecordKind {
-            terms,
-            length: 1.0 - SHORTEST_RECORD as f64 / length.max(SHORTEST_RECORD) as f64,
-        }
+        RecordKind { terms, length: (length as f64 / SHORTEST_RECORD as f64).ln() }
     }
 }
 
@@ -134,23 +139,28 @@ impl NullDistribution {
         rate * (1.0 + shape * (score - self.threshold) / scale).powf(-1.0 / shape)
     }
 
-    /// Of one player's highest score, which counts as censored below the threshold.
-    pub fn log_likelihood(&self, highest: f64, kind: RecordKind) -> f64 {
+    /// Of one player's score, which counts as censored below the threshold.
+    pub fn log_likelihood(&self, score: f64, kind: RecordKind) -> f64 {
         let (rate, scale, shape) = self.at(kind);
-        if highest < self.threshold {
+        if score < self.threshold {
             return (1.0 - rate).ln();
         }
         (rate / scale).ln()
-            - (1.0 + 1.0 / shape) * (shape * (highest - self.threshold) / scale).ln_1p()
+            - (1.0 + 1.0 / shape) * (shape * (score - self.threshold) / scale).ln_1p()
     }
 
-    /// A longer record never reaches less, and the tail is never lighter than an exponential one.
+    /// The tail is never lighter than an exponential one, nor narrower for a longer record.
     fn at(&self, RecordKind { terms, length }: RecordKind) -> (f64, f64, f64) {
         // The weights are scaled down, so that a penalty on them keeps kinds of players alike.
         let linear = |weights: &[f64], longer: f64| {
-            (dot(weights, &terms) + weights[0] + longer.max(0.0) * length) / 2.0
+            let sum: f64 = weights.iter().zip(terms).map(|(weight, term)| weight * term).sum();
+            (sum + weights[0] + longer * length) / 2.0
         };
         let rate = logistic(linear(&self.rate, 2.0 * self.length[0] + 0.5) - 1.5);
-        (rate, (linear(&self.scale, self.length[1] + 0.2) / 2.0).exp(), 0.1 * self.shape.exp())
+        (
+            rate,
+            (linear(&self.scale, (self.length[1] + 0.2).max(0.0)) / 2.0).exp(),
+            0.1 * self.shape.exp(),
+        )
     }
 }

@@ -1,4 +1,4 @@
-//! What makes the score a Bayes factor: each hypothesis is a distribution, and the ratio is fair.
+//! What makes the score a Bayes factor, and how it follows a long record.
 
 use std::array;
 
@@ -7,79 +7,121 @@ use kempelen_model::Scale;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 use super::{
-    likelihood::{Covariates, ENGINE_LIKE, GameLikelihood, HELPS, Stated},
-    sequential::Hypotheses,
+    covariates::{Covariates, Stated},
+    likelihood::{Contrast, GameLikelihood},
+    sequential::{Allowances, HORIZON},
+    style::STYLES,
 };
-use crate::{
-    Calibration,
-    curve::{Curve, Strength},
-};
+use crate::curve::{Curve, Strength};
 
-/// Games of three outcomes stand in for real ones. The first is the engine's.
-const OUTCOMES: usize = 3;
+const ALLOWANCES: Allowances = Allowances { persistence: 0.6, bots: 0.0, looks: 0.0 };
+const RATED: Stated = Stated::Established(Strength(1600.0));
+
+/// Games of one move with three outcomes stand in for real ones. The first is the engine's.
+fn person(outcome: usize) -> Curve {
+    Curve::of(|strength| [strength / 8000.0, 0.5, 0.5 - strength / 8000.0][outcome])
+}
+
+fn if_helped(outcome: usize) -> Curve {
+    person(outcome).map(|own| f64::from(outcome == 0) / own)
+}
 
 fn toy_game(outcome: usize, stated: Stated) -> GameLikelihood {
-    let probability = |share: f64| {
-        Curve::of(|strength| {
-            let own = [strength / 8000.0, 0.5, 0.5 - strength / 8000.0][outcome];
-            (1.0 - share) * own + share * f64::from(outcome == 0)
-        })
-    };
+    let others =
+        STYLES.map(|style| style.moves.ratio([if_helped(outcome)].into_iter()).map(f64::ln));
     GameLikelihood {
         covariates: Covariates { scale: Scale::EarlyFide, speed: Speed::Classical, stated },
         moves: 1,
-        honest: array::from_fn(|affinity| probability(ENGINE_LIKE[affinity % ENGINE_LIKE.len()])),
-        helped: HELPS.map(|(_, rate)| probability(rate)),
-        clock: 1.0,
+        help: Contrast { person: person(outcome).map(f64::ln), others },
+        bots: Contrast { person: Curve::default(), others: [Curve::of(|_| -1.0); _] },
+        clock: -1.0,
     }
 }
 
-fn fitted() -> [&'static Hypotheses; 2] {
-    [false, true].map(|engine| &Calibration::built_in(engine).screen().hypotheses)
+fn honest(games: usize, rng: &mut StdRng) -> Vec<GameLikelihood> {
+    let outcome = |_| toy_game([0, 0, 1, 1, 1, 1, 1, 2, 2, 2][rng.random_range(0..10)], RATED);
+    (0..games).map(outcome).collect()
 }
 
 #[test]
-fn over_all_records_the_null_sums_to_one_and_the_ratio_averages_one() {
-    let tags = [
-        Stated::Established(Strength(1700.0)),
-        Stated::Missing,
-        Stated::Unsettled,
-        Stated::Established(Strength(2750.0)),
-        Stated::Established(Strength(2700.0)),
-    ];
-    for hypotheses in fitted() {
-        let (mut total, mut mean) = (0.0, 0.0);
-        for record in 0..OUTCOMES.pow(tags.len() as u32) {
-            let games: [_; 5] =
-                array::from_fn(|n| toy_game(record / OUTCOMES.pow(n as u32) % OUTCOMES, tags[n]));
-            let probability = hypotheses.null.log_likelihood(&games).exp();
-            total += probability;
-            mean += probability * hypotheses.test(&games).score().exp();
-        }
-        // The stored shares of the regimes are rounded.
-        assert!((total - 1.0).abs() < 1e-9 && (mean - 1.0).abs() < 1e-3, "{total} {mean}");
+fn over_all_of_a_persons_games_each_styles_ratio_averages_one() {
+    for style in STYLES {
+        let each = (0..3usize.pow(5)).map(|game| {
+            let outcomes: [_; 5] = array::from_fn(|n| game / 3usize.pow(n as u32) % 3);
+            let ratio = style.moves.ratio(outcomes.map(if_helped).into_iter());
+            outcomes.into_iter().fold(ratio, |product, outcome| product * person(outcome))
+        });
+        assert!(
+            each.sum::<Curve>().values().iter().all(|mean| (mean - 1.0).abs() < 1e-9),
+            "{}",
+            style.name
+        );
     }
 }
 
 #[test]
 fn late_help_is_found_and_later_honest_games_do_not_wash_it_out() {
-    let (mut rng, stated) = (StdRng::seed_from_u64(1), Stated::Established(Strength(1600.0)));
-    let mut honest = |games| -> Vec<_> {
-        (0..games)
-            .map(|_| toy_game([0, 0, 1, 1, 1, 1, 1, 2, 2, 2][rng.random_range(0..10)], stated))
-            .collect()
-    };
-    let mut test = fitted()[1].test(&honest(300));
+    let rng = &mut StdRng::seed_from_u64(1);
+    let [before, helped, after] =
+        [honest(300, rng), vec![toy_game(0, RATED); 40], honest(300, rng)];
+    let mut test = ALLOWANCES.test(&before);
     assert!(test.score() < 1.0, "{}", test.score());
-    (0..40).for_each(|_| test.add(&toy_game(0, stated)));
+    helped.iter().for_each(|game| test.add(game));
     let peak = test.score();
-    honest(300).iter().for_each(|game| test.add(game));
-    assert!(peak > 15.0 && test.score() > peak - 8.0, "{peak} {}", test.score());
+    after.iter().for_each(|game| test.add(game));
+    assert!(peak > 7.0 && test.score() > peak - 1.0, "{peak} {}", test.score());
+}
+
+#[test]
+fn light_help_adds_up_over_events_but_only_so_far() {
+    let score = |events: usize| {
+        let games =
+            Vec::from_iter((0..events * HORIZON).map(|n| toy_game(usize::from(n % 3 == 2), RATED)));
+        ALLOWANCES.test(&games).styles()[1]
+    };
+    let [one, three, many] = [1, 3, 100].map(score);
+    assert!(0.0 < one && one < three && three < many, "{one} {three} {many}");
+    assert!(many < one / ALLOWANCES.persistence);
 }
 
 #[test]
 fn playing_below_ones_rating_is_no_evidence() {
-    let poor: Vec<_> =
-        (0..60).map(|n| toy_game(1 + n % 2, Stated::Established(Strength(2600.0)))).collect();
-    assert!(fitted().iter().all(|hypotheses| hypotheses.test(&poor).score() < -0.5));
+    let stated = Stated::Established(Strength(2600.0));
+    let poor = Vec::from_iter((0..60).map(|n| toy_game(1 + n % 2, stated)));
+    assert!(ALLOWANCES.test(&poor).score() < -0.5);
+}
+
+#[test]
+fn a_player_may_be_stronger_at_one_speed_than_at_another() {
+    let game = |speed, strength| {
+        let mut game = toy_game(1, Stated::Established(Strength(strength)));
+        // With help, a weaker person would have played just so.
+        let [own, weaker] = [strength, strength - 500.0].map(|mean| Curve::log_normal(mean, 200.0));
+        game.help = Contrast {
+            person: own,
+            others: [weaker.zip(own, |weaker, own| (weaker - own).exp().midpoint(1.0).ln()); _],
+        };
+        GameLikelihood { covariates: Covariates { speed, ..game.covariates }, ..game }
+    };
+    let score = |speed| {
+        ALLOWANCES
+            .test(&[vec![game(Speed::Blitz, 1400.0); 8], vec![game(speed, 1900.0); 4]].concat())
+            .score()
+    };
+    assert!(score(Speed::Rapid) < -2.0 && score(Speed::Blitz) > 0.0);
+}
+
+#[test]
+fn a_mark_never_raises_a_score() {
+    let rng = &mut StdRng::seed_from_u64(2);
+    for length in 1..40 {
+        let tag = Strength(rng.random_range(600.0..2800.0));
+        let games =
+            Vec::from_iter((0..length).map(|_| toy_game(rng.random_range(0..5) % 3, RATED)));
+        let score = |stated| {
+            ALLOWANCES.test(&Vec::from_iter(games.iter().map(|own| own.with(stated)))).score()
+        };
+        let marked = score(Stated::Unsettled(Some(tag)));
+        assert!(marked <= score(Stated::Established(tag)) && marked <= score(Stated::Missing));
+    }
 }

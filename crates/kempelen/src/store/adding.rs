@@ -20,7 +20,7 @@ use super::{
     versions::{self, Revised},
 };
 use crate::{
-    analysis::{Search, Slot},
+    analysis::Slot,
     error::{Error, Result},
     input::{Input, Record, Records, shard::ShardAnalyses},
     note::{Note, Notes},
@@ -378,10 +378,13 @@ impl Adder<'_> {
 
     fn keep(&self, number: usize, analyses: Option<ShardAnalyses>) -> Result<()> {
         let Some(ShardAnalyses { with_engine, sides }) = analyses else { return Ok(()) };
-        let search = with_engine.then_some(Search::FirstPass);
         for side in Color::ALL {
             if let Some(bytes) = sides[side].as_ref().filter(|bytes| !bytes.is_empty()) {
-                analyses::put(self.games.connection, Slot { game: number, side, search }, bytes)?;
+                analyses::put(
+                    self.games.connection,
+                    Slot { game: number, side, with_engine },
+                    bytes,
+                )?;
             }
         }
         Ok(())

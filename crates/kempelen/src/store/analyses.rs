@@ -91,14 +91,14 @@ impl AnalysisCache for Analyses<'_> {
 
 /// Nothing is stored of a player who was erased, which another program may have done meanwhile.
 pub(super) fn put(connection: &Connection, slot: Slot, bytes: &[u8]) -> Result<()> {
-    let (game, side, search) = key(slot);
+    let (game, side, with_engine) = key(slot);
     let mut insert = connection.prepare_cached(
         "INSERT OR REPLACE INTO analysis SELECT game, ?2, ?3, ?4 FROM summary WHERE game = ?1 AND hidden & ?2 = 0",
     )?;
-    insert.execute((game, side, search, bytes))?;
+    insert.execute((game, side, with_engine, bytes))?;
     Ok(())
 }
 
-fn key(Slot { game, side, search }: Slot) -> (i64, u8, Vec<u8>) {
-    (game as i64, bit(side), postcard::to_stdvec(&search).expect("a search is plain data"))
+fn key(Slot { game, side, with_engine }: Slot) -> (i64, u8, bool) {
+    (game as i64, bit(side), with_engine)
 }

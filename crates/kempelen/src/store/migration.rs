@@ -34,7 +34,9 @@ const FROM_1_TO_2: &str = "
     ALTER TABLE correction ADD rating INTEGER;
     CREATE TABLE dropped (game INTEGER PRIMARY KEY, step INTEGER NOT NULL, replacement INTEGER);";
 
+/// What is dropped can be worked out again. The analyses are of an earlier method.
 const SET_ASIDE: &str = "
+    DROP TABLE IF EXISTS analysis;
     DROP TABLE IF EXISTS summary; DROP TABLE IF EXISTS game_key; DROP TABLE IF EXISTS dispute;
     ALTER TABLE game RENAME TO old_game;";
 

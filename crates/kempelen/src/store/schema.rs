@@ -53,7 +53,7 @@ pub(super) const DERIVED: &str = "
     CREATE INDEX summary_by_event ON summary (event);
     CREATE TABLE game_key (key INTEGER, game INTEGER, PRIMARY KEY (key, game)) WITHOUT ROWID;
     CREATE TABLE dispute (game INTEGER, earlier INTEGER, PRIMARY KEY (game, earlier)) WITHOUT ROWID;
-    CREATE TABLE IF NOT EXISTS analysis (
+    CREATE TABLE analysis (
         game INTEGER NOT NULL,
         side INTEGER NOT NULL,
         search BLOB NOT NULL,

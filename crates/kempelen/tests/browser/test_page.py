@@ -95,7 +95,8 @@ def test_a_key_move_shows_the_three_choices(browser, screen):
     settle(browser)
     for part in ["Key move", "Played:", "Engine:", "Players rated", "%"]:
         assert part in text(browser, ".note")
-    assert "Pawns for Black" in text(browser, ".timeline")
+    side = "Black" if "..." in text(browser, ".note").partition("Played:")[2][:8] else "White"
+    assert f"Pawns for {side}" in text(browser, ".timeline")
     press(browser, Keys.HOME)
     assert position(browser) == squares(chess.Board())
     press(browser, "k")

@@ -158,10 +158,7 @@ fn levels_are_withheld_only_if_the_median_of_the_field_stands_out_too() {
             .map(|game| game.replace("????.??.??", &format!("2025.{n:02}.01")));
         own.collect::<String>().replace(HELPED, &format!("Turk{n}")).replace("\"1560\"", "\"1400\"")
     };
-    let screen = |store: &Store, mut options: Options| {
-        options.screen.levels_only = true;
-        STOCKFISH.screen(store, &options).unwrap()
-    };
+    let screen = |store: &Store, options: Options| STOCKFISH.screen(store, &options).unwrap();
     let few = screen(&store(&(1..=4).map(copy).collect::<String>()), all());
     let flagged = few.players.iter().filter(|player| player.findings.level.is_flagged());
     assert_eq!((flagged.count(), few.players.len()), (4, 13));

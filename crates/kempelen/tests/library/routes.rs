@@ -198,8 +198,7 @@ fn triage_gives_the_engines_figures_to_those_in_doubt_and_quick_ones_to_the_rest
     let store = store(&games_of(HELPED).concat());
     let screen = |effort, triage| {
         let mut options = all();
-        (options.screen.effort, options.screen.triage, options.screen.levels_only) =
-            (effort, triage, true);
+        (options.screen.effort, options.screen.triage) = (effort, triage);
         json(STOCKFISH.screen(&store, &options))
     };
     let (quick, standard) = (screen(Effort::Quick, None), screen(Effort::Standard, None));

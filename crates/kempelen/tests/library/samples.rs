@@ -141,6 +141,11 @@ fn a_model_a_calibration_and_a_table_of_features_are_used() {
     let screened = &school.screen(&two_games(), &only("Alder*")).unwrap().players[0];
     assert!(screened.scale == "School" && screened.findings.score.is_some());
 
+    let earlier = Analyst::builder().calibration(sample("calibration-5.json")).build().unwrap();
+    let [own, usual] =
+        [&earlier, &*QUICK].map(|own| own.screen(&two_games(), &all()).unwrap().players);
+    assert!(own.iter().zip(&usual).all(|(own, usual)| own.findings.score == usual.findings.score));
+
     let rows = FeatureTable::read_parquet(&sample("features-1.parquet")).unwrap().rows;
     assert_eq!((rows.len(), rows[1].name.as_str(), rows[1].rating), (4, "Rowan, Rita", Some(1520)));
 }

@@ -42,8 +42,13 @@ fn the_helped_player_of_the_example_stands_out_alone() {
         others.iter().all(|own| own.findings.level == Level::Ordinary && own.reasons.is_empty())
     );
     assert!(others.is_sorted_by_key(|player| player.findings.p_value));
-    assert!(first.closer_look && others.iter().any(|player| !player.closer_look));
-    assert!(first.deep_search.is_some() && others.iter().all(|own| own.deep_search.is_none()));
+    for player in &results.players {
+        let nodes = if player.stated_rating >= Some(2000) { 100_000 } else { 20_000 };
+        let search = player.deep_search.unwrap();
+        assert_eq!((search.nodes, search.moves), (nodes, player.findings.moves), "{}", player.name);
+    }
+    assert!(first.help_at_most >= Some(0.9));
+    assert!(others.iter().all(|own| own.help_at_most.is_some_and(|share| share < 0.6)));
     let (own, usual) = first.observed.zip(first.expected).unwrap();
     assert!(own.t1 > usual.t1 && own.centipawn_loss < usual.centipawn_loss);
 
@@ -70,9 +75,8 @@ fn a_later_game_changes_nothing_before_it() {
     let scores = |rounds| {
         let rerated = |n| round(n).replace("1560", if n > 4 { "1900" } else { "1560" });
         let pgn: String = (1..=rounds).map(rerated).collect();
-        let player = screen(&STOCKFISH, Input::text(pgn), HELPED, |options| {
-            (options.screen.history, options.screen.levels_only) = (true, true);
-        });
+        let player =
+            screen(&STOCKFISH, Input::text(pgn), HELPED, |options| options.screen.history = true);
         let games = player.history.unwrap().games;
         let looks =
             Vec::from_iter(games.iter().map(|own| (own.running_score, own.running_p_value)));
@@ -86,7 +90,7 @@ fn a_later_game_changes_nothing_before_it() {
 fn one_game_alone_makes_no_review() {
     for game in games_of(HELPED) {
         let input = Input::text(game.replace("1560", "1400"));
-        let player = screen(&STOCKFISH, input, HELPED, |options| options.screen.levels_only = true);
+        let player = screen(&STOCKFISH, input, HELPED, |_| ());
         assert!(player.findings.level < Level::Review, "{player:?}");
     }
 }
@@ -114,7 +118,8 @@ fn play_far_above_a_rating_adds_to_the_score_and_play_below_it_does_not() {
     let sides = [&right, &absurd, &high].map(|own| own.against_rating.unwrap().side);
     assert_eq!(sides, [GapSide::Near, GapSide::Above, GapSide::Below]);
     assert!([&right, &low, &high].iter().all(|own| own.level == Level::Ordinary));
-    assert!(absurd.score > right.score && high.score.unwrap() < 0.1);
+    assert!(absurd.score > right.score);
+    assert!((high.score.unwrap() - high.unlike_a_person.unwrap().score).abs() < 0.01);
     assert_eq!(absurd.unlike_a_person.unwrap().score, right.unlike_a_person.unwrap().score);
 }
 
@@ -247,6 +252,14 @@ fn each_effort_says_what_it_did() {
     assert_eq!(quick, plain(&QUICK, &games_of(HELPED).concat(), HELPED));
     assert!(quick.observed.is_none() && quick.findings.score < standard.findings.score);
     assert_eq!(deep.findings, standard.findings);
+
+    let said = |analyst: &Analyst| {
+        let results = analyst.screen(&store(&games_of(HONEST).concat()), &only(HONEST)).unwrap();
+        (results.players[0].help_at_most, written(&results, Format::Table))
+    };
+    let (with, without) = (said(&STOCKFISH), said(&QUICK));
+    assert!(with.0 < without.0 && with.1.contains("moves rule out help on more than"), "{with:?}");
+    assert!(without.1.contains("Without an engine's search, these"), "{without:?}");
 }
 
 #[test]

@@ -60,8 +60,7 @@ fn screen(study: &GanStudy, sides: &[PlayedSide], games: usize) -> Result<Vec<Sc
     let (players, calibration) = (Vec::from_iter(players), Calibration::built_in(true));
     progress.begin("Analysing", players.iter().map(PlayerGames::moves).sum());
     let analyser = Analyser { progress, ..Analyser::new(model, Some(engine)) };
-    let mut options = ScreenOptions::default();
-    options.levels_only = true;
+    let options = ScreenOptions::default();
     let screener = Screener::new(analyser, (calibration.ratings(), calibration.screen()), &options);
     players.par_iter().map(|player| Ok(screener.screen(player)?)).collect()
 }

@@ -1,65 +1,50 @@
 //! How much evidence one helped move leaves, by the size of the judge's search.
 //!
 //! Every budget is measured in the same positions and on the same helpers' moves. Each player's
-//! likelihood ratios come from logits that were fitted to other players.
+//! likelihood ratios come from a network that was fitted to other players.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result, ensure};
-use kempelen::{PlayerGames, Progress, Side};
-use kempelen_engine::Budget;
-use kempelen_games::Pool;
-use kempelen_model::{Model, Scale, Situation, net::softmax};
-use ndarray::{Array2, arr1};
-use rayon::prelude::*;
-use shakmaty::{Position, uci::UciMove};
-
-use super::{
-    Bank, Searcher,
-    outcome::{FEATURES, Outcomes},
+use anyhow::{Result, ensure};
+use kempelen::{
+    PlayerGames, Progress, Side,
+    analysis::{Chooser, CountedPositions, Helper, judge::STRONG},
 };
+use kempelen_games::Pool;
+use kempelen_model::Model;
+use rayon::prelude::*;
+
+use super::{Advice, Bank, Searcher, strength};
 use crate::{
-    logit::{self, Choice},
     markdown::table,
+    styles::network::{self, Example},
 };
 
 const FOLDS: usize = 4;
 /// Online players are the first group. Over the board, each next one starts at one of these strengths.
-const STRENGTHS: [f64; 3] = [f64::MIN, 2000.0, 2400.0];
-const GROUPS: [&str; 4] = [
+const STRENGTHS: [f64; 3] = [f64::MIN, STRONG, 2400.0];
+pub(super) const GROUPS: [&str; 4] = [
     "online",
     "over the board, under 2000",
     "over the board, 2000 to 2399",
     "over the board, from 2400",
 ];
-/// An adviser with so many nodes is a deep one.
-const DEEP: u32 = 100_000;
-/// A disguised player takes the move that most people would, of those within so many centipawns.
-const DISGUISE_COSTS: i16 = 40;
-
-const INCOMPLETE: &str = "a judge has not valued all the advice; run `lab bank` with every budget";
-
-const PERSON: usize = 0;
-const COPY: usize = 1;
-const DISGUISE: usize = 2;
+const COLUMNS: [&str; Helper::ALL.len()] =
+    ["a quick engine's move", "a deep engine's move", "a disguised move"];
 
 /// One position whose move counts.
 struct Case {
     player: usize,
     group: usize,
-    is_deep: bool,
-    /// For each judge, the features of the outcomes and each chooser's outcome.
-    judged: Vec<(Array2<f32>, [usize; 3])>,
+    /// For each judge.
+    judged: Vec<Example>,
 }
 
-/// A column of the table.
-type Column = (&'static str, usize, fn(&Case) -> bool);
-
-const COLUMNS: [Column; 3] = [
-    ("a quick engine's move", COPY, |case| !case.is_deep),
-    ("a deep engine's move", COPY, |case| case.is_deep),
-    ("a disguised move", DISGUISE, |_| true),
-];
+/// A place among the [`GROUPS`].
+pub(super) fn group(side: Side) -> usize {
+    let reached = STRENGTHS.iter().filter(|&&least| strength(side).0 >= least).count();
+    if side.0.pool.value == Pool::Fide { reached } else { 0 }
+}
 
 impl Bank {
     /// A table in Markdown, from those of the players' games that have advice and every judge's answers.
@@ -70,7 +55,7 @@ impl Bank {
         progress: &dyn Progress,
     ) -> Result<String> {
         let mut judges = Vec::from_iter(self.contents().map(|(searcher, _)| searcher));
-        judges.retain(|searcher| !searcher.is_adviser);
+        judges.retain(|own| !own.is_adviser && own.engine == self.judges()[0]);
         judges.sort_by_key(|judge| (judge.budget.lines, judge.budget.nodes));
         let of_player = |(place, player): (usize, &PlayerGames)| {
             let each = player.sides.iter().map(|&side| self.cases(model, &judges, place, side));
@@ -91,16 +76,20 @@ impl Bank {
             let own = || cases.iter().enumerate().filter(|(_, case)| case.group == group);
             let players = BTreeSet::from_iter(own().map(|(_, case)| case.player)).len();
             for (judge, ratios) in judges.iter().zip(&ratios).filter(|_| players > 0) {
-                let cells = COLUMNS.map(|(_, chooser, is_wanted)| {
-                    let wanted = own().filter(|(_, case)| is_wanted(case));
-                    mean_by_player(wanted.map(|(n, case)| (case.player, ratios[n][chooser])))
+                let cells = Helper::ALL.map(|helper| {
+                    mean_by_player(own().filter_map(|(n, case)| {
+                        let choices = &case.judged[0].choices;
+                        let place =
+                            choices.iter().position(|own| own.0 == Chooser::Helper(helper))?;
+                        Some((case.player, ratios[n][place]))
+                    }))
                 });
-                let Budget { nodes, lines } = judge.budget;
-                let heads = [name.into(), players.to_string(), format!("{nodes}:{lines}")];
+                let budget = format!("{}:{}", judge.budget.nodes, judge.budget.lines);
+                let heads = [name.into(), players.to_string(), budget];
                 rows.push([heads, cells].concat());
             }
         }
-        Ok(table(&[["group", "players", "budget"], COLUMNS.map(|column| column.0)].concat(), rows))
+        Ok(table(&[["group", "players", "budget"], COLUMNS].concat(), rows))
     }
 
     fn cases(
@@ -108,77 +97,36 @@ impl Bank {
         model: &Model,
         judges: &[&Searcher],
         player: usize,
-        side @ (game, color): Side,
+        side: Side,
     ) -> Result<Vec<Case>> {
         let answers = judges.iter().map(|judge| self.answers(judge, side));
-        let (Some((adviser, advice)), Some(answers), Some(rating)) = (
-            self.advice(side)?,
-            answers.collect::<Result<Option<Vec<_>>>>()?,
-            game.players[color].rating,
-        ) else {
+        let (Some(advice), Some(answers)) =
+            (self.advice(side)?, answers.collect::<Result<Option<Vec<_>>>>()?)
+        else {
             return Ok(Vec::new());
         };
-        let strength = Scale::of(game).strength(rating.into());
-        let reached = STRENGTHS.iter().filter(|&&least| strength.0 >= least).count();
-        let group = if game.pool.value == Pool::Fide { reached } else { 0 };
-        let situations = Vec::from_iter(Situation::along(game));
-        let turns = Vec::from_iter(advice.iter().map(|own| (&situations[own.ply], None)));
-
-        let mut cases = Vec::new();
-        for (advice, policy) in advice.iter().zip(&model.policies(&turns)) {
-            let judgements = answers.iter().map(|all| all.iter().find(|own| own.ply == advice.ply));
-            let judgements = judgements.collect::<Option<Vec<_>>>().context(INCOMPLETE)?;
-            if judgements.iter().chain([&advice]).any(|own| own.best().score.is_hopeless()) {
-                continue;
+        let (counted, strength) = (CountedPositions::new(model, side), strength(side));
+        let mut by_ply = BTreeMap::<_, Vec<_>>::new();
+        for (judge, answers) in judges.iter().zip(&answers) {
+            for outcomes in counted.outcomes(Some((answers, judge.budget))) {
+                let advice = Advice::of(&advice, &outcomes, strength);
+                let example = advice.map(|_| Example::new(&outcomes, strength, advice));
+                by_ply.entry(outcomes.ply).or_default().extend(example);
             }
-            let position = situations[advice.ply].position();
-            let advised = Outcomes { side, strength, position, judgement: advice, policy };
-            let played = game.moves[advice.ply].to_uci(position.castles().mode());
-            let moves = [played, advice.best().first, disguised(advised)];
-            let judged = judgements.into_iter().map(|judgement| {
-                let outcomes = Outcomes { judgement, ..advised };
-                let [person, copy, disguise] = moves.map(|uci| outcomes.of(uci));
-                Some((outcomes.features(), [person?, copy?, disguise?]))
-            });
-            cases.push(Case {
-                player,
-                group,
-                is_deep: adviser.budget.nodes >= DEEP,
-                judged: judged.collect::<Option<_>>().context(INCOMPLETE)?,
-            });
         }
-        Ok(cases)
+        let whole = by_ply.into_values().filter(|judged| judged.len() == judges.len());
+        Ok(whole.map(|judged| Case { player, group: group(side), judged }).collect())
     }
 }
 
-fn disguised(advised @ Outcomes { judgement, policy, strength, .. }: Outcomes) -> UciMove {
-    let lowest = judgement.best().score.centipawns() - DISGUISE_COSTS;
-    let good = judgement.lines.iter().filter(|line| line.score.centipawns() >= lowest);
-    let people = policy.probabilities(strength);
-    let share = |uci: &UciMove| people[advised.place(*uci)];
-    let likeliest = good.map(|line| line.first).max_by(|a, b| share(a).total_cmp(&share(b)));
-    likeliest.expect("the best move is good enough")
-}
-
 /// For each case and chooser: how much likelier the chooser's outcome is for them than for a person.
-fn log_ratios(cases: &[Case], judge: usize) -> Vec<[f32; 3]> {
-    let fit = |fold: usize, chooser: usize| {
+fn log_ratios(cases: &[Case], judge: usize) -> Vec<Vec<f32>> {
+    let fit = |fold: usize| {
         let others = cases.iter().filter(|case| case.player % FOLDS != fold);
-        let choices = others.map(|case| &case.judged[judge]).map(|(options, outcomes)| Choice {
-            options: options.clone(),
-            chosen: outcomes[chooser],
-        });
-        arr1(&logit::fit::<FEATURES>(&Vec::from_iter(choices)))
+        network::fit(others.map(|case| &case.judged[judge]).collect()).0
     };
-    let choosers = [PERSON, COPY, DISGUISE];
-    let weights = Vec::from_iter((0..FOLDS).map(|fold| choosers.map(|own| fit(fold, own))));
-    let ratios = cases.iter().map(|case| {
-        let (options, outcomes) = &case.judged[judge];
-        let shares =
-            weights[case.player % FOLDS].each_ref().map(|own| softmax(options.dot(own).to_vec()));
-        choosers.map(|own| (shares[own][outcomes[own]] / shares[PERSON][outcomes[own]]).ln())
-    });
-    ratios.collect()
+    let nets = Vec::from_iter((0..FOLDS).map(fit));
+    cases.iter().map(|case| case.judged[judge].log_ratios(&nets[case.player % FOLDS])).collect()
 }
 
 /// With its standard error, for which each player is one observation.

@@ -3,21 +3,30 @@
 //! It holds no names and no games, and no model of ours has a part in it. Whoever has the games can
 //! fit and compare screens on it without an engine.
 
+mod advice;
 mod budgets;
 mod filling;
-mod outcome;
 mod packing;
+mod race;
 mod volume;
 
 use std::{
+    cmp::Reverse,
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result};
-use kempelen::{Side, output::has_extension};
+use kempelen::{
+    PlayerGames, Side, Strength,
+    analysis::judge::{budget, open_plies},
+    output::has_extension,
+};
 use kempelen_engine::Judgement;
+use kempelen_model::Scale;
 
+pub(crate) use self::advice::Advice;
 use self::volume::{EXTENSION, Volume};
 pub use self::{filling::Filling, volume::Searcher};
 
@@ -45,9 +54,42 @@ impl Bank {
         self.volumes.iter().map(|volume| (&volume.searcher, volume.len()))
     }
 
+    /// The engines that have judged, the one with the most sides first.
+    pub fn judges(&self) -> Vec<&str> {
+        let mut sides = BTreeMap::<_, usize>::new();
+        for (judge, count) in self.contents().filter(|(searcher, _)| !searcher.is_adviser) {
+            *sides.entry(judge.engine.as_str()).or_default() += count;
+        }
+        let mut names = Vec::from_iter(sides.keys().copied());
+        names.sort_by_key(|name| Reverse(sides[name]));
+        names
+    }
+
+    /// `None` too for answers from the time of another opening book.
     pub fn answers(&self, searcher: &Searcher, side: Side) -> Result<Option<Vec<Judgement>>> {
-        let volume = self.volumes.iter().find(|volume| volume.searcher == *searcher);
-        volume.map_or(Ok(None), |volume| volume.get(side))
+        let answers = self.volume(searcher).map_or(Ok(None), |volume| volume.get(side))?;
+        Ok(answers.filter(|all| all.iter().map(|own| own.ply).eq(open_plies(side))))
+    }
+
+    /// Each player's games that an engine has judged as a screen would, if those are at least so many.
+    pub fn judged_by<'a>(
+        &self,
+        engine: &str,
+        players: &[PlayerGames<'a>],
+        fewest: usize,
+    ) -> Vec<PlayerGames<'a>> {
+        let is_judged = |&side: &Side| {
+            self.volume(&Searcher::judge(engine, budget(side))).is_some_and(|own| own.has(side))
+        };
+        let judged = players.iter().filter_map(|player| {
+            let sides = Vec::from_iter(player.sides.iter().copied().filter(is_judged));
+            (sides.len() >= fewest).then(|| PlayerGames {
+                name: player.name.clone(),
+                sides,
+                ..*player
+            })
+        });
+        judged.collect()
     }
 
     /// The answers of whichever adviser was asked.
@@ -57,6 +99,10 @@ impl Bank {
             volume.get(side).transpose().map(|answers| Ok((&volume.searcher, answers?)))
         });
         found.next().transpose()
+    }
+
+    fn volume(&self, searcher: &Searcher) -> Option<&Volume> {
+        self.volumes.iter().find(|volume| volume.searcher == *searcher)
     }
 
     fn put(&mut self, searcher: &Searcher, side: Side, judgements: &[Judgement]) {
@@ -71,4 +117,9 @@ impl Bank {
     fn save(&mut self) -> Result<()> {
         self.volumes.iter_mut().try_for_each(Volume::save)
     }
+}
+
+/// By the rating tag, which every side of a bank has.
+pub(crate) fn strength((game, color): Side) -> Strength {
+    Scale::of(game).strength(game.players[color].rating.unwrap_or_default().into())
 }

@@ -2,6 +2,7 @@
 //! numbers say nothing without the game.
 
 use anyhow::{Context, Result};
+use kempelen::features::positions;
 use kempelen_engine::{Judgement, Line, Score};
 use kempelen_games::Game;
 use shakmaty::{Chess, Position, uci::UciMove};
@@ -89,16 +90,6 @@ pub(super) fn unpack(game: &Game, packed: &Packed) -> Result<Vec<Judgement>> {
     judgements.collect::<Option<_>>().context("the bank's answers do not fit their game")
 }
 
-/// The position before each move.
-pub(super) fn positions(game: &Game) -> Vec<Chess> {
-    let before = game.moves.iter().scan(game.start.clone(), |position, &m| {
-        let before = position.clone();
-        position.play_unchecked(m);
-        Some(before)
-    });
-    before.collect()
-}
-
 fn number(score: Score) -> i32 {
     match score {
         Score::Centipawns(value) => {
@@ -143,7 +134,7 @@ mod tests {
             let choices = lines(1).into_iter().map(|line| line.first).collect();
             Judgement { ply, lines: lines(1), others: lines(0), choices }
         };
-        positions(game).iter().enumerate().step_by(3).map(judgement).collect()
+        positions(game)[..game.moves.len()].iter().enumerate().step_by(3).map(judgement).collect()
     }
 
     #[test]

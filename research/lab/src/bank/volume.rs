@@ -41,6 +41,12 @@ pub(super) struct Volume {
 /// Some sides' keys, and each of their columns.
 type Batch = (Vec<u64>, [Vec<Vec<i32>>; 4]);
 
+impl Searcher {
+    pub fn judge(engine: &str, budget: Budget) -> Searcher {
+        Searcher { is_adviser: false, engine: engine.into(), budget }
+    }
+}
+
 impl Volume {
     pub fn new(folder: &Path, searcher: Searcher) -> Volume {
         let Searcher { is_adviser, engine, budget: Budget { nodes, lines } } = &searcher;
@@ -68,6 +74,10 @@ impl Volume {
 
     pub fn len(&self) -> usize {
         self.sides.len()
+    }
+
+    pub fn has(&self, side: Side) -> bool {
+        self.sides.contains_key(&key(side))
     }
 
     pub fn get(&self, side: Side) -> Result<Option<Vec<Judgement>>> {

@@ -18,7 +18,7 @@ use ndarray::{Array1, Array2, arr2, aview1};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::screen::{FEWEST_PLAYERS, Peak, distribution};
+use super::screen::{Case, FEWEST_PLAYERS, distribution};
 use crate::{
     linear::solve,
     logit::{self, Choice},
@@ -116,7 +116,7 @@ fn part<'a: 'b, 'b>(
 fn analyse<'a>(analyser: Analyser, players: Vec<PlayerGames<'a>>) -> Result<Vec<Record<'a>>> {
     analyser.progress.begin("Analysing", players.iter().map(PlayerGames::moves).sum());
     let records = players.into_par_iter().map(|player| {
-        let games = analyser.first_pass(&player.sides)?.into_iter();
+        let games = analyser.analyse_all(&player.sides)?.into_iter();
         let (profiles, think_times) = games.map(|game| (game.profile, game.think_times)).unzip();
         Ok(Record { player, profiles, think_times })
     });
@@ -170,13 +170,13 @@ fn rounded(value: f64) -> f64 {
     (value * 1e4).round() / 1e4
 }
 
-fn weakest_peak(Record { player, profiles, .. }: &Record) -> Option<Peak> {
+fn weakest_peak(Record { player, profiles, .. }: &Record) -> Option<Case> {
     // Short records are screened too, so every other one is cut.
     let games = if lot(player).is_multiple_of(2) { SHORTEST_RECORD } else { profiles.len() };
     let player = part(player, player.sides.iter().take(games))?;
     let transform = ScaleTransform { scale: player.scale, own: None };
     let stated = player.sides.iter().map(|&(game, side)| transform.stated(game, side));
-    Some(Peak {
+    Some(Case {
         score: weakest_stretch(profiles.iter().zip(stated)).0,
         kind: RecordKind::of(&player),
     })
@@ -233,11 +233,11 @@ fn stylometry(mut records: Vec<Record>, online: bool, analyser: Analyser) -> Sty
     });
     model.weights = logit::fit(&choices.collect::<Vec<_>>());
 
-    let peaks = |score: &(dyn Fn(&[&Profile], &[Side]) -> f64 + Sync)| -> Vec<Peak> {
+    let peaks = |score: &(dyn Fn(&[&Profile], &[Side]) -> f64 + Sync)| -> Vec<Case> {
         let peak = |own: &Record, games: usize| {
             let player = part(&own.player, own.player.sides.get(..games)?.iter())?;
             let score = score(&Vec::from_iter(&own.profiles[..games]), &player.sides);
-            Some(Peak { score, kind: RecordKind::of(&player) })
+            Some(Case { score, kind: RecordKind::of(&player) })
         };
         records
             .par_iter()

@@ -8,18 +8,23 @@ mod screen;
 
 use anyhow::{Result, ensure};
 use kempelen::{
-    Calibration, PlayerGames, ScaleTransform, ScreenOptions,
+    Calibration, PlayerGames, Side,
     analysis::{Analyser, GameAnalysis, HelpModel},
-    screen::{ClockModel, Escalation, Fold, Hypotheses, NullDistribution, ScreenCalibration},
+    screen::{Allowances, NullDistribution, SHORTEST_RECORD, ScreenCalibration},
 };
 use kempelen_engine::Engine;
 use rayon::prelude::*;
 
+use self::records::Recorder;
 pub use self::{
-    records::{Record, Records, stated},
+    records::{Record, Records, origin, stated},
     sample::{SampleSize, draw_players},
-    screen::refit,
+    screen::{p_values, refit},
 };
+use crate::bank::{Bank, Filling};
+
+/// With fewer players, an engine does not count as measured.
+const FEWEST_BY_ANOTHER_ENGINE: usize = 10;
 
 /// What a calibration is made from.
 #[derive(Clone, Copy)]
@@ -28,16 +33,13 @@ pub struct CalibrationPlan<'a> {
     pub players: &'a [PlayerGames<'a>],
     /// Real players whom it may have seen, for the scales and speeds that the others lack.
     pub spare: &'a [PlayerGames<'a>],
-    /// Simulated players who took help.
-    pub helped: &'a [PlayerGames<'a>],
     /// The players whose think times are measured.
     pub with_clocks: &'a [PlayerGames<'a>],
     pub size: SampleSize,
     pub help: &'a HelpModel,
-    /// The fit starts from these, and they pick the games for the second stage. So where the fit
-    /// ends far from them, it is best made again from its own result.
-    pub start: &'a Hypotheses,
-    /// More engines, and on how many of the players each is measured.
+    /// The judges' answers. Only the games that it has are taken, and every judge in it is measured.
+    pub bank: Option<&'a Bank>,
+    /// Without a bank: more engines, and on how many of the players each is measured.
     pub other_engines: (&'a [Engine], usize),
     /// Keep this one's rating intervals, and fit only what screening needs.
     pub ratings_from: Option<&'a Calibration>,
@@ -55,8 +57,8 @@ pub fn calibrate(analyser: Analyser, plan: CalibrationPlan) -> Result<(Calibrati
     );
     ensure!(
         plan.behaviour_from
-            .is_none_or(|other| other.screen().method == ScreenCalibration::method(&analyser)),
-        "the behaviour to keep was measured with another model or method"
+            .is_none_or(|other| other.ratings().made_with.model == analyser.model.fingerprint()),
+        "the behaviour to keep was measured with another model"
     );
     let runs = sample::draw(plan.players, plan.spare, plan.size);
     ensure!(
@@ -65,91 +67,89 @@ pub fn calibrate(analyser: Analyser, plan: CalibrationPlan) -> Result<(Calibrati
         screen::FEWEST_PLAYERS
     );
     let players: Vec<_> = runs.iter().map(|run| run.player.clone()).collect();
-    let analyses = first_pass(analyser, &players)?;
-    let seasons = runs.iter().zip(&analyses).map(|(run, games)| (run, &games[..]));
     let ratings = match plan.ratings_from {
         Some(other) => other.ratings().clone(),
-        None => rating::calibrate(
-            analyser.model_and_engine(),
-            plan.players,
-            &seasons.collect::<Vec<_>>(),
-        )?,
+        None => {
+            let analyses = first_pass(analyser, &players)?;
+            let seasons = runs.iter().zip(&analyses).map(|(run, games)| (run, &games[..]));
+            rating::calibrate(analyser.model_and_engine(), plan.players, &Vec::from_iter(seasons))?
+        }
     };
-
     let behaviour = match plan.behaviour_from {
         Some(other) => other.screen().behaviour.clone(),
         None => {
             behaviour::fit(Analyser { engine: None, ..analyser }, plan.players, plan.with_clocks)?
         }
     };
-    let (hypotheses, clock) = (plan.start.clone(), behaviour.clock.as_ref());
-    let (engine, (others, few)) = (analyser.model_and_engine().engine, plan.other_engines);
-    let mut honest = vec![(engine, fold(analyser, (&hypotheses, clock), &players, analyses)?)];
-    let from_scratch = |analyser, players: &[PlayerGames]| {
-        fold(analyser, (&hypotheses, clock), players, first_pass(analyser, players)?)
-    };
-    for engine in others {
-        let records = from_scratch(
-            Analyser { engine: Some(engine), ..analyser },
-            &players[..few.min(players.len())],
-        )?;
-        honest.push((Some(engine.name().into()), records));
-    }
-    let method = ScreenCalibration::method(&analyser);
-    let records =
-        Records { method: method.clone(), honest, helped: from_scratch(analyser, plan.helped)? };
-    // The fit reads what is stored, so that it comes out the same from the file.
-    let records = Records::from_bytes(&records.to_bytes()?)?;
 
+    let recorder =
+        Recorder { analyser, help: plan.help, clock: behaviour.clock.as_ref(), bank: None };
+    let records = match (analyser.engine, plan.bank) {
+        (None, _) => Records { honest: recorder.records(&players)?, ..Records::default() },
+        (Some(engine), Some(bank)) => judged(recorder, (bank, engine.name()), &players)?,
+        (Some(engine), None) => {
+            let (folder, (others, few)) = (tempfile::tempdir()?, plan.other_engines);
+            let mut bank = Bank::open(folder.path())?;
+            let others = others.iter().map(|other| (other, &players[..few.min(players.len())]));
+            for (judge, players) in [(engine, &players[..])].into_iter().chain(others) {
+                bank.fill(
+                    Filling { players, judge, budgets: &[], advisers: &[], advised: (1, 0) },
+                    progress,
+                )?;
+            }
+            judged(recorder, (&bank, engine.name()), &players)?
+        }
+    };
+    // The bots' test is the same without an engine, and then rests on more players.
+    let bots = analyser
+        .engine
+        .and(plan.behaviour_from)
+        .map_or(0.0, |other| other.screen().allowances.bots);
     let base = ScreenCalibration {
-        method,
+        method: ScreenCalibration::method(&analyser),
         help: plan.help.clone(),
-        hypotheses,
-        escalation: Escalation::default(),
+        allowances: Allowances { bots, ..Allowances::default() },
         players: 0,
-        rated: NullDistribution::default(),
-        unrated: NullDistribution::default(),
+        tail: NullDistribution::default(),
         coverage: Vec::new(),
         engines: Vec::new(),
         behaviour,
     };
+    // The fit reads what is stored, so that it comes out the same from the file.
+    let records = Records::from_bytes(&Records { origin: origin(&base), ..records }.to_bytes()?)?;
     Ok((Calibration::new(ratings, Some(refit(&base, &records, progress)?)), records))
 }
 
 fn first_pass(analyser: Analyser, players: &[PlayerGames]) -> Result<Vec<Vec<GameAnalysis>>> {
-    let sides = players.iter().flat_map(|player| &player.sides);
-    analyser
-        .progress
-        .begin("Analysing", sides.map(|&(game, side)| game.plies_of(side).count() as u64).sum());
+    analyser.progress.begin("Analysing", players.iter().map(PlayerGames::moves).sum());
+    let of_one = |sides: &[Side]| sides.iter().map(|&side| analyser.first_pass(side)).collect();
     Ok(players
         .par_iter()
         .with_max_len(1)
-        .map(|player| analyser.first_pass(&player.sides))
+        .map(|own| of_one(&own.sides))
         .collect::<Result<_, _>>()?)
 }
 
-/// By the very fold that a screen makes.
-fn fold(
-    analyser: Analyser,
-    (hypotheses, clock): (&Hypotheses, Option<&ClockModel>),
+/// Of those players whom the bank has, by this engine and by its other judges.
+fn judged(
+    recorder: Recorder,
+    (bank, engine): (&Bank, &str),
     players: &[PlayerGames],
-    analyses: Vec<Vec<GameAnalysis>>,
-) -> Result<Vec<Record>> {
-    analyser.progress.begin("Folding games", players.len() as u64);
-    let (options, escalation) = (&ScreenOptions::default(), Escalation::default());
-    let records = players.par_iter().zip(analyses).with_max_len(1).map(|(player, analyses)| {
-        let fold = Fold {
-            analyser,
-            hypotheses,
-            escalation,
-            clock,
-            transform: ScaleTransform { scale: player.scale, own: None },
-            options,
-            ignores_marks: false,
-        };
-        let games = fold.run(player.sides.iter().copied().zip(analyses))?;
-        analyser.progress.advance(1);
-        Ok(games.into_iter().map(|game| game.likelihood).collect())
+) -> Result<Records> {
+    let by = |engine, players| Recorder { bank: Some((bank, engine)), ..recorder }.records(players);
+    let players = bank.judged_by(engine, players, SHORTEST_RECORD);
+    let shared = bank
+        .judges()
+        .into_iter()
+        .map(|other| (other, bank.judged_by(other, &players, SHORTEST_RECORD)));
+    let shared =
+        Vec::from_iter(shared.filter(|(other, players)| {
+            *other != engine && players.len() >= FEWEST_BY_ANOTHER_ENGINE
+        }));
+    let others = shared.iter().map(|(other, players)| {
+        let pairs = by(other, players)?.into_iter().zip(by(engine, players)?);
+        Ok((other.to_string(), pairs.map(<[_; 2]>::from).collect()))
     });
-    records.collect()
+    let (honest, others) = (by(engine, &players)?, others.collect::<Result<_>>()?);
+    Ok(Records { origin: String::new(), engine: Some(engine.into()), honest, others })
 }

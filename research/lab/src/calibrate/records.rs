@@ -1,33 +1,44 @@
 //! The per-game likelihoods that a calibration is fitted to, as a small file. They hold no name and
 //! no move, and let the fit be repeated without the games or an engine.
 
-use std::array;
+use std::{array, collections::HashSet};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use kempelen::{
+    PlayerGames, ScaleTransform, Side,
+    analysis::{Analyser, CountedPositions, Forecast, HelpModel, judge::budget},
     curve::{Curve, POINTS, Strength},
-    screen::{AFFINITIES, Covariates, GameLikelihood, HELPS},
+    screen::{
+        self, BOTS, ClockModel, Contrast, Covariates, GameLikelihood, STYLES, ScreenCalibration,
+    },
 };
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use shakmaty::Chess;
 
-const FORMAT: &[u8] = b"kempelen-likelihoods 2\n";
+use crate::{
+    bank::{Bank, Searcher},
+    styles::half_of,
+};
+
+const FORMAT: &[u8] = b"kempelen-likelihoods 3\n";
+const EARLIER_FORMAT: &[u8] = b"kempelen-likelihoods 2\n";
 /// In one unit of a log. Rounding moves a season's score by a few hundredths.
 const STEPS: f64 = 16.0;
-/// So far below its game's best, a likelihood might as well be zero.
-const LOWEST_LOG: f64 = -30.0;
-const CURVES: usize = AFFINITIES + HELPS.len();
+const CURVES: usize = STYLES.len() + BOTS.len() + 2;
 
 /// One player's games in time order.
 pub type Record = Vec<GameLikelihood>;
 
 #[derive(Default)]
 pub struct Records {
-    /// The [method](kempelen::screen::ScreenCalibration::method) that they were made by.
-    pub method: String,
-    /// Real players, by each engine's name. The first has all of them, and each other the first few.
-    pub honest: Vec<(Option<String>, Vec<Record>)>,
-    /// Simulated players who took help.
-    pub helped: Vec<Record>,
+    /// Their [`origin`].
+    pub origin: String,
+    pub engine: Option<String>,
+    /// Real players.
+    pub honest: Vec<Record>,
+    /// For each other engine, some players' games as that one and as the first has them.
+    pub others: Vec<(String, Vec<[Record; 2]>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -35,56 +46,117 @@ struct StoredGame {
     covariates: Covariates,
     moves: usize,
     clock: f32,
-    /// Each curve's differences along the strengths, less those of the curve before.
+    /// The differences from each value of the curves to the next.
     steps: Vec<i32>,
 }
 
-type Stored = (String, Vec<(Option<String>, Vec<Vec<StoredGame>>)>, Vec<Vec<StoredGame>>);
+type Packed = Vec<StoredGame>;
+type Stored = (String, Option<String>, Vec<Packed>, Vec<(String, Vec<[Packed; 2]>)>);
+
+/// What makes records as a screen would, with no search.
+#[derive(Clone, Copy)]
+pub(super) struct Recorder<'a> {
+    pub analyser: Analyser<'a>,
+    pub help: &'a HelpModel,
+    pub clock: Option<&'a ClockModel>,
+    /// With the judge's name; `None` for a screen without an engine.
+    pub bank: Option<(&'a Bank, &'a str)>,
+}
+
+impl Recorder<'_> {
+    pub fn records(self, players: &[PlayerGames]) -> Result<Vec<Record>> {
+        self.analyser.progress.begin("Weighing games", players.len() as u64);
+        let halves = self.help.halves();
+        let records = players.par_iter().with_max_len(1).map(|player| {
+            let (transform, mut seen) =
+                (ScaleTransform { scale: player.scale, own: None }, HashSet::new());
+            let unseen = Recorder { help: &halves[1 - half_of(player)], ..self };
+            let games = player.sides.iter().map(|&side| unseen.game(side, transform, &mut seen));
+            games.collect::<Result<_>>().inspect(|_| self.analyser.progress.advance(1))
+        });
+        records.collect()
+    }
+
+    /// The positions that the player has `seen` before do not count.
+    fn game(
+        self,
+        side @ (game, _): Side,
+        transform: ScaleTransform,
+        seen: &mut HashSet<Chess>,
+    ) -> Result<GameLikelihood> {
+        let answers = |(bank, engine): (&Bank, _)| {
+            let answers = bank.answers(&Searcher::judge(engine, budget(side)), side)?;
+            answers.context("the bank was filled with another opening book; run `lab bank` again")
+        };
+        let (answers, counted) =
+            (self.bank.map(answers).transpose()?, CountedPositions::new(self.analyser.model, side));
+        let mut outcomes = counted.outcomes(answers.as_deref().map(|all| (all, budget(side))));
+        outcomes.retain(|own| seen.insert(own.situation.position().clone()));
+        let moves =
+            Vec::from_iter(outcomes.iter().map(|own| Forecast::new(self.help, own).played()));
+        let clock = self.clock.and_then(|clock| clock.ratio(game, &counted.think_times()));
+        let covariates = Covariates::of(game, screen::stated(side, transform));
+        Ok(GameLikelihood::of(&Vec::from_iter(&moves), clock, covariates))
+    }
+}
 
 impl Records {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let pack = |records: &[Record]| {
-            records.iter().map(|games| games.iter().map(StoredGame::of).collect()).collect()
-        };
-        let honest =
-            self.honest.iter().map(|(engine, records)| (engine.clone(), pack(records))).collect();
-        let stored: Stored = (self.method.clone(), honest, pack(&self.helped));
+        let pack = |games: &Record| Vec::from_iter(games.iter().map(StoredGame::of));
+        let others = self.others.iter().map(|(name, pairs)| {
+            (name.clone(), pairs.iter().map(|pair| pair.each_ref().map(pack)).collect())
+        });
+        let stored: Stored = (
+            self.origin.clone(),
+            self.engine.clone(),
+            self.honest.iter().map(pack).collect(),
+            others.collect(),
+        );
         Ok([FORMAT, &zstd::encode_all(&postcard::to_stdvec(&stored)?[..], 15)?].concat())
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Records> {
+        if bytes.starts_with(EARLIER_FORMAT) {
+            bail!(
+                "its likelihoods are of an earlier screen's score; make them again with `lab calibrate`"
+            );
+        }
         let body = bytes
             .strip_prefix(FORMAT)
             .context("it is no file of likelihoods that this version reads")?;
-        let (method, honest, helped): Stored = postcard::from_bytes(&zstd::decode_all(body)?)?;
-        let unpack = |records: Vec<Vec<StoredGame>>| -> Result<Vec<Record>> {
-            records.iter().map(|games| games.iter().map(StoredGame::restore).collect()).collect()
-        };
-        let honest: Vec<_> = honest
-            .into_iter()
-            .map(|(engine, records)| Ok((engine, unpack(records)?)))
-            .collect::<Result<_>>()?;
-        honest.first().context("it holds no players")?;
-        Ok(Records { method, honest, helped: unpack(helped)? })
+        let (origin, engine, honest, others): Stored =
+            postcard::from_bytes(&zstd::decode_all(body)?)?;
+        let unpack =
+            |games: &Packed| games.iter().map(StoredGame::restore).collect::<Result<Record>>();
+        let others = others.into_iter().map(|(name, pairs)| {
+            let pairs = pairs.iter().map(|[other, first]| Ok([unpack(other)?, unpack(first)?]));
+            Ok((name, pairs.collect::<Result<_>>()?))
+        });
+        let (honest, others) =
+            (honest.iter().map(unpack).collect::<Result<_>>()?, others.collect::<Result<_>>()?);
+        Ok(Records { origin, engine, honest, others })
     }
 }
 
-/// The median of a record's established strengths.
-pub fn stated(record: &Record) -> Option<Strength> {
-    let mut all: Vec<_> =
-        record.iter().filter_map(|game| game.covariates.stated.established()).collect();
+/// Names the method and the styles by which a calibration's likelihoods are made.
+pub fn origin(calibration: &ScreenCalibration) -> String {
+    format!("{} {:016x}", calibration.method, calibration.help.fingerprint())
+}
+
+/// The median of a record's stated strengths.
+pub fn stated(record: &[GameLikelihood]) -> Option<Strength> {
+    let mut all: Vec<_> = record.iter().filter_map(|game| game.covariates.stated.tag()).collect();
     all.sort_by(|a, b| a.0.total_cmp(&b.0));
     all.get(all.len() / 2).copied()
 }
 
 impl StoredGame {
     fn of(game: &GameLikelihood) -> StoredGame {
-        let values = game.honest.iter().chain(&game.helped).flat_map(Curve::values);
+        let GameLikelihood { help, bots, .. } = game;
+        let curves = [&[help.person][..], &help.others, &[bots.person], &bots.others].concat();
         let mut steps: Vec<_> =
-            values.map(|value| (value.ln().max(LOWEST_LOG) * STEPS).round() as i32).collect();
-        for lag in [POINTS, 1] {
-            (lag..steps.len()).rev().for_each(|n| steps[n] -= steps[n - lag]);
-        }
+            curves.iter().flat_map(Curve::values).map(|log| (log * STEPS).round() as i32).collect();
+        (1..steps.len()).rev().for_each(|n| steps[n] -= steps[n - 1]);
         StoredGame {
             covariates: game.covariates,
             moves: game.moves,
@@ -96,21 +168,16 @@ impl StoredGame {
     fn restore(&self) -> Result<GameLikelihood> {
         let mut steps =
             <[i32; CURVES * POINTS]>::try_from(&self.steps[..]).context("a game is damaged")?;
-        for lag in [1, POINTS] {
-            (lag..steps.len()).for_each(|n| steps[n] = steps[n].wrapping_add(steps[n - lag]));
-        }
+        (1..steps.len()).for_each(|n| steps[n] = steps[n].wrapping_add(steps[n - 1]));
         let curve = |place: usize| {
-            Curve::new(array::from_fn(|point| {
-                (f64::from(steps[place * POINTS + point]) / STEPS).exp()
-            }))
+            Curve::new(array::from_fn(|point| f64::from(steps[place * POINTS + point]) / STEPS))
         };
-        let (honest, helped) =
-            (array::from_fn(curve), array::from_fn(|help| curve(AFFINITIES + help)));
+        let bots = STYLES.len() + 1;
         Ok(GameLikelihood {
             covariates: self.covariates,
             moves: self.moves,
-            honest,
-            helped,
+            help: Contrast { person: curve(0), others: array::from_fn(|n| curve(1 + n)) },
+            bots: Contrast { person: curve(bots), others: array::from_fn(|n| curve(bots + 1 + n)) },
             clock: self.clock.into(),
         })
     }

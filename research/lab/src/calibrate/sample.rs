@@ -34,8 +34,12 @@ pub(super) struct Run<'a> {
 }
 
 /// A larger sample starts with a smaller one.
-pub fn draw_players<'a>(players: &[PlayerGames<'a>], size: SampleSize) -> Vec<PlayerGames<'a>> {
-    draw(players, &[], size).into_iter().map(|run| run.player).collect()
+pub fn draw_players<'a>(
+    players: &[PlayerGames<'a>],
+    spare: &[PlayerGames<'a>],
+    size: SampleSize,
+) -> Vec<PlayerGames<'a>> {
+    draw(players, spare, size).into_iter().map(|run| run.player).collect()
 }
 
 /// Spread evenly over ratings within each scale and speed, and most of all over the usual ones.

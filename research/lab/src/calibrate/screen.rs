@@ -1,193 +1,198 @@
-//! Fitting the hypotheses and the null distributions to players' records.
-
-use std::array;
+//! Fitting the allowances and the null distribution to players' records.
 
 use anyhow::{Result, ensure};
 use kempelen::{
     Progress,
-    curve::log_sum,
     screen::{
-        Composition, Coverage, FEWEST_MOVES, GameLikelihood, Hypotheses, MeasuredEngine,
-        NullDistribution, NullModel, REGIMES, RecordKind, ScreenCalibration,
+        Allowances, Composition, Coverage, FEWEST_MOVES, GameLikelihood, HORIZON, Level,
+        MeasuredEngine, NullDistribution, Reason, RecordKind, SHORTEST_RECORD, ScreenCalibration,
     },
 };
-use kempelen_games::{Pool, Speed};
+use kempelen_games::Speed;
+use ndarray::Array1;
 use rayon::prelude::*;
 
-use super::records::{Record, Records, stated};
+use super::records::{Record, Records, origin, stated};
 use crate::bhhh;
 
 pub(super) const FEWEST_PLAYERS: usize = 100;
 /// The share of players who lie above the threshold of the tail.
 const TAIL: f64 = 0.2;
+/// A record is a case at each of these lengths that it reaches, which shows what more games add.
+const LENGTHS: [usize; 4] = [1, 3, SHORTEST_RECORD, HORIZON];
+/// The allowance for looks is measured at `watch`, or else where so many players reach the level.
+const FEWEST_REACHING: f64 = 20.0;
+/// So few real players get more than even odds for a bot.
+const LIKE_BOTS: f64 = 0.002;
 /// For a speed to count as measured.
 const FEWEST_AT_A_SPEED: usize = 20;
 /// The fitted curves are trusted this far beyond the weakest and the strongest player.
 const MARGIN: f64 = 150.0;
 
-/// A player's highest score over all looks.
-pub(super) struct Peak {
+/// One player's score, to which a distribution is fitted.
+pub(super) struct Case {
     pub score: f64,
     pub kind: RecordKind,
 }
 
-fn null(start: NullModel, records: &[&Record]) -> NullModel {
-    bhhh::fit(start, NullModel::parameters, records, |model, games| model.log_likelihood(games))
-}
-
-/// `base` with all that rests on the records fitted anew.
-///
-/// Each half of the players is scored under a null that was fitted to the other half, so no score
-/// in the null distributions is flattered by the fit.
+/// `base` with all that rests on the records fitted anew. Its allowance for bots can only grow.
 pub fn refit(
     base: &ScreenCalibration,
     records: &Records,
     progress: &dyn Progress,
 ) -> Result<ScreenCalibration> {
     ensure!(
-        records.method == base.method,
-        "the likelihoods are of another model or method than the calibration"
+        records.origin == origin(base),
+        "the likelihoods are of another model, method or styles than the calibration"
     );
-    let honest = &records.honest[0].1;
+    let has_score = |record: &&Record| case(Allowances::default(), record).is_some();
+    let honest = Vec::from_iter(records.honest.iter().filter(has_score));
     ensure!(
-        honest.iter().filter(|record| has_score(record)).count() >= FEWEST_PLAYERS,
+        honest.len() >= FEWEST_PLAYERS,
         "calibration needs {FEWEST_PLAYERS} rated players who have seven games at one speed"
     );
-    progress.note(&format!("Fitting the null to {} players", honest.len()));
-    let whole = null(base.hypotheses.null.clone(), &Vec::from_iter(honest));
-    let regimes = regimes(&whole, &records.helped);
-    let hypotheses = Hypotheses { null: whole, regimes };
-    let halves = [1, 0].map(|other| {
-        let others: Vec<_> = honest.iter().skip(other).step_by(2).collect();
-        Hypotheses { null: null(hypotheses.null.clone(), &others), regimes }
+    let bots = bots(&honest).max(base.allowances.bots);
+    let allowances = Allowances { persistence: persistence(&honest), bots, looks: 0.0 };
+    let at_lengths = honest.par_iter().flat_map_iter(|record| {
+        let mut lengths = Vec::from(LENGTHS.map(|length| length.min(record.len())));
+        lengths.dedup();
+        lengths.into_iter().filter_map(|length| case(allowances, &record[..length]))
     });
-    let peaks =
-        |records: &[Record], view: fn(&GameLikelihood) -> GameLikelihood| -> Vec<Option<Peak>> {
-            records
-                .par_iter()
-                .enumerate()
-                .map(|(place, record)| peak(&halves[place % 2], record, view))
-                .collect()
-        };
-    let (rated, unrated) =
-        (peaks(honest, Clone::clone), peaks(honest, GameLikelihood::at_any_rating));
-    let engines = records.honest.iter().filter_map(|(name, own)| {
-        Some(MeasuredEngine {
-            name: name.clone()?,
-            players: own.len(),
-            excess: excess(&rated, &peaks(own, Clone::clone)),
-        })
+    let first = records.engine.clone().map(|name| MeasuredEngine {
+        name,
+        players: honest.len(),
+        excess: 0.0,
     });
-    let engines = engines.collect();
-    let [rated, unrated]: [Vec<_>; 2] =
-        [rated, unrated].map(|peaks| peaks.into_iter().flatten().collect());
-    let calibration = ScreenCalibration {
-        hypotheses,
-        players: rated.len(),
-        rated: distribution(&rated, TAIL),
-        unrated: distribution(&unrated, TAIL),
-        coverage: [false, true].into_iter().filter_map(|online| coverage(honest, online)).collect(),
-        engines,
+    let others = records.others.iter().map(|(name, pairs)| MeasuredEngine {
+        name: name.clone(),
+        players: pairs.len(),
+        excess: excess(allowances, pairs),
+    });
+    let mut calibration = ScreenCalibration {
+        allowances,
+        players: honest.len(),
+        tail: distribution(&at_lengths.collect::<Vec<_>>(), TAIL),
+        coverage: [false, true]
+            .into_iter()
+            .filter_map(|online| coverage(&honest, online))
+            .collect(),
+        engines: first.into_iter().chain(others).collect(),
         ..base.clone()
     };
-    let under = |limit| {
-        rated
-            .iter()
-            .filter(|peak| calibration.rated.survival(peak.score, peak.kind) < limit)
-            .count()
+    // A record shorter than an event shows what looks add only against others of its length.
+    let smallest = |calibration: &ScreenCalibration| {
+        let events = honest.par_iter().map(|own| &own[..own.len().min(HORIZON)]);
+        let each =
+            events.map(|event| p_values(calibration, event, event.len()).fold(1.0, f64::min));
+        let mut all: Vec<_> = each.collect();
+        all.sort_by(f64::total_cmp);
+        all
     };
+    let level = (FEWEST_REACHING / honest.len() as f64).max(Level::WATCH.into());
+    let reached = smallest(&calibration)[(level * honest.len() as f64) as usize];
+    calibration.allowances.looks = rounded(1.0 - level.ln() / reached.min(level).ln());
+    let all = smallest(&calibration);
+    let [watch, review] =
+        [Level::WATCH, Level::REVIEW].map(|limit| all.partition_point(|&own| own < limit.into()));
     progress.note(&format!(
-        "{} players: {} ever under 0.1, {} under 0.01, {} under 0.001",
-        rated.len(),
-        under(0.1),
-        under(0.01),
-        under(0.001)
+        "Of {} players, {watch} reach watch at some look, and {review} review",
+        all.len()
     ));
     Ok(calibration)
 }
 
-fn has_score(record: &Record) -> bool {
-    record.iter().map(|game| game.moves).sum::<usize>() >= FEWEST_MOVES
-}
-
-fn peak(
-    hypotheses: &Hypotheses,
-    record: &Record,
-    view: fn(&GameLikelihood) -> GameLikelihood,
-) -> Option<Peak> {
-    let mut test = hypotheses.start();
-    let looks = record.iter().filter_map(|game| {
-        test.add(&view(game));
-        (test.moves() >= FEWEST_MOVES).then(|| test.score())
-    });
-    Some(Peak {
-        score: looks.reduce(f64::max)?,
-        kind: Composition::of(record).kind(stated(record)?, record.len()),
+/// After each game from the first that gives one, for an event of `horizon` games.
+pub fn p_values(
+    calibration: &ScreenCalibration,
+    record: &[GameLikelihood],
+    horizon: usize,
+) -> impl Iterator<Item = f64> {
+    let (mut test, mut so_far, strength) =
+        (calibration.allowances.start(), Composition::default(), stated(record));
+    record.iter().filter_map(move |game| {
+        test.add(game);
+        so_far.add(game);
+        let kinds = so_far.kinds(strength?, horizon);
+        (test.moves() >= FEWEST_MOVES).then(|| calibration.p_value(test.score(), &kinds))
     })
 }
 
-/// With this share of the peaks in its `tail`.
-pub(super) fn distribution(peaks: &[Peak], tail: f64) -> NullDistribution {
+fn case(allowances: Allowances, record: &[GameLikelihood]) -> Option<Case> {
+    let (test, kind) =
+        (allowances.test(record), Composition::of(record).kind(stated(record)?, record.len()));
+    (test.moves() >= FEWEST_MOVES).then(|| Case { score: test.score(), kind })
+}
+
+fn bots(records: &[&Record]) -> f64 {
+    let highest = records.par_iter().map(|record| {
+        let mut test = Allowances::default().start();
+        let looks = record.iter().take(HORIZON).map(|game| {
+            test.add(game);
+            test.parts()[Reason::Bot as usize]
+        });
+        looks.fold(0.0, f64::max)
+    });
+    let mut scores: Vec<_> = highest.collect();
+    scores.sort_by(|a, b| b.total_cmp(a));
+    rounded(scores[(LIKE_BOTS * scores.len() as f64) as usize])
+}
+
+/// The correlation between the halves of players' first events, brought to an event's length by the
+/// Spearman-Brown formula. It is of the styles' mean log Bayes factor a move, which unlike the score
+/// adds up over games.
+fn persistence(records: &[&Record]) -> f64 {
+    let half = SHORTEST_RECORD / 2;
+    let [first, second] = [0, SHORTEST_RECORD - half].map(|start| {
+        let each = Array1::from_iter(
+            records.iter().filter(|own| own.len() >= SHORTEST_RECORD).map(|record| {
+                let test = Allowances::default().test(&record[start..start + half]);
+                test.styles().iter().sum::<f64>() / test.moves().max(FEWEST_MOVES) as f64
+            }),
+        );
+        (&each - each.mean().unwrap_or_default()) / each.std(0.0)
+    });
+    let (halves, longer) =
+        ((first * second).mean().unwrap_or(1.0).clamp(0.0, 1.0), (HORIZON / half) as f64);
+    rounded(longer * halves / (1.0 + (longer - 1.0) * halves))
+}
+
+/// With this share of the cases in its `tail`.
+pub(super) fn distribution(cases: &[Case], tail: f64) -> NullDistribution {
     let (mut scores, mut start) =
-        (Vec::from_iter(peaks.iter().map(|peak| peak.score)), NullDistribution::default());
+        (Vec::from_iter(cases.iter().map(|case| case.score)), NullDistribution::default());
     scores.sort_by(f64::total_cmp);
     start.threshold = scores[((1.0 - tail) * scores.len() as f64) as usize];
     start.lowest = scores[0].min(start.threshold - 0.1);
-    bhhh::fit(start, NullDistribution::parameters, peaks, |model, peak| {
-        model.log_likelihood(peak.score, peak.kind)
+    bhhh::fit(start, NullDistribution::parameters, cases, |model, case| {
+        model.log_likelihood(case.score, case.kind)
     })
 }
 
-/// The mixture that makes the helped players' games likeliest, by expectation-maximisation. Half
-/// of the prior stays even, since real help need not be like a simulator's.
-fn regimes(null: &NullModel, helped: &[Record]) -> [f64; REGIMES] {
-    let alone = |regime| Hypotheses {
-        null: null.clone(),
-        regimes: array::from_fn(|own| f64::from(own == regime)),
-    };
-    let scores: Vec<[f64; REGIMES]> = helped
-        .par_iter()
-        .map(|games| array::from_fn(|regime| alone(regime).test(games).score()))
-        .collect();
-    let even = (scores.len() as f64).max(1.0) / REGIMES as f64;
-    (0..30).fold([1.0 / REGIMES as f64; REGIMES], |shares, _| {
-        let mut counts = [even; REGIMES];
-        for scores in &scores {
-            let joint: [f64; REGIMES] =
-                array::from_fn(|regime| scores[regime] + shares[regime].ln());
-            counts
-                .iter_mut()
-                .zip(joint)
-                .for_each(|(count, log)| *count += (log - log_sum(&joint)).exp());
-        }
-        counts.map(|count| (1e4 * count / counts.iter().sum::<f64>()).round() / 1e4)
-    })
-}
-
-/// How much higher the `other` engine scores the third of the players who score highest with both.
-fn excess(usual: &[Option<Peak>], other: &[Option<Peak>]) -> f64 {
-    let mut pairs: Vec<_> = usual
-        .iter()
-        .zip(other)
-        .filter_map(|(a, b)| Some((a.as_ref()?.score, b.as_ref()?.score)))
-        .collect();
+/// How much higher another engine scores the third of the players who score highest with both.
+fn excess(allowances: Allowances, pairs: &[[Record; 2]]) -> f64 {
+    let score = |record| allowances.test(record).score();
+    let mut pairs = Vec::from_iter(pairs.iter().map(|[other, usual]| (score(usual), score(other))));
     pairs.sort_by(|a, b| (b.0 + b.1).total_cmp(&(a.0 + a.1)));
     pairs.truncate(pairs.len().div_ceil(3));
     let mean = pairs.iter().map(|(usual, other)| other - usual).sum::<f64>() / pairs.len() as f64;
-    (100.0 * mean).round().max(0.0) / 100.0
+    rounded(mean.max(0.0))
 }
 
-fn coverage(records: &[Record], online: bool) -> Option<Coverage> {
+fn rounded(value: f64) -> f64 {
+    (100.0 * value).round() / 100.0
+}
+
+fn coverage(records: &[&Record], online: bool) -> Option<Coverage> {
     let own = || {
-        records.iter().filter(|games| {
-            games.first().is_some_and(|game| (game.covariates.scale.pool() != Pool::Fide) == online)
-        })
+        records
+            .iter()
+            .filter(|games| games.first().is_some_and(|game| game.covariates.is_online() == online))
     };
     let is_measured = |speed: &Speed| {
         own().filter(|games| games[0].covariates.speed == *speed).count() >= FEWEST_AT_A_SPEED
     };
-    let [low, high] =
-        [f64::min, f64::max].map(|end| own().filter_map(stated).map(|own| own.0).reduce(end));
+    let [low, high] = [f64::min, f64::max]
+        .map(|end| own().filter_map(|own| stated(own)).map(|own| own.0).reduce(end));
     Some(Coverage {
         online,
         speeds: Speed::ALL.into_iter().filter(is_measured).collect(),

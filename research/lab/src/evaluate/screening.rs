@@ -37,7 +37,7 @@ pub fn screening_figures(
         player.sides.iter().all(|&(game, side)| game.tag(STYLE_TAGS[!side]).is_none())
     });
     let mut options = trial.options.clone();
-    (options.history, options.levels_only) = (true, true);
+    options.history = true;
     let tried = analyst.screen_players(&players, &options)?.into_iter().map(|whole| {
         let (game, side) =
             players.iter().find(|player| player.name == whole.name).expect("it was screened").sides

@@ -13,7 +13,7 @@ use crate::play::{Agent, MoveDistribution};
 /// How far a player checks a move of their own.
 const CHECK: Limit = Limit::Nodes(5_000);
 /// In centipawns: what a disguised move, and a second choice, may give away.
-const DISGUISE_COSTS: i16 = 40;
+pub(crate) const DISGUISE_COSTS: i16 = 40;
 const SECOND_COSTS: i16 = 80;
 /// How many of their own ideas a disguised player checks.
 const IDEAS: usize = 4;

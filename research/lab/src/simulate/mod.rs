@@ -5,6 +5,7 @@ mod help;
 mod seasons;
 
 pub use event::{Persona, round_robin};
+pub(crate) use help::DISGUISE_COSTS;
 pub use help::{Assistant, Consultant, Style, weakened};
 pub use seasons::{STYLE_TAGS, Seasons};
 

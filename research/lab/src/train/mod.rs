@@ -18,6 +18,7 @@ use kempelen_games::Game;
 use kempelen_model::{Model, file, weights::Weights};
 use xxhash_rust::xxh3::xxh3_64;
 
+pub(crate) use self::optimiser::{Optimiser, zeros_like};
 pub use self::trainer::Trainer;
 use self::{
     analysed::AnalysedMove,

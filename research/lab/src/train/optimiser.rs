@@ -19,14 +19,14 @@ const EPSILON: f32 = 0.02;
 
 /// A network in training. As a [`Network`] itself, it can be written to a checkpoint.
 #[derive(Clone)]
-pub(super) struct Optimiser<N> {
+pub(crate) struct Optimiser<N> {
     pub network: N,
     mean: N,
     variance: N,
     steps: Matrix,
 }
 
-pub(super) fn zeros_like<N: Network>(network: &N) -> N {
+pub(crate) fn zeros_like<N: Network>(network: &N) -> N {
     let mut zeros = network.clone();
     zeros.tensors().into_iter().for_each(|(_, tensor)| tensor.fill(0.0));
     zeros

@@ -68,6 +68,6 @@ fn screen_altered(analyst: &Analyst, records: &[Altered]) -> Result<Vec<Screenin
 
 fn screen(analyst: &Analyst, players: &[PlayerGames]) -> Result<Vec<Screening>> {
     let mut options = ScreenOptions::default();
-    (options.history, options.levels_only) = (true, true);
+    options.history = true;
     Ok(analyst.screen_players(players, &options)?)
 }

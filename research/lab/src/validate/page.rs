@@ -1,6 +1,6 @@
 //! The page's tables, set into its text.
 
-use kempelen::{Analyst, Estimate, Level, Reason, Screening};
+use kempelen::{Analyst, Estimate, GameEvidence, Level, Reason, Screening, screen::HORIZON};
 
 use super::{Kind, Row};
 use crate::{
@@ -33,6 +33,7 @@ pub(super) fn write(
         ("other engines", table(&["engine", "players", "taken off the score"], others)),
         ("false alarms", levels(honest().chain([&all]).chain(of(&[Kind::Underrated])))),
         ("overall", overall(&all)),
+        ("longer records", longer_records(&all)),
         ("detection", detection(of(&[Kind::Aided, Kind::Labelled, Kind::Even]))),
         ("stand-ins", stand_ins(of(&[Kind::StandIns]))),
         ("behaviour", behaviour(honest())),
@@ -60,12 +61,23 @@ fn side_by_side<'a, T: 'a>(
     table(&[vec![String::new()], half("engine"), half("no engine")].concat(), rows)
 }
 
+/// The same, with blanks where nobody was screened.
+fn screened<'a>(
+    headings: &[&str],
+    rows: impl Iterator<Item = &'a Screened>,
+    cells: impl Fn(&[Screening]) -> Vec<String>,
+) -> String {
+    side_by_side(headings, rows, |players| {
+        if players.is_empty() { vec![String::new(); headings.len()] } else { cells(players) }
+    })
+}
+
 fn has_level(player: &&Screening) -> bool {
     player.findings.level >= Level::Ordinary
 }
 
 fn levels<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
-    side_by_side(&["players", "flagged", "review"], rows, |players| {
+    screened(&["players", "flagged", "review"], rows, |players| {
         let reach = |level| players.iter().filter(|own| own.findings.level >= level).count();
         let counts = [players.len(), reach(Level::Watch), reach(Level::Review)];
         counts.map(|count| count.to_string()).into()
@@ -73,7 +85,7 @@ fn levels<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
 }
 
 fn detection<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
-    side_by_side(&["players", "flagged", "review", "as a bot"], rows, |players| {
+    screened(&["players", "flagged", "review", "as a bot"], rows, |players| {
         let reach = |level| players.iter().filter(|own| own.findings.level >= level).count();
         let bots = players.iter().filter(|own| own.reasons.contains(&Reason::Bot)).count();
         [players.len(), reach(Level::Watch), reach(Level::Review), bots]
@@ -134,8 +146,22 @@ fn overall(all: &Screened) -> String {
     table(&["", "given a level", "flagged", "flagged after any game", "review"], rows)
 }
 
+fn longer_records(all: &Screened) -> String {
+    let rows = [HORIZON, 25, 50].map(|games| {
+        let cell = |players: &Vec<Screening>| {
+            let looks = players.iter().filter_map(|own| own.history.as_ref()?.games.get(..games));
+            let flagged = |looks: &[GameEvidence]| {
+                looks.iter().filter_map(|own| own.running_p_value).any(|p| p < Level::WATCH)
+            };
+            format!("{} of {}", looks.clone().filter(|looks| flagged(looks)).count(), looks.count())
+        };
+        [games.to_string()].into_iter().chain(all.results.iter().map(cell)).collect()
+    });
+    table(&["games", "engine", "no engine"], rows)
+}
+
 fn ratings<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
-    side_by_side(&["one game", "all games", "bias", "covered"], rows, |players| {
+    screened(&["one game", "all games", "bias", "covered"], rows, |players| {
         let rated = || {
             players
                 .iter()

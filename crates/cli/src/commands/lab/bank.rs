@@ -2,7 +2,7 @@ use std::{io::Write, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use kempelen::output::make_folder;
+use kempelen::{PlayerGames, Scope, output::make_folder};
 use kempelen_engine::{Budget, Engine};
 use kempelen_lab::{
     bank::{Bank, Filling, Searcher},
@@ -24,6 +24,9 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub struct SampleArgs {
     #[command(flatten)]
     pub players: PlayerArgs,
+    /// More games, which the model may have seen, for scales and speeds that the others lack; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub spare: Vec<PathBuf>,
     /// The most players to take, spread over scales, speeds and ratings
     #[arg(long, value_name = "N", default_value = "2000")]
     most_players: NonZeroUsize,
@@ -57,14 +60,31 @@ pub struct Fill {
     /// An engine that stands for a helper's, as NODES:LINES:PATH; several take turns
     #[arg(long, value_name = "ADVISER", value_parser = adviser)]
     adviser: Vec<(PathBuf, Budget)>,
-    /// How many of the players get advice
-    #[arg(long, value_name = "N", default_value_t = 400)]
-    advised_players: usize,
+    /// One player in so many gets advice
+    #[arg(long, value_name = "N", default_value = "11")]
+    advise_every: NonZeroUsize,
     #[command(flatten)]
     threads: Threads,
 }
 
 impl SampleArgs {
+    /// Does some work with the players that are drawn from the input.
+    pub fn draw<T>(
+        &self,
+        input: &InputArgs,
+        console: &Console,
+        work: impl FnOnce(&[PlayerGames]) -> Result<T>,
+    ) -> Result<T> {
+        let games = input.load(&self.players.scope(), console)?;
+        let spare = input.with_files(self.spare.clone());
+        let spare =
+            (!self.spare.is_empty()).then(|| spare.load(&Scope::default(), console)).transpose()?;
+        let spare = spare.as_ref().map_or(Vec::new(), |games| games.players());
+        let players = draw_players(&games.players(), &spare, self.size());
+        ensure!(!players.is_empty(), "no rated player has seven games at one speed");
+        work(&players)
+    }
+
     pub fn size(&self) -> SampleSize {
         SampleSize {
             players: self.most_players.get(),
@@ -83,17 +103,17 @@ impl Fill {
         let (judge, advisers) = (start(&self.engine)?, advisers.collect::<Result<Vec<_>>>()?);
         make_folder(&self.output)?;
         let mut bank = Bank::open(&self.output)?;
-        let games = self.input.load(&self.sample.players.scope(), console)?;
-        let players = draw_players(&games.players(), self.sample.size());
-        ensure!(!players.is_empty(), "no rated player has seven games at one speed");
+        let advised = (self.advise_every.get(), self.sample.season.get());
         let filling = Filling {
-            players: &players,
+            players: &[],
             judge: &judge,
             budgets: &self.budget,
             advisers: &advisers,
-            advised: (self.advised_players, self.sample.season.get()),
+            advised,
         };
-        bank.fill(filling, console)?;
+        self.sample.draw(&self.input, console, |players| {
+            bank.fill(Filling { players, ..filling }, console)
+        })?;
         let rows = bank.contents().map(|(Searcher { is_adviser, engine, budget }, sides)| {
             let role = if *is_adviser { "adviser" } else { "judge" };
             let cells: [&dyn ToString; 5] = [&role, engine, &budget.nodes, &budget.lines, &sides];

@@ -10,8 +10,8 @@ use kempelen::{Calibration, Scope, analysis::Analyser, load_calibration, output:
 
 use kempelen_lab::{
     Styles,
+    bank::Bank,
     calibrate::{CalibrationPlan, Records, calibrate, refit},
-    simulate::STYLE_TAGS,
 };
 
 use super::bank::SampleArgs;
@@ -25,12 +25,9 @@ use crate::{
 pub struct Calibrate {
     #[command(flatten)]
     sample: SampleArgs,
-    /// More games, which the model may have seen, for scales and speeds that the others lack; may be repeated
-    #[arg(long, value_name = "FILE")]
-    spare: Vec<PathBuf>,
-    /// Games from `lab seasons`, to weigh the styles of help by; may be repeated
-    #[arg(long, value_name = "FILE")]
-    helped: Vec<PathBuf>,
+    /// Take the engines' answers from this folder of `lab bank`, and only the games that it has
+    #[arg(long, value_name = "DIR", conflicts_with = "other_engine")]
+    bank: Option<PathBuf>,
     /// What help looks like, from `lab styles` [default: the built-in styles]
     #[arg(long, value_name = "FILE")]
     styles: Option<PathBuf>,
@@ -46,9 +43,6 @@ pub struct Calibrate {
     /// Keep this calibration's think times, stand-ins and underplay, in which no engine has a part
     #[arg(long, value_name = "FILE")]
     behaviour_from: Option<PathBuf>,
-    /// The calibration whose null picks the games to search deeply, and starts the fit [default: the built-in one]
-    #[arg(long, value_name = "FILE")]
-    start: Option<PathBuf>,
     /// Measure think times on these games instead; may be repeated
     #[arg(long, value_name = "FILE")]
     clocks: Vec<PathBuf>,
@@ -72,13 +66,8 @@ pub struct Recalibrate {
 
 impl Calibrate {
     pub fn guard(&self, input: &InputArgs, output: &Path) -> kempelen::Result<()> {
-        let games = self.spare.iter().chain(&self.helped).chain(&self.clocks);
-        let fitted = self
-            .styles
-            .iter()
-            .chain(&self.start)
-            .chain(&self.ratings_from)
-            .chain(&self.behaviour_from);
+        let games = self.sample.spare.iter().chain(&self.clocks);
+        let fitted = self.styles.iter().chain(&self.ratings_from).chain(&self.behaviour_from);
         let mut guard =
             input.guard(games.chain(fitted).chain(&self.other_engine).chain(self.analyst.paths()));
         self.likelihoods
@@ -100,13 +89,11 @@ impl Calibrate {
             .collect::<Result<_>>()?;
         let ratings_from = self.ratings_from.as_deref().map(load_calibration).transpose()?;
         let behaviour_from = self.behaviour_from.as_deref().map(load_calibration).transpose()?;
-        let own = self.start.as_deref().map(load_calibration).transpose()?;
-        let start = own.as_ref().unwrap_or(Calibration::built_in(engine.is_some())).screen();
-        let help = match &self.styles {
-            Some(path) => Styles::parse(&fs::read_to_string(path)?)
-                .with_context(|| format!("cannot use the styles {}", path.display()))?
-                .help(engine.is_some()),
-            None => Calibration::built_in(engine.is_some()).screen().help.clone(),
+        let bank = self.bank.as_deref().map(Bank::open).transpose()?;
+        let styles = match &self.styles {
+            Some(path) => Styles::parse(&fs::read_to_string(path)?, console)
+                .with_context(|| format!("cannot use the styles {}", path.display()))?,
+            None => Styles::built_in(),
         };
         let read = |files: &[PathBuf]| {
             (!files.is_empty())
@@ -115,23 +102,19 @@ impl Calibrate {
         };
         let (games, more) = (
             input.load(&self.sample.players.scope(), console)?,
-            [read(&self.spare)?, read(&self.helped)?, read(&self.clocks)?],
+            [read(&self.sample.spare)?, read(&self.clocks)?],
         );
         console.tell_notes(&games.notes);
         let players = games.players();
-        let [spare, mut helped, timed] =
+        let [spare, timed] =
             more.each_ref().map(|games| games.as_ref().map_or(Vec::new(), |games| games.players()));
-        helped.retain(|player| {
-            player.sides.iter().all(|&(game, side)| game.tag(STYLE_TAGS[side]).is_some())
-        });
         let plan = CalibrationPlan {
             players: &players,
             spare: &spare,
-            helped: &helped,
             with_clocks: if self.clocks.is_empty() { &players } else { &timed },
             size: self.sample.size(),
-            help: &help,
-            start: &start.hypotheses,
+            help: &styles.help(engine.is_some()),
+            bank: bank.as_ref(),
             other_engines: (&others, self.other_players.get()),
             ratings_from: ratings_from.as_ref(),
             behaviour_from: behaviour_from.as_ref(),
@@ -154,8 +137,7 @@ impl Recalibrate {
         let records =
             read().with_context(|| format!("cannot use {}", self.likelihoods.display()))?;
         let own = self.calibration.as_deref().map(load_calibration).transpose()?;
-        let base =
-            own.as_ref().unwrap_or_else(|| Calibration::built_in(records.honest[0].0.is_some()));
+        let base = own.as_ref().unwrap_or_else(|| Calibration::built_in(records.engine.is_some()));
         Ok(Calibration::new(base.ratings().clone(), Some(refit(base.screen(), &records, console)?))
             .to_json())
     }

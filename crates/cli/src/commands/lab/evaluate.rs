@@ -2,9 +2,12 @@ use std::{io::Write, num::NonZeroUsize, path::PathBuf};
 
 use anyhow::Result;
 use clap::Subcommand;
-use kempelen::{Analyst, FeatureTable, PlayerGames, output::write_whole};
+use kempelen::{
+    Analyst, Calibration, FeatureTable, PlayerGames, output::write_whole, screen::HORIZON,
+};
 use kempelen_lab::{
     bank::Bank,
+    calibrate::{SampleSize, draw_players},
     coach::coaching_figures,
     evaluate::{MoveFigures, ScreeningTrial, rating_figures, screening_figures},
     paper::contest,
@@ -47,6 +50,14 @@ pub enum Evaluate {
     },
     /// The evidence that a helped move leaves, for each size of search in a bank
     Budgets {
+        /// The folder that `lab bank` filled from these games
+        #[arg(long, value_name = "DIR")]
+        bank: PathBuf,
+        #[command(flatten)]
+        reading: ReadingArgs,
+    },
+    /// How much simulated help each of several statistics finds among the players of a bank
+    Race {
         /// The folder that `lab bank` filled from these games
         #[arg(long, value_name = "DIR")]
         bank: PathBuf,
@@ -105,6 +116,23 @@ impl Evaluate {
                 print(&reading, console, |analyst, players| {
                     let model = analyst.analyser().model;
                     Ok((bank.compare_budgets(model, players, console)?, Vec::new()))
+                })
+            }
+            Evaluate::Race { bank, reading } => {
+                let bank = Bank::open(&bank)?;
+                print(&reading, console, |analyst, players| {
+                    let all = SampleSize {
+                        players: usize::MAX,
+                        season: HORIZON,
+                        long_players: 0,
+                        games: HORIZON,
+                    };
+                    let players = draw_players(players, &[], all);
+                    let help = &Calibration::built_in(true).screen().help;
+                    Ok((
+                        bank.race((analyst.analyser().model, help), &players, console)?,
+                        Vec::new(),
+                    ))
                 })
             }
             Evaluate::Coaching { planted, pupils, reading } => {

@@ -7,9 +7,13 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
-use kempelen::output::{Guard, folder_of, write_whole};
+use kempelen::{
+    PlayerGames,
+    output::{Guard, folder_of, write_whole},
+};
 use kempelen_lab::{
-    Panel, Styles, Trainer, TrainingPlan,
+    Styles, Trainer, TrainingPlan,
+    bank::Bank,
     coach::fit_norms,
     index_openings,
     play::Ladder,
@@ -17,6 +21,7 @@ use kempelen_lab::{
 };
 
 use super::{
+    bank::SampleArgs,
     calibrate::{Calibrate, Recalibrate},
     coach::{PupilArgs, coach_of},
 };
@@ -62,18 +67,17 @@ pub enum Make {
         #[command(flatten)]
         options: Recalibrate,
     },
-    /// Fit what help and a weakened engine look like, by asking engines for advice in real positions
+    /// Fit what people, helpers and a weakened engine choose, in the real positions of a bank
     Styles {
         #[command(flatten)]
         input: InputArgs,
         #[command(flatten)]
         target: Target,
-        /// A second UCI engine, which takes turns with the first as the adviser
-        #[arg(long, value_name = "PATH")]
-        other_engine: PathBuf,
-        /// The most games to take of masters, of others over the board, and of online players
-        #[arg(long, value_name = "N", default_value = "200")]
-        most_games: NonZeroUsize,
+        /// The folder that `lab bank` filled from these games
+        #[arg(long, value_name = "DIR")]
+        bank: PathBuf,
+        #[command(flatten)]
+        sample: SampleArgs,
         #[command(flatten)]
         analyst: AnalystArgs,
     },
@@ -157,8 +161,8 @@ impl Make {
         match &self {
             Make::Openings { input, .. } => input.guard([]).file(&path),
             Make::Train { input, analyst, .. } => input.guard(analyst.paths()).file(&path),
-            Make::Styles { input, analyst, other_engine, .. } => {
-                input.guard(analyst.paths().chain([other_engine])).file(&path)
+            Make::Styles { input, analyst, sample, .. } => {
+                input.guard(analyst.paths().chain(&sample.spare)).file(&path)
             }
             Make::Calibrate { input, options, .. } => options.guard(input, &path),
             Make::Recalibrate { options, .. } => Guard::reading([&options.likelihoods]).file(&path),
@@ -187,13 +191,14 @@ impl Make {
             }
             Make::Calibrate { input, options, .. } => Ok(options.run(&input, console)?.into()),
             Make::Recalibrate { options, .. } => Ok(options.run(console)?.into()),
-            Make::Styles { input, other_engine, most_games, analyst, .. } => {
+            Make::Styles { input, bank, sample, analyst, .. } => {
                 analyst.threads.start()?;
-                let (model, engine) = (&analyst.model()?, &analyst.required_engine(console)?);
-                let panel = Panel { model, engine, other: &analyst.start(&other_engine, console)? };
-                Ok(Styles::fit(&input.games(console)?, most_games.get(), panel, console)?
-                    .to_json()
-                    .into())
+                let (model, engine) = (analyst.model()?, analyst.required_engine(console)?);
+                let bank = Bank::open(&bank)?;
+                let fit = |players: &[PlayerGames]| {
+                    Styles::fit((&model, &engine), (&bank, players), console)
+                };
+                Ok(sample.draw(&input, console, fit)?.to_json().into())
             }
             Make::Coach { pupils, reading, .. } => {
                 let (analyst, store, options) = reading.open(console)?;

@@ -1,7 +1,7 @@
 //! One player's part of a screen's page.
 
 use crate::{Agreement, GameEvidence, Level, Screening, event::Performance};
-use kempelen_engine::{EngineError, Limit};
+use kempelen_engine::EngineError;
 
 use super::{
     Chosen, PageBuilder, PlayerView,
@@ -28,9 +28,8 @@ impl PageBuilder<'_> {
         player: &Screening,
     ) -> Result<PlayerView, EngineError> {
         let rating = player.compared_with;
-        let limit = player.deep_search.map(|deep| Limit::Nodes(deep.nodes));
-        let viewpoint = Viewpoint { sides: &player.sides, rating, limit };
-        let moments = player.key_moves.iter().map(|key| self.moment(viewpoint, key.index, key.ply));
+        let viewpoint = Viewpoint { sides: &player.sides, rating, limit: None };
+        let moments = player.key_moves.iter().map(|key| self.key_moment(viewpoint, key));
         let moments: Vec<_> = moments.collect::<Result<_, _>>()?;
 
         let is_flagged = player.findings.level >= Level::Watch;
@@ -144,7 +143,8 @@ fn checks(player: &Screening) -> Vec<Block> {
     if player.findings.level < Level::Ordinary {
         return Vec::new();
     }
-    vec![Block::heading("The evidence"), Block::List(words::evidence(player))]
+    let lines = words::evidence(player).into_iter().chain(words::ruled_out(player));
+    vec![Block::heading("The evidence"), Block::List(lines.collect())]
 }
 
 fn running_plot(place: usize, player: &Screening, games: &[GameEvidence]) -> Block {
@@ -209,13 +209,8 @@ fn agreement(player: &Screening, rating: u16) -> Vec<Block> {
             [observed, expected].map(|figures| format!("{:.0}", figures.centipawn_loss));
         rows.push(vec!["Mean centipawn loss (CPL)".into(), own, usual]);
         blocks.push(Block::table(&["", ">This player", ">Usual"], rows));
-        let caution = if player.deep_search.is_some() {
-            "Each move's loss is capped at 300 centipawns."
-        } else {
-            "Do not compare them with other tools' figures; a case file or --effort deep gives ones that do compare."
-        };
-        let search = words::searched(player.deep_search);
-        blocks.push(Block::Aside(format!("These come from {search}. Usual is what a person rated {rating} shows in the same positions. {caution}")));
+        let search = or_blank(player.deep_search.map(words::searched));
+        blocks.push(Block::Aside(format!("These come from {search}. Usual is what a person rated {rating} shows in the same positions. Each move's loss is capped at 300 centipawns.")));
     }
     if !blocks.is_empty() {
         blocks.insert(0, Block::heading("Engine match, which has no part in the level"));

@@ -24,8 +24,8 @@ pub(super) fn sentences(player: &Screening) -> [String; 2] {
     };
     let how_many = match (p_value, extrapolated) {
         (0.5.., _) => "Most honest players show".into(),
-        (_, false) => format!("About {} honest players ever shows", rarity(p_value, false)),
-        (_, true) => format!("Fewer than {} honest players ever show", rarity(p_value, false)),
+        (_, false) => format!("About {} honest players shows", rarity(p_value, false)),
+        (_, true) => format!("Fewer than {} honest players show", rarity(p_value, false)),
     };
     let is_above = against_rating.is_some_and(|gap| gap.side == GapSide::Above);
     let meaning = match level {

@@ -14,12 +14,9 @@ use super::{
     block::{Cell, game_link},
     builder::PageBuilder,
 };
-use crate::{
-    analysis::Search,
-    report::{
-        casebook::round,
-        row::{count, or_blank},
-    },
+use crate::report::{
+    casebook::round,
+    row::{count, or_blank},
 };
 
 #[derive(Serialize)]
@@ -62,7 +59,7 @@ impl PageBuilder<'_> {
         if let Some(engine) = self.analyser.engine.filter(|_| !game.is_in_progress()) {
             let mut known = Vec::new();
             for &side in sides {
-                known.extend(self.analyser.analyse((game, side), Search::FirstPass)?.evaluations);
+                known.extend(self.analyser.first_pass((game, side))?.evaluations);
             }
             evaluations
                 .extend(crate::evaluations(engine, game, &known)?.into_iter().map(for_white));

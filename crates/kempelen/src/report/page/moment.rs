@@ -1,6 +1,6 @@
 //! One move that deserves a diagram.
 
-use crate::{Candidate, Moment};
+use crate::{Candidate, KeyMove, Moment};
 use kempelen_engine::{EngineError, Limit, Score};
 use kempelen_games::shakmaty::{CastlingMode, Color};
 use kempelen_model::Scale;
@@ -21,7 +21,7 @@ pub(super) struct MomentView {
     pub remark: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) struct MoveView {
     pub notation: String,
     uci: String,
@@ -39,6 +39,18 @@ pub(super) struct Viewpoint<'a> {
 }
 
 impl PageBuilder<'_> {
+    /// The engine's move is the one played, as the judge found it.
+    pub(super) fn key_moment(
+        &self,
+        viewpoint: Viewpoint,
+        key: &KeyMove,
+    ) -> Result<MomentView, EngineError> {
+        let view = self.moment(viewpoint, key.index, key.ply)?;
+        let mover = self.game(key.index).mover(key.ply - 1);
+        let found = key.found.map(|(score, depth)| worth(score, depth.into(), mover));
+        Ok(MomentView { engine: found.map(|words| (view.played.clone(), words)), ..view })
+    }
+
     /// `ply` counts from 1.
     pub(super) fn moment(
         &self,
@@ -63,12 +75,7 @@ impl PageBuilder<'_> {
             rating,
             played: played.into(),
             people: people.into_iter().map(MoveView::from).collect(),
-            engine: engine.map(|best| {
-                (
-                    best.choice.into(),
-                    format!("{} at depth {}", for_mover(best.score, mover), best.depth),
-                )
-            }),
+            engine: engine.map(|best| (best.choice.into(), worth(best.score, best.depth, mover))),
             remark: None,
         })
     }
@@ -85,9 +92,10 @@ impl From<Candidate> for MoveView {
     }
 }
 
-fn for_mover(score: Score, mover: Color) -> String {
-    match score {
+fn worth(score: Score, depth: usize, mover: Color) -> String {
+    let score = match score {
         Score::Centipawns(value) => format!("{:+.2} for {mover}", f32::from(value) / 100.0),
         Score::Mate(moves) => format!("{} mates in {}", mover ^ (moves <= 0), moves.unsigned_abs()),
-    }
+    };
+    format!("{score} at depth {depth}")
 }

@@ -26,11 +26,11 @@ pub(super) const GUIDE: [(&str, &str); 7] = [
     ),
     (
         "Score",
-        "How much better an engine's help or a program explains the games than a person alone does. Honest players mostly score below zero.",
+        "How much better an engine's help or a program explains the games than a person alone does. Honest players mostly score under 2.",
     ),
     (
         "Rarity",
-        "How many honest players of this rating and speed ever reach this score. It is not the chance that this player is honest.",
+        "How many honest players of this rating and speed reach this score in an event. It is not the chance that this player is honest.",
     ),
     (
         "Watch and review",
@@ -38,7 +38,7 @@ pub(super) const GUIDE: [(&str, &str); 7] = [
     ),
     (
         "Repeated screens",
-        "The rarity already allows for a look after every game, so screening after each round raises no more false alarms.",
+        "The rarity already allows for a look after each of twelve games, so screening after each round raises no more false alarms. Longer records raise some more.",
     ),
     (
         "Stated rating",

@@ -2,7 +2,7 @@ use serde::Serialize;
 
 use crate::{Level, Screening};
 
-/// How many would ever reach each level, on average, if all who have a level were honest.
+/// How many would reach each level in an event, on average, if all who have a level were honest.
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct ByChance {
     pub players: usize,

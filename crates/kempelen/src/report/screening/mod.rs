@@ -29,6 +29,7 @@ pub fn write_screening(
 
     if let [player] = players {
         history::say_events(&mut report, player)?;
+        words::ruled_out(player).iter().try_for_each(|sentence| report.say(sentence))?;
     }
     let mut lines = Vec::new();
     for player in players.iter().filter(|player| player.findings.level.is_flagged()) {
@@ -59,7 +60,7 @@ impl Row for Screening {
         "after_move_20/moves", "after_move_20/score", "after_move_20/p_value",
         "after_move_20/unlike_a_person/p_value", "after_move_20/against_rating/points",
         "provisional", "junior", "reasons", "not_measured", "deep_search/nodes",
-        "same_player_p_value", "underplay/p_value",
+        "same_player_p_value", "underplay/p_value", "help_at_most",
     ];
     const HEADINGS: &[&str] =
         &["Player", "Level", "Rarity", ">Score", ">Games", ">Moves", ">Stated", ">Estimate"];

@@ -69,6 +69,20 @@ pub(crate) fn evidence(player: &Screening) -> Vec<String> {
     lines
 }
 
+/// For a player who is not flagged.
+pub(crate) fn ruled_out(player: &Screening) -> Option<String> {
+    let share = player.help_at_most.filter(|_| !player.findings.level.is_flagged())?;
+    let unsearched =
+        if player.deep_search.is_none() { "Without an engine's search, these" } else { "These" };
+    let moves = format!("{unsearched} {} moves", player.findings.moves);
+    Some(match (100.0 * share).round() {
+        100.0.. => format!("{moves} rule out no amount of help."),
+        percent => {
+            format!("{moves} rule out help on more than {percent}% of them, with 95% confidence.")
+        }
+    })
+}
+
 pub(crate) fn even_times(ThinkTime { games, even_games, .. }: ThinkTime) -> Option<String> {
     let games = count(Some(games).filter(|&games| games > 0)?, "game");
     Some(format!(
@@ -86,8 +100,10 @@ pub(crate) fn remarks(player: &Screening) -> Vec<String> {
 
 pub(super) fn agreement(player: &Screening) -> Vec<String> {
     let mut lines = Vec::new();
-    if let (Some(own), Some(usual)) = (player.observed, player.expected) {
-        let (search, rating) = (searched(player.deep_search), player.compared_with);
+    if let (Some(own), Some(usual), Some(search)) =
+        (player.observed, player.expected, player.deep_search)
+    {
+        let (search, rating) = (searched(search), player.compared_with);
         lines.push(format!("By {search}:"));
         lines.push(format!(
             "  first choice {:.0}% and centipawn loss {:.0}, where {:.0}% and {:.0} are usual at {rating}.",
@@ -107,14 +123,8 @@ fn without_strongest_game(player: &Screening) -> Option<String> {
 }
 
 /// What a player's first-choice rate and centipawn loss rest on.
-pub(crate) fn searched(deep: Option<DeepSearch>) -> String {
-    deep.map_or("the shallow first pass".into(), |DeepSearch { nodes, games, moves, .. }| {
-        format!(
-            "a search of {} nodes, over {moves} moves in {}",
-            grouped(nodes),
-            count(games, "game")
-        )
-    })
+pub(crate) fn searched(DeepSearch { nodes, games, moves, .. }: DeepSearch) -> String {
+    format!("a search of {} nodes, over {moves} moves in {}", grouped(nodes), count(games, "game"))
 }
 
 pub(super) fn key_moves(player: &Screening) -> Vec<String> {
@@ -160,7 +170,7 @@ pub(super) fn legend(players: &[Screening]) -> [String; 2] {
     let scales =
         Vec::from_iter(players.iter().map(|player| player.scale.as_str()).collect::<BTreeSet<_>>());
     [
-        "Rarity is how many honest players ever score as high. It is evidence to weigh, not a verdict.".into(),
+        "Rarity is how many honest players score as high in an event. It is evidence, not a verdict.".into(),
         format!("Rating scale: {}.{marks}", scales.join("; ")),
     ]
 }

@@ -1,0 +1,296 @@
+//! A race of statistics: how much simulated help each finds when it flags 1 real player in 100.
+//!
+//! Helped records are real ones with an adviser's moves in place of some of the player's. Each player
+//! is scored by the half of the network that never saw them.
+
+use std::array;
+
+use anyhow::{Result, ensure};
+use kempelen::{
+    PlayerGames, Progress, Side,
+    analysis::{CountedPositions, Forecast, HelpModel, MoveProbabilities, judge::budget},
+    curve::{Curve, Strength},
+    screen::{
+        Allowances, Covariates, GameLikelihood, HORIZON, SHORTEST_RECORD, STYLES, Stated,
+        help_at_most,
+    },
+};
+use kempelen_model::Model;
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::index::sample};
+use rayon::prelude::*;
+
+use super::{
+    Advice, Bank, Searcher,
+    budgets::{GROUPS, group},
+    strength,
+};
+use crate::{evaluate::percent, markdown::table, styles::half_of};
+
+/// Each advised player gets each pattern of help so many times, on other moves.
+const DRAWS: usize = 5;
+const FALSE_ALARMS: f64 = 0.01;
+const PATTERNS: [&str; 7] =
+    ["always", "disguised", "half", "some-games", "fifth", "rescue", "hints"];
+/// The two plain statistics, each style alone, and the screen's mixture.
+const STATISTICS: usize = STYLES.len() + 3;
+
+/// One move, as the statistics read it.
+struct Scored {
+    probabilities: MoveProbabilities,
+    is_first_choice: bool,
+    loss: f64,
+    usual_loss: Curve,
+}
+
+/// The player's move, and any advice: the best, the second and the disguised move.
+type Turn = (Scored, Option<[Scored; 3]>);
+type Game<'a> = (Side<'a>, Vec<Turn>);
+
+/// One player's statistics: as played, rated 300 too low, and with each draw of each pattern.
+struct Entry {
+    group: usize,
+    honest: [f64; STATISTICS],
+    underrated: [f64; STATISTICS],
+    help_at_most: f32,
+    /// With whether the bound on the share of help holds.
+    helped: Vec<[([f64; STATISTICS], bool); PATTERNS.len()]>,
+}
+
+impl Bank {
+    /// Tables in Markdown, from those of the players' games that the bank has.
+    pub fn race(
+        &self,
+        (model, help): (&Model, &HelpModel),
+        players: &[PlayerGames],
+        progress: &dyn Progress,
+    ) -> Result<String> {
+        let engine = self.judges().first().copied().unwrap_or_default();
+        let players = self.judged_by(engine, players, SHORTEST_RECORD);
+        let halves = help.halves();
+        progress.begin("Racing", players.len() as u64);
+        let entries = players.par_iter().enumerate().with_max_len(1).map(|(place, player)| {
+            let models = (model, &halves[1 - half_of(player)]);
+            let games =
+                player.sides.iter().take(HORIZON).map(|&side| self.game(models, engine, side));
+            progress.advance(1);
+            Ok(Entry::of(&games.collect::<Result<Vec<_>>>()?, place as u64))
+        });
+        let entries = entries.collect::<Result<Vec<_>>>()?;
+        ensure!(
+            entries.iter().any(|own| !own.helped.is_empty()),
+            "no player has advice in seven games"
+        );
+        Ok([detection(&entries), bounds(&entries)].join("\n\n"))
+    }
+
+    fn game<'a>(
+        &self,
+        (model, help): (&Model, &HelpModel),
+        engine: &str,
+        side: Side<'a>,
+    ) -> Result<Game<'a>> {
+        let answers =
+            self.answers(&Searcher::judge(engine, budget(side)), side)?.unwrap_or_default();
+        let (counted, advice) = (CountedPositions::new(model, side), self.advice(side)?);
+        let turns =
+            counted.outcomes(Some((&answers, budget(side)))).into_iter().filter_map(|outcomes| {
+                let forecast = Forecast::new(help, &outcomes);
+                let scored = |m| {
+                    let outcome = outcomes.of(m)?;
+                    Some(Scored {
+                        probabilities: forecast.of(m)?,
+                        is_first_choice: outcome == 0,
+                        loss: outcomes.centipawn_loss(outcome).into(),
+                        usual_loss: forecast.usual_loss(),
+                    })
+                };
+                let advice =
+                    advice.as_ref().and_then(|all| Advice::of(all, &outcomes, strength(side)));
+                let advice = advice.and_then(|own| {
+                    Some([scored(own.best)?, scored(own.second)?, scored(own.disguised)?])
+                });
+                Some((scored(side.0.moves[outcomes.ply])?, advice))
+            });
+        Ok((side, turns.collect()))
+    }
+}
+
+impl Entry {
+    fn of(games: &[Game], seed: u64) -> Entry {
+        let own = Vec::from_iter(
+            games.iter().map(|(side, turns)| (*side, turns.iter().map(|turn| &turn.0).collect())),
+        );
+        let advised = games
+            .iter()
+            .filter(|(_, turns)| turns.is_empty() || turns.iter().any(|turn| turn.1.is_some()));
+        let (advised, rng) = (&Vec::from_iter(advised), &mut StdRng::seed_from_u64(seed));
+        let draws = if advised.len() >= SHORTEST_RECORD { DRAWS } else { 0 };
+        let draw = |_| {
+            PATTERNS.map(|pattern| {
+                let games = helped(advised, pattern, rng);
+                let turns = advised
+                    .iter()
+                    .flat_map(|game| &game.1)
+                    .zip(games.iter().flat_map(|game| &game.1));
+                let is_helped =
+                    Vec::from_iter(turns.map(|(turn, &played)| !std::ptr::eq(&turn.0, played)));
+                let share =
+                    is_helped.iter().filter(|&&is| is).count() as f32 / is_helped.len() as f32;
+                (statistics(&games, 0.0), bound(&games) >= share)
+            })
+        };
+        Entry {
+            group: group(games[0].0),
+            honest: statistics(&own, 0.0),
+            underrated: statistics(&own, -300.0),
+            help_at_most: bound(&own),
+            helped: (0..draws).map(draw).collect(),
+        }
+    }
+}
+
+/// `hints` is one run of 6 to 18 in half the games, of which three in four are the adviser's choice.
+fn helped<'a>(
+    games: &[&'a Game<'a>],
+    pattern: &str,
+    rng: &mut StdRng,
+) -> Vec<(Side<'a>, Vec<&'a Scored>)> {
+    let share = if pattern == "hints" { 0.5 } else { 0.3 };
+    let picked = sample(rng, games.len(), (share * games.len() as f64).round() as usize).into_vec();
+    let each = games.iter().enumerate().map(|(number, (side, turns))| {
+        let (start, mut rescues) =
+            (rng.random_range(0..turns.len().saturating_sub(6).clamp(1, 16)), 0);
+        let (run, is_picked) = (start..start + rng.random_range(6..=18), picked.contains(&number));
+        let moves = turns.iter().enumerate().map(|(place, (own, advice))| {
+            let Some([best, second, disguised]) = advice else { return own };
+            match pattern {
+                "always" => best,
+                "disguised" => disguised,
+                "half" if rng.random_bool(0.5) => best,
+                "some-games" if is_picked => best,
+                "fifth" if rng.random_bool(0.2) => best,
+                "rescue" if own.probabilities.is_blunder && rescues < 3 => {
+                    rescues += 1;
+                    best
+                }
+                "hints" if is_picked && run.contains(&place) => {
+                    if rng.random_bool(0.75) {
+                        best
+                    } else {
+                        second
+                    }
+                }
+                _ => own,
+            }
+        });
+        (*side, moves.collect())
+    });
+    each.collect()
+}
+
+fn bound(games: &[(Side, Vec<&Scored>)]) -> f32 {
+    let moves = games.iter().map(|(_, moves)| moves.iter().map(|m| &m.probabilities).collect());
+    help_at_most(&Vec::from_iter(moves), Allowances::default())
+}
+
+/// With so many points added to every rating.
+fn statistics(games: &[(Side, Vec<&Scored>)], error: f64) -> [f64; STATISTICS] {
+    let rating = |side| strength(side) + error;
+    let moves = || games.iter().flat_map(|(side, moves)| moves.iter().map(|m| (m, rating(*side))));
+    let loss_ratio = moves().map(|(m, own)| m.usual_loss.at(own)).sum::<f64>()
+        / moves().map(|(m, _)| m.loss).sum::<f64>();
+    let runs = games.iter().map(|(side, moves)| plain_runs(moves, rating(*side))).sum();
+    let likelihoods = Vec::from_iter(games.iter().map(|(side, moves)| {
+        let covariates = Covariates::of(side.0, Stated::Established(rating(*side)));
+        GameLikelihood::of(
+            &Vec::from_iter(moves.iter().map(|m| &m.probabilities)),
+            None,
+            covariates,
+        )
+    }));
+    let test = Allowances::default().test(&likelihoods);
+    let all = [&[loss_ratio, runs][..], &test.styles(), &test.parts()[..1]].concat();
+    array::from_fn(|n| all[n])
+}
+
+/// One game's log Bayes factor by a model of runs in which nothing is fitted.
+fn plain_runs(moves: &[&Scored], strength: Strength) -> f64 {
+    let [alone, helped] = moves.iter().fold([1.0, 0.0], |[alone, helped], m| {
+        let share = m.probabilities.unaided().at(strength);
+        let ratio = match m.loss {
+            _ if m.is_first_choice => 0.6 / share.max(0.01),
+            ..30.0 => 0.35 / share.max(0.25),
+            ..70.0 => 0.4,
+            _ => 0.08,
+        };
+        [0.95 * alone + 0.1 * helped, (0.05 * alone + 0.9 * helped) * ratio]
+    });
+    (alone + helped).midpoint(1.0).ln()
+}
+
+fn detection(entries: &[Entry]) -> String {
+    // Over the board and online each have their own threshold.
+    let thresholds = [false, true].map(|online| {
+        array::from_fn::<_, STATISTICS, _>(|statistic| {
+            let own = entries.iter().filter(|own| (own.group == 0) == online);
+            let mut scores = Vec::from_iter(own.map(|own| own.honest[statistic]));
+            scores.sort_by(|a, b| b.total_cmp(a));
+            scores.get((FALSE_ALARMS * scores.len() as f64) as usize).copied().unwrap_or_default()
+        })
+    });
+    let row = |name: &str, statistic: usize, group: Option<usize>| {
+        let own = || entries.iter().filter(|own| group.is_none_or(|group| own.group == group));
+        let found = |scores: &dyn Fn(&Entry) -> Vec<f64>| {
+            let all = Vec::from_iter(own().flat_map(|own| {
+                let threshold = thresholds[usize::from(own.group == 0)][statistic];
+                scores(own).into_iter().map(move |score| score > threshold)
+            }));
+            percent(all.iter().filter(|&&is| is).count() as f64 / all.len().max(1) as f64)
+        };
+        let counts =
+            format!("{} and {}", own().count(), own().filter(|own| !own.helped.is_empty()).count());
+        let patterns = (0..PATTERNS.len()).map(|pattern| {
+            found(&|own| own.helped.iter().map(|draw| draw[pattern].0[statistic]).collect())
+        });
+        [name.into(), counts, found(&|own| vec![own.underrated[statistic]])]
+            .into_iter()
+            .chain(patterns)
+            .collect()
+    };
+    let headings =
+        |first| [&[first, "real and advised players", "rated 300 too low"][..], &PATTERNS].concat();
+    let styles = STYLES.map(|style| format!("only {}", style.name));
+    let names = ["the loss ratio", "runs, with nothing fitted"]
+        .into_iter()
+        .chain(styles.iter().map(String::as_str));
+    let all = names
+        .chain(["the screen's mixture"])
+        .enumerate()
+        .map(|(statistic, name)| row(name, statistic, None));
+    let groups =
+        GROUPS.into_iter().enumerate().map(|(group, name)| row(name, STATISTICS - 1, Some(group)));
+    format!(
+        "{}\n\n{}",
+        table(&headings("statistic"), all),
+        table(&headings("the mixture, by group"), groups)
+    )
+}
+
+/// The median of `help_at_most` among real players, and how often it holds for helped ones.
+fn bounds(entries: &[Entry]) -> String {
+    let rows = GROUPS.into_iter().enumerate().filter_map(|(group, name)| {
+        let own = || entries.iter().filter(|own| own.group == group);
+        let mut bounds = Vec::from_iter(own().map(|own| own.help_at_most));
+        bounds.sort_by(f32::total_cmp);
+        let draws = Vec::from_iter(own().flat_map(|own| &own.helped));
+        let holds = (0..PATTERNS.len()).map(|pattern| {
+            percent(
+                draws.iter().filter(|draw| draw[pattern].1).count() as f64
+                    / draws.len().max(1) as f64,
+            )
+        });
+        let median = bounds.get(bounds.len() / 2)?.to_string();
+        Some([name.into(), median].into_iter().chain(holds).collect())
+    });
+    table(&[&["the bound, by group", "median for real players"][..], &PATTERNS].concat(), rows)
+}
