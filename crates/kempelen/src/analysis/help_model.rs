@@ -1,6 +1,6 @@
 //! Who chooses what: a person of each strength, each kind of helper, and a weakened engine.
 
-use std::{array, sync::OnceLock};
+use std::sync::OnceLock;
 
 use kempelen_model::{
     Policy, Strength,
@@ -9,7 +9,7 @@ use kempelen_model::{
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::outcomes::FEATURES;
+use super::outcomes::{FEATURES, PEOPLE};
 
 /// The hidden units of each of a network's two halves.
 pub const HALF: usize = 32;
@@ -155,8 +155,7 @@ impl HelpModel {
 
 /// A row for each legal move, from a policy without an engine.
 pub fn move_features(policy: &Policy) -> Matrix {
-    let [weak, usual, strong] =
-        array::from_fn(|n| policy.probabilities(Strength(1200.0 + 700.0 * n as f64)));
+    let [weak, usual, strong] = PEOPLE.map(|own| policy.probabilities(Strength(own)));
     let row = |(place, &engine): (usize, &f32)| {
         let [e, h] = [engine, usual[place]].map(|share| share.ln().max(-9.0) / 2.0);
         let rise = (strong[place] / weak[place]).ln().clamp(-6.0, 6.0) / 2.0;

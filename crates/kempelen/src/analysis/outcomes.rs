@@ -21,7 +21,7 @@ const BLUNDER: f32 = 0.15;
 /// One move adds no more centipawns to a mean loss, or a single blunder would decide it.
 const GREATEST_LOSS: i16 = 300;
 /// People's probabilities are read at these strengths.
-const PEOPLE: [f64; 3] = [1200.0, 1900.0, 2600.0];
+pub(super) const PEOPLE: [f64; 3] = [1200.0, 1900.0, 2600.0];
 
 const OF_AN_OUTCOME: usize = LINES + CLASSES.len() + 12;
 const OF_A_POSITION: usize = 17;

@@ -51,10 +51,8 @@ pub struct KeyGame {
 /// The most telling first.
 pub(super) fn key_games(games: &[CountedGame], score: f64, allowances: Allowances) -> Vec<KeyGame> {
     // Leaving a game out takes a whole new test, so only those that score most alone are tried.
-    let alone =
-        Vec::from_iter(games.iter().map(|game| allowances.test([&game.likelihood]).score()));
     let mut places = Vec::from_iter((0..games.len()).filter(|_| score > 0.0));
-    places.sort_by(|&a, &b| alone[b].total_cmp(&alone[a]));
+    places.sort_by(|&a, &b| games[b].score.total_cmp(&games[a].score));
     let without = |place: usize| {
         let others = games[..place].iter().chain(&games[place + 1..]);
         let score_without = allowances.test(others.map(|game| &game.likelihood)).score() as f32;
@@ -71,15 +69,11 @@ pub(super) fn key_games(games: &[CountedGame], score: f64, allowances: Allowance
 }
 
 /// By how much likelier each is for an engine than for a person of `strength`, and by its game's score.
-pub(super) fn key_moves(
-    games: &[CountedGame],
-    strength: Strength,
-    allowances: Allowances,
-) -> Vec<KeyMove> {
+pub(super) fn key_moves(games: &[CountedGame], strength: Strength) -> Vec<KeyMove> {
     let is_key = |m: &&MoveAnalysis| m.rank == Some(0) && m.policy.at(strength) < FEW_PEOPLE;
     let mut weighed = Vec::new();
     for game in games {
-        let weight = logistic(allowances.test([&game.likelihood]).score());
+        let weight = logistic(game.score);
         for m in game.analysis.moves.iter().filter(is_key) {
             let engine = m
                 .probabilities

@@ -91,7 +91,7 @@ impl History {
                 index: game.side.0.index,
                 opponent: opponent(game.side),
                 moves: game.likelihood.moves,
-                score: allowances.test([&game.likelihood]).score() as f32,
+                score: game.score as f32,
                 running_score: test.score() as f32,
                 running_p_value: (test.moves() >= FEWEST_MOVES)
                     .then(|| peers.p_value(test.score())),

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{
+    calibration::ScreenCalibration,
     clock::ClockModel,
     covariates::{Covariates, Stated},
     likelihood::GameLikelihood,
@@ -15,15 +16,18 @@ pub(super) struct CountedGame<'a> {
     /// Without the moves that the options or the player's earlier games set aside.
     pub analysis: GameAnalysis,
     pub likelihood: GameLikelihood,
+    /// Of this game alone.
+    pub score: f64,
 }
 
 /// Takes each side with its analysis, the earliest first.
 pub(super) fn count<'a>(
     games: impl Iterator<Item = (Side<'a>, GameAnalysis)>,
     options: &ScreenOptions,
-    (transform, clock): (ScaleTransform, Option<&ClockModel>),
+    transform: ScaleTransform,
+    calibration: &ScreenCalibration,
 ) -> Vec<CountedGame<'a>> {
-    let mut seen = HashSet::new();
+    let (mut seen, clock) = (HashSet::new(), calibration.behaviour.clock.as_ref());
     let count = |(side @ (game, _), mut analysis): (Side<'a>, GameAnalysis)| {
         let is_prepared = |ply| analysis.moves.iter().any(|m| m.ply == ply && !options.counts(m));
         analysis
@@ -33,7 +37,8 @@ pub(super) fn count<'a>(
         analysis.moves.retain(|m| options.counts(m) && seen.insert(m.position));
         let covariates = Covariates::of(game, stated(side, transform));
         let likelihood = likelihood_from(0, (side, &analysis), covariates, clock);
-        CountedGame { side, analysis, likelihood }
+        let score = calibration.allowances.test([&likelihood]).score();
+        CountedGame { side, analysis, likelihood, score }
     };
     games.map(count).collect()
 }

@@ -117,7 +117,7 @@ impl<'a> Screener<'a> {
             observed,
             expected,
             key_moves: if findings.score.is_some() && is_of_engine {
-                explain::key_moves(&games, strength, self.calibration.allowances)
+                explain::key_moves(&games, strength)
             } else {
                 Vec::new()
             },
@@ -140,7 +140,7 @@ impl<'a> Screener<'a> {
         let (calibration, rater) = (self.calibration, self.ratings.rater(player.scale));
         let (allowances, clock) = (calibration.allowances, calibration.behaviour.clock.as_ref());
         let sides = player.sides.iter().copied().zip(analyses);
-        let games = record::count(sides, self.options, (rater.transform, clock));
+        let games = record::count(sides, self.options, rater.transform, calibration);
         let (estimate, stated) = (
             rater.estimate_of_player(&games.iter().map(|game| &game.analysis.likelihoods).sum()),
             player.stated(rater.transform),
@@ -162,15 +162,16 @@ impl<'a> Screener<'a> {
         if findings.level == Level::Review && key_games.first().is_some_and(rests_on_one) {
             findings.set_p_value(Level::REVIEW, false);
         }
-        let later =
-            Vec::from_iter(games.iter().map(|CountedGame { side, analysis, likelihood }| {
+        let later = Vec::from_iter(games.iter().map(
+            |CountedGame { side, analysis, likelihood, .. }| {
                 record::likelihood_from(
                     AFTER_OPENING,
                     (*side, analysis),
                     likelihood.covariates,
                     clock,
                 )
-            }));
+            },
+        ));
         let mut after_opening =
             reference.findings(&Vec::from_iter(&later), allowances.test(&later).score());
 
