@@ -22,6 +22,7 @@ const VIEWS = {
   games: (parts) => () => gamesView(parts),
   game: gameView,
   history: () => historyView,
+  cases: casesView,
   case: (parts) => documentView("case", parts),
   rating: (parts) => documentView("rating", parts),
   coaching: (parts) => documentView("coaching", parts),
@@ -41,6 +42,7 @@ function tabs(current) {
     hasGames && ["Players", ["players"], ["players", "player"]],
     hasGames && ["Games", ["games"], ["games", "game"]],
     hasGames && !unscreened && ["Complaint", documentAddress("case"), ["case"]],
+    ((hasGames && !unscreened) || EVENT.cases.length > 0) && ["Cases", ["cases"], ["cases"]],
     hasGames && ["Rating and coaching", documentAddress("rating", "coaching"), ["rating", "coaching"]],
     EVENT.log.length > 0 && ["History", ["history"], ["history"]],
   ];
@@ -80,7 +82,7 @@ async function show({ isUnasked } = {}) {
     [HOME, STATUS, EVENT] = [home, status, event];
     if (EVENT) {
       const first = EVENT.settings.unscreened ? "players" : "sheet";
-      kind = !EVENT.games.length && wanted !== "history" ? "add" : Object.hasOwn(VIEWS, wanted ?? "") ? wanted : first;
+      kind = !EVENT.games.length && !["history", "cases"].includes(wanted) ? "add" : Object.hasOwn(VIEWS, wanted ?? "") ? wanted : first;
       [shown.revision, shown.document] = [EVENT.revision, documentState()];
       // A form keeps what the user has filled in, and only what is around it changes.
       draw = isUnasked && view.isForm && kind === shown.kind ? null : await VIEWS[kind](rest);

@@ -86,7 +86,7 @@ function eraseDialog(player) {
     return [words.join(" "), eventAddress(["players"])];
   };
   dialog(`Erase ${player.name}`, [
-    html("p", {}, "Their name, ID, ratings and evidence are removed from this event. Their opponents keep the games."),
+    html("p", {}, "Their name, ID, ratings, evidence and cases are removed from this event. Their opponents keep the games."),
     html("p", {}, "The name also goes from the entry list, from downloads and from the files in a folder that was followed. Files that wait to be added are discarded."),
     html("p", {}, html("b", {}, "This cannot be undone.")),
   ], "Erase for good", () => correct({ erase: { player: player.handle } }, after, { isFinal: true }));
@@ -124,6 +124,7 @@ async function replaceDialog(number) {
 const playerButtons = (player) =>
   buttons(
     !EVENT.settings.unscreened && linkButton("Case file", eventAddress(["case", "player", player.key])),
+    !EVENT.settings.unscreened && caseButtons(player),
     linkButton("Rating", eventAddress(["rating", "player", player.key])),
     linkButton("Coaching", eventAddress(["coaching", "player", player.key])),
     html("span", { class: "gap" }),

@@ -18,12 +18,13 @@ function historyView() {
   function control(entry) {
     if (!entry.in_force) return html("span", { class: "aside" }, "taken back");
     if (entry.kind === "erasure") return html("span", { class: "aside" }, "for good");
+    if (entry.kind === "join") return EVENT.latest_entries[0]?.id === entry.id && undoAction(EVENT.latest_entries);
     const [verb, work] = entry.kind === "withdrawal" ? ["Undo", () => undo([entry])] : ["Withdraw", () => withdraw(entry)];
     return button(verb, work, { class: "no-print", "aria-label": `${verb} ${entry.text}` });
   }
   const row = (entry) => [
     number(entry.id),
-    { text: entry.time && new Date(entry.time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }) },
+    { text: entry.time && timeText(entry.time) },
     { content: html(entry.in_force ? "span" : "s", {}, entry.text.replace(/^the (.)/, (_, first) => first.toUpperCase())) },
     { content: control(entry) },
   ];

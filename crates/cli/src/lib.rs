@@ -18,8 +18,8 @@ use kempelen::ErrorKind;
 
 use crate::{
     commands::{
-        app, calibrate, casebook, coach, compare, evidence, features, fetch, games, lab, policy,
-        predict, rate, screen, uci,
+        app, calibrate, case, casebook, coach, compare, evidence, features, fetch, games, lab,
+        policy, predict, rate, screen, uci,
     },
     console::Console,
 };
@@ -55,10 +55,13 @@ enum Command {
     Rate(rate::Rate),
     /// Tell a player what their mistakes come down to and what to work on, with drills
     Coach(coach::Coach),
-    /// Test whether two names are one person, by their openings, style, pace and strength
+    /// Test whether two names are one person, or find who plays most like one
     Compare(compare::Compare),
     /// Download finished games from Lichess or Chess.com
     Fetch(fetch::Fetch),
+    /// Take a flag to a decision: freeze the finding, test later games, and keep the record
+    #[command(subcommand)]
+    Case(case::Action),
     /// List and correct what a casebook holds
     #[command(subcommand)]
     Casebook(casebook::Action),
@@ -134,6 +137,7 @@ impl Cli {
             Command::Coach(command) => command.run(console),
             Command::Compare(command) => command.run(console),
             Command::Fetch(command) => command.run(console),
+            Command::Case(command) => command.run(console),
             Command::Casebook(command) => command.run(console),
             Command::Completions { shell } => complete(shell, console),
             Command::Evidence(command) => command.run(console),

@@ -2,10 +2,12 @@
 
 use shakmaty::Color;
 
-use crate::{Game, Platform, pace::control_tag, player::side_tag, tags::Tags, timing::Timing};
+use crate::{
+    Game, Platform, address::IDS, pace::control_tag, player::side_tag, tags::Tags, timing::Timing,
+};
 
 /// Tags that lead to the game's page on a site.
-const TRACES: [&str; 5] = ["Site", "Link", "GameURL", "UTCDate", "UTCTime"];
+const TRACES: [&str; 6] = ["Site", "Link", "GameURL", "LichessURL", "UTCDate", "UTCTime"];
 
 /// Other values are free text, and often name the winner.
 const TERMINATIONS: [&str; 5] =
@@ -51,7 +53,7 @@ impl Game {
     pub fn strip(&mut self, subject: Color) {
         self.keeping_kinds(|game| {
             let mut tags = game.essential_tags(&Color::ALL);
-            for name in TRACES {
+            for name in TRACES.into_iter().chain(IDS) {
                 tags.set(&[name], game.tags.known(name).filter(|text| is_trace(name, text)));
             }
             game.players[!subject].junior = false;
@@ -104,7 +106,7 @@ fn is_trace(name: &str, text: &str) -> bool {
     if name.starts_with("UTC") {
         !text.contains(char::is_alphabetic)
     } else {
-        text.contains('.') && !text.contains(' ')
+        (text.contains('.') || IDS.contains(&name)) && !text.contains(' ')
     }
 }
 

@@ -19,6 +19,7 @@
 #![doc = include_str!("../FORMS.md")]
 
 // Text moves one way: input -> unpack -> window -> lexer -> record -> replay -> interpret.
+mod address;
 mod alphabet;
 mod appearance;
 mod clock;
@@ -76,6 +77,7 @@ mod word;
 mod words;
 mod write;
 
+pub use address::GameAddress;
 pub use appearance::Appearance;
 pub use date::Date;
 pub use encoding::Encoding;

@@ -88,7 +88,7 @@ fn is_address(text: &str) -> bool {
     !text.contains(' ') && (text.contains("://") || host.rsplit_once('.').is_some_and(is_domain))
 }
 
-fn leads_to_game(address: &str) -> bool {
+pub(crate) fn leads_to_game(address: &str) -> bool {
     let after_scheme = address.split_once("://").map_or(address, |(_, rest)| rest);
     let Some((host, path)) = after_scheme.split_once('/') else { return false };
     let parts = Vec::from_iter(path.split(['/', '?', '=', '&', '#']).filter(|it| !it.is_empty()));

@@ -11,6 +11,7 @@ const BLOCKS = {
   plot,
   ruler,
   drills,
+  break: () => html("div", { class: "new-page" }),
   unprinted: (own, player) => html("div", { class: "no-print" }, blocks(own, player)),
   moves: (_, player) =>
     html("div", { class: "only-print" }, html("h2", {}, "The games"), isFlagged(player) && BLOCKS.aside("★ marks a key move."),

@@ -24,6 +24,8 @@ const html = (tag, attributes = {}, ...children) =>
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+const siteLink = (url) => html("a", { href: url, target: "_blank", rel: "noreferrer" }, url);
+
 // Each level has a shape of its own, so that colour is never the only sign.
 const SHAPES = {
   "too-few-moves": "M-4 -1H4V1H-4Z",

@@ -6,7 +6,8 @@ const clockText = (seconds) =>
     : `${Math.floor(seconds / 3600)}:${clockText(seconds % 3600).padStart(5, "0")}`;
 
 // Lines over the plies of a game, with a cursor. Each series is a class and its points.
-function timeline({ title, plies, heights, ticks, series, marks, go }) {
+// Each column is a ply, a height and whether it is marked.
+function timeline({ title, plies, heights, ticks, series = [], columns = [], marks, go }) {
   const [width, height, left] = [440, 130, 50];
   const [x, y] = [scale([0, Math.max(plies, 1)], [left, width - 8]), scale(heights, [height - 8, 24])];
   const cursor = line(0, 20, 0, height - 4, "cursor");
@@ -18,22 +19,38 @@ function timeline({ title, plies, heights, ticks, series, marks, go }) {
     label(0, 12, title, "start", { class: "axis" }),
     ticks.map(([at, text]) => [line(left, y(at), width - 8, y(at), "grid"), label(left - 6, y(at) + 4, text, "end")]),
     series.map(([kind, points]) => curve(points.map(([ply, value]) => [x(ply), y(value)]), kind)),
+    columns.map(([ply, value, isMarked]) => line(x(ply), y(0), x(ply), y(value), isMarked ? "column marked" : "column")),
     marks.map((ply) => label(x(ply), height, "★", "middle", { class: "star" })), cursor);
   return { element, show: (ply) => cursor.setAttribute("transform", `translate(${x(ply)})`) };
 }
 
 // Scores are for the side that is shown.
-function timelines(game, forWhite, shared) {
+function timelines(game, forWhite, evidence, shared) {
   const pawns = game.evaluations.map(([ply, centipawns]) => [ply, Math.max(-6, Math.min(6, centipawns / (forWhite ? 100 : -100)))]);
   const clocks = game.clocks.map((seconds, place) => [place + 1, seconds]).filter(([, seconds]) => seconds != null);
   const most = Math.max(1, extent(clocks.map(([, seconds]) => seconds))[1]);
   const clockOf = (side) => clocks.filter(([ply]) => (game.offset + ply - 1) % 2 === side);
+  const times = game.seconds.map((seconds, place) => [place + 1, seconds]).filter(([ply, seconds]) => seconds != null && (game.offset + ply) % 2 === Number(forWhite));
+  const longest = Math.max(1, extent(times.map(([, seconds]) => seconds))[1]);
+  const inRun = new Set(evidence.filter(([, , isIn]) => isIn).map(([ply]) => ply));
   return [
     pawns.length > 0 && {
       title: `Pawns for ${forWhite ? "White" : "Black"}, at depth 8`,
       heights: [-6, 6],
       ticks: [[-5, "−5"], [0, "0"], [5, "+5"]],
       series: [["curve", pawns]],
+    },
+    evidence.length > 0 && {
+      title: `Whose move each is more like${inRun.size ? "; a run is drawn thick" : ""}`,
+      heights: [-3, 3],
+      ticks: [[-2, "person"], [0, ""], [2, "engine"]],
+      columns: evidence.map(([ply, own, isIn]) => [ply, Math.max(-3, Math.min(3, own / 100)), isIn]),
+    },
+    times.length > 0 && {
+      title: `Time for each of ${forWhite ? "White" : "Black"}'s moves`,
+      heights: [0, longest],
+      ticks: [0, longest].map((seconds) => [seconds, clockText(seconds)]),
+      columns: times.map(([ply, seconds]) => [ply, seconds, inRun.has(ply)]),
     },
     clocks.length > 0 && {
       title: "Time left: White solid, Black dashed",
@@ -53,7 +70,7 @@ function gamePage(player, index, firstPly, extra) {
   let [ply, fromWhite] = [0, playsWhite(player, index) !== Boolean(place.flipped)];
 
   const [stage, note] = [html("div"), html("div", { class: "note", "aria-live": "polite" })];
-  const curves = timelines(game, playsWhite(player, index), { plies: uci.length, marks, go });
+  const curves = timelines(game, playsWhite(player, index), DATA.players[player]?.evidence[index] ?? [], { plies: uci.length, marks, go });
   const moves = san.map((_, at) =>
     html("button", { tabindex: -1, click: () => go(at + 1) }, numbered(game, san, at), moments.has(at + 1) && "★"));
   const list = html("div", { class: "moves" }, moves, html("b", {}, game.result));
@@ -87,7 +104,7 @@ function gamePage(player, index, firstPly, extra) {
   go(firstPly);
   const elements = [
     html("h1", {}, html("bdi", {}, game.names[0]), " – ", html("bdi", {}, game.names[1])),
-    html("p", { class: "aside" }, game.about),
+    html("p", { class: "aside" }, game.about, game.url ? [" · ", siteLink(game.url)] : game.game_id && ` · ID ${game.game_id}`),
     html("div", { class: "game" },
       html("div", { class: "stage" }, stage,
         html("p", { class: "controls no-print" }, actions.map(([, name, click]) => html("button", { click }, name))),

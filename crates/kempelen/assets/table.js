@@ -13,8 +13,9 @@ const NO_NAME = /^(w?[gifc]m|dr|fide|lichess|chesscom)$/;
 const NARROW = 3;
 
 // A program that makes its own tables may give a cell an `href` with `terms` to search, or `content`.
-function cellContent({ text, link, href, content, level, bar }) {
+function cellContent({ text, link, href, url, content, level, bar }) {
   if (content) return content;
+  if (url) return siteLink(url);
   if (level) return badge(level);
   if (link || href) return html("a", { href: href ?? address(link) }, text);
   if (bar == null) return text;

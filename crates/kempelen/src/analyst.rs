@@ -9,6 +9,7 @@ use crate::{
     analysis::{Analyser, AnalysisCache},
     builder::{AnalystBuilder, load_calibration, load_model},
     calibration::Calibration,
+    case::Case,
     coach::{Coach, Coaching},
     error::{Error, Result},
     features::{self, FeatureRow, FeatureTable},
@@ -21,7 +22,7 @@ use crate::{
     provenance::{Chosen, Provenance},
     rating::{self, OwnPool, PlayerRating, Rater},
     results::{MoveResults, PoolFit, Results},
-    screen::{self, Comparison, Effort, ScreenOptions, Screening, Unmeasured},
+    screen::{Comparer, Comparison, Effort, ScreenOptions, Screening, Unmeasured},
     store::{Cohort, Purpose, Scope, Store},
     text::command_line,
     triage::{FEWEST_FOR_A_SHARE, Triage, withhold_if_many_are_flagged},
@@ -83,10 +84,22 @@ impl Analyst {
 
     /// Screens each player on their own games alone. The smallest p-value comes first.
     pub fn screen(&self, store: &Store, options: &Options) -> Result<Results<Screening>> {
+        self.screen_for(store, options, None)
+    }
+
+    /// A `case` takes the place of its player's latest.
+    pub(crate) fn screen_for(
+        &self,
+        store: &Store,
+        options: &Options,
+        case: Option<&Case>,
+    ) -> Result<Results<Screening>> {
         let mut screen = options.screen.clone();
-        screen.history |= store.is_casebook() || options.page.is_some();
+        screen.moves |= options.page.is_some();
+        screen.history |= store.is_casebook() || screen.moves;
         self.check_triage(&screen)?;
-        let cohort = self.select(store, options, Purpose::Screen)?;
+        let mut cohort = self.select(store, options, Purpose::Screen)?;
+        cohort.cases.extend(case.cloned());
         let analyses = store.analyses();
         let triage =
             Triage::new(self.analyser_with(analyses.as_cache()), &self.calibration, &screen);
@@ -102,9 +115,13 @@ impl Analyst {
                 notes.extend(player.notes());
                 notes.extend(triage.calibration().ratings().notes(&used, player));
             }
-            let screened = screen_each(&triage, players);
+            let screened = screen_each(&triage, players, &cohort.cases);
             analyses.flush().and(screened)
         })?;
+        if !cohort.filters.is_empty() {
+            // A choice among the later games would make their test unfair.
+            players.iter_mut().flat_map(|own| &mut own.case).for_each(|own| own.follow_up = None);
+        }
 
         notes.extend(triage.note(&players));
         if options.chosen == Some(Chosen::Picked) {
@@ -117,6 +134,9 @@ impl Analyst {
         {
             players[0].withhold(&Unmeasured::Field);
             notes.add(note);
+        }
+        if store.is_casebook() {
+            notes.extend(store.recall_flags(&players, cohort.filters.is_empty())?);
         }
         players.sort_unstable_by(Screening::rank);
         let mut provenance =
@@ -143,7 +163,7 @@ impl Analyst {
             &options.screen,
         );
         let mut sample = self.in_batches(store, &field, |players| {
-            let screened = screen_each(&triage, players);
+            let screened = screen_each(&triage, players, &[]);
             analyses.flush().and(screened)
         })?;
         Ok(withhold_if_many_are_flagged(&mut sample))
@@ -158,7 +178,7 @@ impl Analyst {
         self.check_triage(options)?;
         self.progress.begin("Analysing", players.iter().map(PlayerGames::moves).sum());
         let triage = Triage::new(self.analyser(), &self.calibration, options);
-        let mut players = self.run(|| screen_each(&triage, players))?;
+        let mut players = self.run(|| screen_each(&triage, players, &[]))?;
         players.sort_by(Screening::rank);
         Ok(players)
     }
@@ -198,21 +218,34 @@ impl Analyst {
         Ok(Results { players, notes: notes.sorted(), provenance, view: cohort.view })
     }
 
-    /// Tests whether the two players of the scope are one person. It uses no engine.
+    /// Tests whether the two players of the scope are one person. With one player, it ranks all
+    /// others of the store by their likeness to that one. It uses no engine.
     pub fn compare(&self, store: &Store, options: &Options) -> Result<Results<Comparison>> {
         let cohort = self.select(store, options, Purpose::Screen)?;
-        if cohort.members.len() != 2 {
-            let found = cohort.members.len();
+        let (analyses, calibration) = (store.analyses(), self.calibration.without_engine());
+        let comparer = Comparer::new(self.analyser_with(analyses.as_cache()), calibration.screen());
+        let found = cohort.members.len();
+        if found != 2
+            && (found != 1 || options.scope.players.is_empty() && options.scope.side.is_none())
+        {
             return Err(Error::Refused(format!(
-                "a comparison is of two players, and {found} are selected; name each with --player"
+                "a comparison is of one player with all others, or of two, and {found} are selected; name each with --player"
             )));
         }
-        let (loaded, calibration) =
-            (store.load_members(&cohort.view, &cohort.members)?, self.calibration.without_engine());
-        let players =
-            vec![self.run(|| {
-                screen::compare(self.analyser(), calibration.screen(), loaded.players())
-            })?];
+        let loaded = store.load_members(&cohort.view, &cohort.members)?;
+        let players = match &loaded.players()[..] {
+            [first, second] => vec![self.run(|| comparer.compare([first, second]))?],
+            alone => {
+                let (one, mut all) = (self.run(|| comparer.profile(&alone[0]))?, options.clone());
+                (all.scope.players, all.scope.side) = (Vec::new(), None);
+                let others = self.select(store, &all, Purpose::Screen)?;
+                let mut pairs =
+                    self.in_batches(store, &others, |others| comparer.each_with(&one, others))?;
+                pairs.sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
+                pairs
+            }
+        };
+        analyses.flush()?;
         let provenance =
             Provenance { engine: None, ..self.provenance(options, &cohort, Vec::new()) };
         Ok(Results { players, notes: cohort.notes.sorted(), provenance, view: cohort.view })
@@ -454,6 +487,7 @@ impl Analyst {
     }
 }
 
-fn screen_each(triage: &Triage, players: &[PlayerGames]) -> Result<Vec<Screening>> {
-    players.par_iter().with_max_len(1).map(|player| Ok(triage.screen(player)?)).collect()
+fn screen_each(triage: &Triage, players: &[PlayerGames], cases: &[Case]) -> Result<Vec<Screening>> {
+    let screen = |player| Ok(triage.screen(player, cases.iter().rfind(|case| case.is_of(player)))?);
+    players.par_iter().with_max_len(1).map(screen).collect()
 }

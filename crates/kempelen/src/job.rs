@@ -61,6 +61,7 @@ impl Job {
         documents.guard(&mut guard)?;
         casebook.iter().try_for_each(|path| guard.casebook(path))?;
         options.page = documents.page();
+        options.screen.moves |= documents.moves.is_some();
 
         let (mut input, scope) = (input.clone(), &mut options.scope);
         if options.anonymise {

@@ -54,6 +54,10 @@ pub enum Note {
     RatingsFarApart {
         players: Vec<String>,
     },
+    /// For a screen without an engine, of players whom one with an engine had flagged.
+    FlaggedWithEngine {
+        players: Vec<String>,
+    },
     CalibratedWithoutEngine,
     UninformativeScale,
     /// Records that may be versions of one game.
@@ -205,6 +209,7 @@ impl Note {
     fn players(&mut self) -> Option<&mut Vec<String>> {
         match self {
             Note::RatingsFarApart { players }
+            | Note::FlaggedWithEngine { players }
             | Note::JoinedWithoutId { players }
             | Note::MixedSpeeds { players }
             | Note::Triage { players, .. }
@@ -272,6 +277,8 @@ impl fmt::Display for Note {
             Note::Identity(finding) => finding.fmt(f),
             Note::HiddenIdentities => f.write_str("Some names or IDs were joined, or are alike and were kept apart. A screen of all players under their names tells which."),
             Note::RatingsFarApart { players } => write!(f, "Rating tags lie over 400 apart, so check them: {}.", names(players)),
+            Note::FlaggedWithEngine { players } if players.is_empty() => f.write_str("The casebook holds findings that were made with an engine. A screen without one sees far less."),
+            Note::FlaggedWithEngine { players } => write!(f, "The casebook holds findings that were made with an engine, which sees far more. They flag {}.", names(players)),
             Note::CalibratedWithoutEngine => f.write_str("The calibration was made without an engine, so this screen used none."),
             Note::UninformativeScale => f.write_str("The moves tell next to nothing about these ratings: check the tags, and that the ratings are on one scale."),
             Note::Rivals { games } => write!(f, "Kept both records of {} that may have two versions.", some(games)),

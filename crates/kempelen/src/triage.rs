@@ -7,6 +7,7 @@ use kempelen_engine::EngineError;
 use crate::{
     analysis::Analyser,
     calibration::Calibration,
+    case::Case,
     note::Note,
     players::PlayerGames,
     progress::Uncounted,
@@ -62,12 +63,17 @@ impl<'a> Triage<'a> {
         self.options.triage.filter(|_| self.analyser.engine.is_some())
     }
 
-    pub fn screen(&self, player: &PlayerGames) -> Result<Screening, EngineError> {
+    pub fn screen(
+        &self,
+        player: &PlayerGames,
+        case: Option<&Case>,
+    ) -> Result<Screening, EngineError> {
         let screen = |analyser: Analyser, calibration: &Calibration| {
             let calibrations = (calibration.ratings(), calibration.screen());
-            Screener::new(analyser, calibrations, self.options).screen(player)
+            Screener::new(analyser, calibrations, self.options).screen(player, case)
         };
-        let Some(limit) = self.limit() else {
+        let Some(limit) = self.limit().filter(|_| case.is_none_or(|own| own.status.is_closed()))
+        else {
             return screen(self.analyser, self.calibration());
         };
         let quick = screen(Analyser { engine: None, ..self.analyser }, &self.without_engine)?;

@@ -4,7 +4,7 @@ use kempelen::{
     Caching, Effort, Input, Job, Options, PolicyQuery, Progress, Results, Store,
     input::Shard,
     output::{Guard, write_whole},
-    report::{PartialScreen, PerGame, Tabular, ToPage},
+    report::{PartialScreen, PerGame, PerMove, Tabular, ToPage},
     write_evidence,
 };
 use pyo3::prelude::*;
@@ -63,10 +63,15 @@ impl Analyst {
 
     fn screen(&self, py: Python<'_>, games: Vec<PathBuf>, options: Keywords) -> PyResult<Outcome> {
         let games = GameFiles::new(games, &options)?;
-        let screen = self.screen_job(games.input(), &options)?;
+        let (mut screen, per_move) =
+            (self.screen_job(games.input(), &options)?, options.flag("per_move")?);
+        screen.job.options.screen.moves = per_move;
         Outcome::of_call(py, options.finish()?, |progress| {
             let job = self.with_books(screen, &progress)?;
-            Analyst::table(&self.run(job, games.list, kempelen::Analyst::screen, progress)?)
+            let results = self.run(job, games.list, kempelen::Analyst::screen, progress)?;
+            let rows =
+                if per_move { PerMove(&results.players).to_arrow() } else { results.to_arrow() };
+            Ok(Outcome::of_rows(rows?, results.notes(), Some(&results.provenance)))
         })
     }
 
@@ -127,8 +132,12 @@ impl Analyst {
     }
 
     fn compare(&self, py: Python<'_>, games: Vec<PathBuf>, options: Keywords) -> PyResult<Outcome> {
-        self.on_games(py, games, &options, |analyst, store, options| {
-            Analyst::table(&analyst.compare(store, options)?)
+        let mut job = Job::new(options.reading(Input::files(games))?);
+        (job.casebook, job.options) = (options.path("casebook")?, options.options()?);
+        Outcome::of_call(py, options.finish()?, |progress| {
+            job.input = self.heard(job.input.clone(), progress.clone());
+            let store = job.open(self.files.iter().chain(&self.calibration))?;
+            Analyst::table(&self.heard_by(progress).compare(&store, &job.options)?)
         })
     }
 
@@ -183,7 +192,7 @@ impl Analyst {
         let input = options.reading(Input::files(games))?.allow_empty(options.flag("allow_empty")?);
         let parts = options.within("parts", 1..=512)?;
         Outcome::of_call(py, options.finish()?, |progress| {
-            let analyst = self.analyst.with_progress(progress.clone());
+            let analyst = self.heard_by(progress.clone());
             write_evidence(&analyst, &self.heard(input, progress), &output, parts)?;
             Ok(Outcome::default())
         })
@@ -207,7 +216,7 @@ impl Analyst {
         let (queries, threads) =
             (queries.iter().map(query).collect::<PyResult<Vec<_>>>()?, options.finish()?);
         Outcome::of_call(py, if queries.len() > 1 { threads } else { 1 }, |progress| {
-            match self.analyst.with_progress(progress).policies(&queries) {
+            match self.heard_by(progress).policies(&queries) {
                 // A position is an argument here, and not the content of a file.
                 Err(kempelen::Error::Refused(why)) => Err(kempelen::Error::Usage(why)),
                 moves => moves.and_then(|moves| Outcome::of(&moves, Some(&moves.provenance))),
@@ -217,6 +226,10 @@ impl Analyst {
 }
 
 impl Analyst {
+    pub fn heard_by(&self, progress: Arc<dyn Progress>) -> kempelen::Analyst {
+        self.analyst.with_progress(progress)
+    }
+
     fn heard(&self, input: Input, progress: Arc<dyn Progress>) -> Input {
         input.caching(self.caching.clone()).progress(progress)
     }
@@ -232,12 +245,13 @@ impl Analyst {
         Outcome::of_call(py, keywords.finish()?, |progress| {
             let mut store = Store::temporary()?;
             store.add(self.heard(input, progress.clone()))?;
-            work(&self.analyst.with_progress(progress), &store, &options)
+            work(&self.heard_by(progress), &store, &options)
         })
     }
 
     fn screen_job(&self, input: Input, keywords: &Keywords) -> PyResult<ScreenJob> {
         let mut job = keywords.job(input)?;
+        job.documents.moves = keywords.path("moves")?;
         let asks_for_engine = keywords.screen(&mut job.options)?;
         if job.options.screen.triage.is_some() && (self.refuses_engine || !asks_for_engine) {
             return Err(wrong("triage", "it needs an engine, and an effort other than quick"));
@@ -266,7 +280,7 @@ impl Analyst {
     where
         Results<P>: ToPage,
     {
-        let analyst = self.analyst.with_progress(progress.clone());
+        let analyst = self.heard_by(progress.clone());
         job.input = self.heard(job.input, progress);
         let store = job.open(self.files.iter().chain(&self.calibration).chain(&game_list))?;
         let results = work(&analyst, &store, &job.options)?;

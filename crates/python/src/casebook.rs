@@ -2,15 +2,16 @@ use std::path::PathBuf;
 
 use kempelen::{
     Game, Progress, Scope, Store, add_to_casebook,
+    case::{Act, Signed},
     event::Event,
-    output::Guard,
+    output::{Guard, write_private},
     report::FiledGame,
     store::{Added, Entry, Part},
 };
 use pyo3::prelude::*;
 
 use crate::{
-    call::call,
+    call::{call, exception},
     games::GameFiles,
     keywords::{Keywords, wrong},
     outcome::Outcome,
@@ -83,6 +84,40 @@ impl Casebook {
         self.change(py, |store| store.drop_games(Part { events: &events, numbers: &numbers }))
     }
 
+    /// Returns how many entries changed, and how many games are new.
+    fn join(&self, py: Python<'_>, other: PathBuf) -> PyResult<(usize, usize)> {
+        let joined = self.change(py, |store| store.join(&Store::open_existing(other)?))?;
+        Ok((joined.entries, joined.games))
+    }
+
+    fn cases(&self, py: Python<'_>) -> PyResult<Outcome> {
+        Outcome::of_call(py, 1, |_| Outcome::of(&Store::open_existing(&self.0)?.cases()?, None))
+    }
+
+    /// Each of these four takes the player's name, the author's, and the text.
+    fn note(&self, py: Python<'_>, texts: [String; 3]) -> PyResult<()> {
+        self.add_to_case(py, Act::Note, texts)
+    }
+
+    fn reply(&self, py: Python<'_>, texts: [String; 3]) -> PyResult<()> {
+        self.add_to_case(py, Act::Reply, texts)
+    }
+
+    fn appeal(&self, py: Python<'_>, texts: [String; 3]) -> PyResult<()> {
+        self.add_to_case(py, Act::Appeal, texts)
+    }
+
+    fn decide(&self, py: Python<'_>, texts: [String; 3], status: &str) -> PyResult<()> {
+        self.add_to_case(py, Act::Decision(status.parse().map_err(exception)?), texts)
+    }
+
+    fn finding(&self, py: Python<'_>, name: &str, output: PathBuf) -> PyResult<()> {
+        self.change(py, |store| {
+            Guard::default().file(&output)?;
+            write_private(&output, store.frozen_case_file(&store.case(name)?)?.as_bytes())
+        })
+    }
+
     fn log(&self, py: Python<'_>) -> PyResult<Outcome> {
         Outcome::of_call(py, 1, |_| Outcome::of(&Store::open_existing(&self.0)?.log()?, None))
     }
@@ -119,6 +154,10 @@ impl Casebook {
         change: impl FnOnce(&mut Store) -> kempelen::Result<T> + Send,
     ) -> PyResult<T> {
         Ok(call(py, 0, |_| change(&mut Store::open_existing(&self.0)?))?.0)
+    }
+
+    fn add_to_case(&self, py: Python<'_>, act: Act, [name, by, text]: [String; 3]) -> PyResult<()> {
+        self.change(py, |store| store.add_to_case(&name, act, Signed::new(&by, &text)?).map(drop))
     }
 
     fn each_game<T>(

@@ -135,8 +135,8 @@ impl<'py> Keywords<'py> {
             report: self.path("report")?,
             case_file: self.path("case_file")?,
             annotated: self.path("annotate")?,
-            drills: None,
             name_key: self.path("name_key")?,
+            ..Documents::default()
         };
         Ok(job)
     }

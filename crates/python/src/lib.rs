@@ -4,6 +4,7 @@
 mod analyst;
 mod call;
 mod casebook;
+mod cases;
 mod games;
 mod keywords;
 mod outcome;
@@ -25,6 +26,7 @@ mod _native {
         analyst::Analyst,
         call::Error,
         casebook::Casebook,
+        cases::{follow_case, open_case},
         games::{fetch, files_in, read},
         outcome::Outcome,
         partial::{calibration_without_engine, check_output, in_doubt, join},

@@ -2,7 +2,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use arrow_array::{RecordBatch, RecordBatchIterator, ffi_stream::FFI_ArrowArrayStream};
 use kempelen::{
-    Progress, Provenance, printable,
+    Note, Progress, Provenance, printable,
     report::{Basis, Tabular},
 };
 use pyo3::{prelude::*, types::PyCapsule};
@@ -54,12 +54,16 @@ impl Outcome {
 
     /// `provenance` is `None` if the model has no part in the results.
     pub fn of(results: &dyn Tabular, provenance: Option<&Provenance>) -> kempelen::Result<Outcome> {
-        let mut outcome = Outcome::noting(results.notes()).with_rows(results.to_arrow()?);
+        Ok(Outcome::of_rows(results.to_arrow()?, results.notes(), provenance))
+    }
+
+    pub fn of_rows(rows: RecordBatch, notes: &[Note], provenance: Option<&Provenance>) -> Outcome {
+        let mut outcome = Outcome::noting(notes).with_rows(rows);
         if let Some(provenance) = provenance {
-            let basis = serde_json::to_string(&Basis::new(provenance, results.notes()));
+            let basis = serde_json::to_string(&Basis::new(provenance, notes));
             outcome.metadata.insert("basis", basis.expect("a basis is plain data"));
         }
-        Ok(outcome)
+        outcome
     }
 
     pub fn noting(notes: &[impl ToString]) -> Outcome {

@@ -64,3 +64,32 @@ def test_corrections_are_made_and_taken_back(pgn):
         book.erase("Nobody")
     assert book.erase("Alder, Ann", cache="cache") == len(own)
     assert b"Alder" not in Path(book).read_bytes()
+
+
+def test_a_case_is_opened_followed_decided_and_joined(pgn, same):
+    book, name = kempelen.Casebook("open.casebook"), "Alder, Ann"
+    book.add(pgn(0, 10))
+    [case] = kempelen.open_case(book, name, by="C. Clerk", engine=False).to_pylist()
+    book.add(pgn(10, 20))
+    followed = kempelen.follow_case(book, name, letter="letter.html", by="C. Clerk", engine=False)
+    assert followed["follow_up"][0]["outcome"].as_py() == "undecided"
+    assert case["finding"]["sentences"][0][:20] in Path("letter.html").read_text()
+    book.note(name, "A note.", by="C. Clerk")
+    book.reply(name, "A reply.", by="C. Clerk")
+    with pytest.raises(ValueError, match="open, referred"):
+        book.decide(name, "banned", "No.", by="C. Clerk")
+    book.decide(name, "sanctioned", "Reasons.", by="C. Clerk")
+    book.appeal(name, "Grounds.", by="C. Clerk")
+    book.finding(name, "finding.html")
+    assert name in Path("finding.html").read_text()
+
+    other = kempelen.Casebook("other.casebook")
+    other.add(pgn(0, 1))
+    assert other.join(book).games == 19
+    [joined] = other.cases().to_pylist()
+    acts = ["opening", "note", "reply", "decision", "appeal"]
+    assert [step["act"] for step in joined["steps"]] == acts
+    alike = kempelen.compare(book, player=name, engine=False)
+    same(alike, "comparisons", "compare", "--casebook", book, "--player", name)
+    moves = kempelen.screen(book, player=name, per_move=True, moves="moves.csv", engine=False)
+    assert len(moves) == len(Path("moves.csv").read_text().splitlines()) - 1 > 20

@@ -6,7 +6,7 @@ use axum::{
     response::Response,
 };
 use kempelen::{
-    Caching,
+    Store,
     event::{Choices, Event, clear_abandoned},
     store::{Mark, Part},
 };
@@ -15,6 +15,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Shared, answer};
 use crate::{
+    app::App,
     document::{Document, Order},
     error::Refusal,
     lock,
@@ -51,6 +52,8 @@ pub enum Correction {
     /// With the entries that the page takes for the latest change.
     Undo(Vec<usize>),
     Withdraw(Vec<usize>),
+    /// With the name of the event that is the other copy.
+    Join(String),
 }
 
 pub async fn preview(
@@ -95,7 +98,7 @@ pub async fn correct(
 ) -> Response {
     answer(move || {
         let event = app.event(&name)?;
-        let make = |event: &mut Event| correction.make(event, &app.caching);
+        let make = |event: &mut Event| correction.make(event, &app);
         let done = event.change(Change::Correction, |event| logged(event, make))?;
         if matches!(correction, Correction::Erase { .. }) {
             // The erasure may have deleted some of its copies.
@@ -180,7 +183,7 @@ pub async fn order(
 }
 
 /// What a change answers, with the entries that it made, for an Undo of just those.
-fn logged(
+pub fn logged(
     event: &mut Event,
     change: impl FnOnce(&mut Event) -> kempelen::Result<Value>,
 ) -> kempelen::Result<Value> {
@@ -192,7 +195,7 @@ fn logged(
 
 impl Correction {
     /// Returns what the page needs to tell what was done.
-    fn make(&self, event: &mut Event, caching: &Caching) -> kempelen::Result<Value> {
+    fn make(&self, event: &mut Event, app: &App) -> kempelen::Result<Value> {
         let part = |numbers| Part { numbers, events: &[] };
         Ok(match self {
             Correction::Merge { player, into } => event.store.merge(player, into)?.into(),
@@ -204,7 +207,7 @@ impl Correction {
             }
             Correction::Mark { player, mark } => event.store.mark(player, *mark)?.into(),
             Correction::Erase { player } => {
-                let erased = event.erase(player, caching)?;
+                let erased = event.erase(player, &app.caching)?;
                 json!({ "games": erased.games, "warnings": erased.warnings() })
             }
             Correction::Drop { games } if games.is_empty() => {
@@ -214,6 +217,14 @@ impl Correction {
             Correction::Replace { game, pgn } => event.replace(*game, pgn)?.into(),
             Correction::Undo(ids) => json!(event.take_back(ids)?),
             Correction::Withdraw(ids) => json!(event.store.withdraw(ids)?),
+            Correction::Join(name) => {
+                let path = app
+                    .folder
+                    .existing(name)
+                    .map_err(|Refusal(_, why)| kempelen::Error::Refused(why))?;
+                let joined = event.store.join(&Store::open_existing(path)?)?;
+                json!({ "entries": joined.entries, "games": joined.games })
+            }
         })
     }
 }

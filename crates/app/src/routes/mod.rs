@@ -1,5 +1,6 @@
 //! The addresses that the page asks. Each answers with JSON, or with a message as plain text.
 
+mod cases;
 mod changes;
 mod home;
 mod views;
@@ -32,6 +33,7 @@ const OWN_SCRIPT: &str = concat!(
     include_str!("../../assets/status.js"),
     include_str!("../../assets/corrections.js"),
     include_str!("../../assets/history.js"),
+    include_str!("../../assets/cases.js"),
     include_str!("../../assets/sheet.js"),
     include_str!("../../assets/preview.js"),
     include_str!("../../assets/add.js"),
@@ -50,6 +52,12 @@ pub fn all(base: &str, app: Arc<App>) -> Router {
         .route("/status", get(views::status))
         .route("/field", get(views::field))
         .route("/player/{key}", get(views::player))
+        .route("/player/{key}/moves.csv", get(cases::moves))
+        .route("/player/{key}/alike", get(cases::alike))
+        .route("/case/{id}/follow-up", get(cases::follow_up))
+        .route("/case/{id}/finding.html", get(cases::finding))
+        .route("/case/{id}/letter.html", get(cases::letter))
+        .route("/step", post(cases::add_step))
         .route("/game/{number}", get(views::game))
         .route("/pgn/{number}", get(views::pgn))
         .route("/document", get(views::document).post(changes::order))

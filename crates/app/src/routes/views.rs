@@ -10,6 +10,7 @@ use axum::{
 };
 use kempelen::{
     Game, Store,
+    case::Case,
     event::{Crosstable, Event},
     report::{Detail, Page},
 };
@@ -69,6 +70,7 @@ pub async fn event(State(app): Shared, Path(name): Path<String>) -> Response {
             "players": table.players,
             "games": Vec::from_iter(table.games.iter().map(|game| row(&table, game))),
             "log": table.log,
+            "cases": Vec::from_iter(table.cases.iter().map(|own| case(&table, own))),
             "latest_entries": table.latest_entries,
             "sheet": table.round_sheet(),
             "findings": findings.as_ref().map(|findings| &findings.list),
@@ -142,6 +144,13 @@ fn find_game(app: &App, name: &str, number: usize) -> Result<Game> {
 fn find_document(app: &App, name: &str) -> Result<Arc<Page>> {
     let page = lock(&app.event(name)?.state).document.as_ref().and_then(|own| own.page());
     page.ok_or_else(|| Refusal::missing("document"))
+}
+
+/// With its player's key, which is null if they have no game left.
+fn case(table: &Crosstable, case: &Case) -> Value {
+    let (mut json, place) = (json!(case), case.sides.first().and_then(|&side| table.place(side)));
+    json["key"] = json!(place.map(|place| &table.players[place].key));
+    json
 }
 
 /// Its players are places in the crosstable, or null for a side without a name.

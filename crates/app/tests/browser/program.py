@@ -66,7 +66,7 @@ class App:
         own |= {name.replace("_", "-"): value for name, value in headers.items()}
         connection = http.client.HTTPConnection(self.host)
         method, own = "GET" if body is None else "POST", {k: v for k, v in own.items() if v}
-        connection.request(method, self.base + quote(path, safe="/?=%"), body, own)
+        connection.request(method, self.base + quote(path, safe="/?=%&"), body, own)
         response = connection.getresponse()
         response.text = response.read().decode()
         connection.close()

@@ -49,7 +49,7 @@ def test_analysis_is_stopped_and_resumed_and_outlasts_a_restart(chromium, start,
 
     gate.unlink()
     chromium.visit(start(engine=engine).address + "#event/Open/player/oak-omar")
-    chromium.see("Engine match")
+    chromium.see("By kind of position")
     assert "No chess engine" not in chromium.text()
     chromium.click("Coaching")
     chromium.click("Find habits")
@@ -71,7 +71,7 @@ def test_the_sheet_tells_who_is_flagged_and_what_to_do(chromium, start):
     assert HELPED in page
     chromium.click(HELPED, ".watched a")
     chromium.see(player["rarity"].removeprefix("rarer than "), ".finding")
-    chromium.see("CPL")
+    chromium.see("Where the evidence lies")
     frames = "[...document.querySelectorAll('.scroll')]"
     assert chromium.value(f"{frames}.every((own) => own.scrollWidth <= own.clientWidth)")
     chromium.click("", ".moment .board")

@@ -31,8 +31,8 @@ impl DocumentArgs {
             report: self.report.clone(),
             case_file: self.case_file.clone(),
             annotated: self.annotate.clone(),
-            drills: None,
             name_key: self.name_key.clone(),
+            ..Documents::default()
         }
     }
 }

@@ -40,6 +40,9 @@ pub struct JobArgs {
     /// Only a coach's command has an option for it.
     #[arg(skip)]
     pub drills: Option<PathBuf>,
+    /// Only a screen's has.
+    #[arg(skip)]
+    pub moves: Option<PathBuf>,
 }
 
 impl JobArgs {
@@ -63,7 +66,7 @@ impl JobArgs {
         let input = records.applied_to(input, &reading.input, console);
         let mut job = Job::new(input.caching(reading.analyst.caching()));
         (job.casebook, job.documents) = (self.casebook.clone(), self.documents.documents());
-        job.documents.drills.clone_from(&self.drills);
+        (job.documents.drills, job.documents.moves) = (self.drills.clone(), self.moves.clone());
         job.options = Options { anonymise: self.documents.anonymise, ..options };
         job.options.scope = Scope { current: self.current, ..reading.players.scope() };
 

@@ -6,7 +6,7 @@ use kempelen::{
     Caching, Input, Store, add_to_casebook, count,
     event::Event,
     report::FiledGame,
-    store::{Entry, Part},
+    store::{Entry, Joined, Part},
 };
 
 use crate::{
@@ -81,6 +81,13 @@ pub enum Action {
         namesake: String,
         #[command(flatten)]
         games: SomeGames,
+    },
+    /// Take in the games, corrections and cases that another officer's copy has
+    Join {
+        #[command(flatten)]
+        book: CasebookArg,
+        /// The other copy, which gains nothing
+        other: PathBuf,
     },
     /// List all that was added and corrected, with the entries' numbers
     Log {
@@ -175,6 +182,17 @@ impl Action {
             Action::Split { book, name, namesake, games } => {
                 let games = count(book.open()?.split(&name, games.part(), &namesake)?, "game");
                 format!("Gave {games} of {name} to {namesake}. {UNDO}")
+            }
+            Action::Join { book, other } => {
+                match book.open()?.join(&Store::open_existing(other)?)? {
+                    Joined { entries: 0, .. } => "The other copy has nothing new.".into(),
+                    Joined { entries, games, .. } => {
+                        format!(
+                            "The other copy brought {}, and changed {entries} of the entries. {UNDO}",
+                            count(games, "new game")
+                        )
+                    }
+                }
             }
             Action::Log { book, format } => return format.print(&book.open()?.log()?, console),
             Action::Withdraw { book, entries } => {

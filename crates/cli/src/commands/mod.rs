@@ -2,6 +2,7 @@
 
 pub mod app;
 pub mod calibrate;
+pub mod case;
 pub mod casebook;
 pub mod coach;
 pub mod compare;

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use kempelen::{Analyst, Chosen, Input, input::Shard};
@@ -22,6 +24,9 @@ pub struct Screen {
     /// How the games were chosen, which a case file records
     #[arg(long, value_name = "HOW", value_enum, ignore_case = true, help_heading = REPORTS_HEADING)]
     chosen: Option<ChosenName>,
+    /// Write a row for each move that counts, with its engine rank, loss, human probability, seconds and evidence
+    #[arg(long, value_name = "OUT.csv", help_heading = REPORTS_HEADING)]
+    moves: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -55,7 +60,8 @@ impl Screen {
     }
 
     fn run_on(self, input: Input, console: &Console) -> Result<()> {
-        let Screen { screen, mut job, chosen } = self;
+        let Screen { screen, mut job, chosen, moves } = self;
+        job.moves = moves;
         let mut options = screen.options(&mut job.reading, console)?;
         options.chosen = chosen.map(|name| match name {
             ChosenName::All => Chosen::All,

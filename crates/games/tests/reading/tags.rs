@@ -183,3 +183,45 @@ fn names_of_pools_and_speeds_round_trip() {
     }
     assert!("uscf".parse::<Pool>().unwrap_err().to_string().contains("lichess, chesscom or fide"));
 }
+
+#[test]
+fn a_game_has_its_own_id_and_address() {
+    let lichess = "https://lichess.org/abcdefgh";
+    let chess_com = "https://www.chess.com/game/live/1234567";
+    for (tags, id, url) in [
+        (format!("[Site \"{lichess}\"]"), "abcdefgh", lichess.to_owned()),
+        (
+            "[Site \"lichess.org/abcdefgh/black#12\"]".into(),
+            "abcdefgh",
+            format!("{lichess}/black#12"),
+        ),
+        (format!("[Site \"Chess.com\"] [Link \"{chess_com}\"]"), "1234567", chess_com.into()),
+        (
+            "[Link \"http://club.example/view?gameId=42\"]".into(),
+            "42",
+            "http://club.example/view?gameId=42".into(),
+        ),
+        ("[Site \"School\"] [GameId \"77\"]".into(), "77", String::new()),
+        ("[Site \"https://club.example/open\"]".into(), "", String::new()),
+        (
+            "[Site \"https://lichess.org\"] [Link \"javascript://a/alert(1)\"]".into(),
+            "",
+            String::new(),
+        ),
+    ] {
+        let mut game = kempelen_games::Reader::from_text(&format!("{tags} 1. e4 e5 1-0"))
+            .games()
+            .next()
+            .unwrap()
+            .unwrap();
+        let own = game.address();
+        assert_eq!(
+            (own.game_id.as_deref().unwrap_or_default(), own.url.clone().unwrap_or_default()),
+            (id, url)
+        );
+        game.strip(kempelen_games::shakmaty::Color::White);
+        assert_eq!(game.address(), own);
+        game.remove_address();
+        assert_eq!(game.address(), Default::default());
+    }
+}

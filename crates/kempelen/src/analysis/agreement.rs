@@ -33,6 +33,10 @@ pub(crate) struct MoveAgreement {
 }
 
 impl MoveAgreement {
+    pub fn centipawn_loss(&self) -> f32 {
+        self.observed[3]
+    }
+
     /// `None` without an engine.
     pub(super) fn new(forecast: &Forecast) -> Option<MoveAgreement> {
         let outcomes @ &Outcomes { game, ply, judgement, .. } = forecast.outcomes;

@@ -33,7 +33,7 @@ const METHOD: u32 = 7;
 pub struct Analyser<'a> {
     pub model: &'a Model,
     pub engine: Option<&'a Engine>,
-    /// Without one, an analysis holds only what a rating needs, is far quicker, and is not kept.
+    /// Without one, an analysis holds only what a rating needs, and the cache is not used.
     pub help: Option<&'a HelpModel>,
     pub cache: Option<&'a dyn AnalysisCache>,
     /// Advances by a side's moves when it is done.

@@ -34,7 +34,8 @@ pub fn open_plies((game, color): Side) -> Vec<usize> {
     game.plies_of(color).filter(is_open).collect()
 }
 
-pub(super) fn judge(
+/// Of a side's [open plies](open_plies).
+pub fn judge(
     engine: &Engine,
     side @ (game, _): Side,
     progress: &dyn Progress,

@@ -24,6 +24,7 @@ pub use help_model::{
 };
 pub use likelihoods::Likelihoods;
 pub(crate) use likelihoods::Moves;
+pub(crate) use outcomes::BLUNDER;
 pub use outcomes::{FEATURES, Outcomes};
 pub use probabilities::{Bot, Forecast, MoveProbabilities};
 pub use profile::{MEASURES, Measure, PLACEMENTS, Profile};

@@ -17,7 +17,7 @@ const CLASSES: [(f32, f32); 6] =
 /// Without an engine, the loss that stands for one unit of a move's log odds against the likeliest.
 const GUESSED_LOSS: f32 = 25.0;
 /// The loss in expected score from which a move is a blunder.
-const BLUNDER: f32 = 0.15;
+pub(crate) const BLUNDER: f32 = 0.15;
 /// One move adds no more centipawns to a mean loss, or a single blunder would decide it.
 const GREATEST_LOSS: i16 = 300;
 /// People's probabilities are read at these strengths.

@@ -45,6 +45,15 @@ pub struct Forecast<'a> {
     helpers: [Vec<f32>; Helper::ALL.len()],
 }
 
+impl Bot {
+    pub fn name(self) -> &'static str {
+        match self {
+            Bot::Imitator => "imitator",
+            Bot::Weakened => "weakened engine",
+        }
+    }
+}
+
 impl MoveProbabilities {
     /// Of the outcome, for a person of each strength.
     pub fn human(&self) -> Curve {

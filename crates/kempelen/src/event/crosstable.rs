@@ -6,6 +6,7 @@ use shakmaty::Color;
 
 use super::performance::Performance;
 use crate::{
+    case::Case,
     error::Result,
     note::Note,
     players::{PlayerGames, keys},
@@ -26,6 +27,7 @@ pub struct Crosstable {
     /// What an undo would take back.
     pub latest_entries: Vec<Entry>,
     pub log: Vec<Entry>,
+    pub cases: Vec<Case>,
     /// Places of players who may be one person.
     pub(super) alike: Vec<[usize; 2]>,
     /// Numbers of games that have the same moves under other names.
@@ -71,6 +73,7 @@ impl Crosstable {
             games: loaded.games().to_vec(),
             latest_entries: store.latest()?,
             log: store.log()?,
+            cases: store.cases()?,
             disputes: store.disputes()?,
             players,
             places,

@@ -2,15 +2,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{crosstable::Crosstable, handle::Event};
+use super::{
+    crosstable::{Crosstable, Participant},
+    handle::Event,
+};
 use crate::{
     analyst::Analyst,
+    case::Status,
     error::{Result, StoreError},
     options::Options,
     provenance::Chosen,
     report::screening::words,
     results::Results,
-    screen::{Level, Screening},
+    screen::{FollowUpOutcome, Level, Screening},
     store::Setting,
 };
 
@@ -67,6 +71,7 @@ impl Event {
     /// Screens all games of its crosstable, as a matter of routine.
     pub fn screen(&self, analyst: &Analyst, table: &Crosstable) -> Result<WatchList> {
         let mut options = Options { chosen: Some(Chosen::All), ..Options::default() };
+        options.screen.moves = true;
         options.scope.games = Some(table.games.iter().map(|game| game.index).collect());
         let (screen, seen) = (analyst.screen(&self.store, &options)?, self.seen()?);
         let key = |player: &Screening| Some(&table.players[table.place(player.sides[0])?].key);
@@ -74,7 +79,8 @@ impl Event {
         let watched = |player: &Screening| {
             let (key, level) = (key(player)?, player.findings.level);
             let before = seen.level(key);
-            (level.is_flagged() || before.is_some()).then(|| Watched {
+            let is_settled = player.case.as_ref().is_some_and(|case| case.is_settled);
+            (!is_settled && (level.is_flagged() || before.is_some())).then(|| Watched {
                 key: key.clone(),
                 name: player.name.clone(),
                 rating: words::stated(player),
@@ -113,6 +119,13 @@ impl Event {
     }
 }
 
+impl WatchList {
+    /// `None` for a player who was not screened.
+    pub fn screening(&self, participant: &Participant) -> Option<&Screening> {
+        self.screen.players.iter().find(|player| participant.sides.contains(&player.sides[0]))
+    }
+}
+
 impl Seen {
     fn level(&self, key: &str) -> Option<Level> {
         let levels = [(&self.review, Level::Review), (&self.watch, Level::Watch)];
@@ -135,21 +148,31 @@ fn unjudged(table: &Crosstable, screened: &BTreeMap<&String, &Screening>) -> Vec
 }
 
 fn advice(player: &Screening) -> &'static str {
+    let case = player.case.as_ref().filter(|case| case.status != Status::Cleared);
     match player.findings.level {
+        _ if case.is_some() => match case.and_then(|case| Some(case.follow_up.as_ref()?.outcome)) {
+            Some(FollowUpOutcome::Confirmed) => "Their later games confirm it. See their case.",
+            Some(FollowUpOutcome::NotRepeated) => {
+                "Their later games do not repeat it. See their case."
+            }
+            _ => "See their case.",
+        },
         _ if player.findings.by_rating_alone => {
             "Check the rating first. A stronger player could play like this."
         }
         Level::Review => {
             "Go through the games, and tell the chief arbiter or the fair-play officer."
         }
-        Level::Watch => "Watch the next games and apply the usual checks. Tell nobody.",
+        Level::Watch => {
+            "Apply the usual checks, and open a case to test the next games. Tell nobody."
+        }
         Level::NotMeasured => "They have no level now, for the reason below.",
         _ => "No longer flagged, so do nothing.",
     }
 }
 
 fn notes(players: &[Screening]) -> Vec<String> {
-    let told_apart = ["At ", "Nobody is at", "No level"];
+    let told_apart = ["At ", "Nobody is at", "No level", "Cleared"];
     let mut lines = words::summary(players);
     lines.retain(|line| !told_apart.iter().any(|start| line.starts_with(start)));
     let few = players.iter().filter(|player| player.findings.level == Level::TooFewMoves).count();

@@ -1,6 +1,7 @@
 //! Each player's rating, from all their games and from each alone.
 
 use kempelen_engine::EngineError;
+use kempelen_games::GameAddress;
 use kempelen_games::Pool;
 use kempelen_model::Scale;
 use rayon::prelude::*;
@@ -65,6 +66,8 @@ pub struct PlayerRating {
 #[non_exhaustive]
 pub struct GameRating {
     pub index: usize,
+    #[serde(flatten)]
+    pub address: GameAddress,
     pub name: String,
     /// `None` if the game or the player has too few moves.
     #[serde(flatten, serialize_with = "Estimate::or_nulls")]
@@ -155,6 +158,7 @@ impl Rater<'_> {
                 .zip(games)
                 .map(|((game, _), own)| GameRating {
                     index: game.index,
+                    address: game.address(),
                     name: player.name.clone(),
                     estimate: estimate.and(self.estimate_of_game(own)),
                 })

@@ -31,6 +31,7 @@ const ESTIMATE: Columns = Whole("rating low high");
 const PLAYER: Columns = All(&[Text("name"), Whole("fide_id games")]);
 const SPAN: Columns = All(&[Text("from to"), Whole("games")]);
 const GAME: Columns = All(&[Whole("index"), Text("opponent")]);
+const ADDRESS: Columns = Text("game_id url");
 const AGREEMENT: Columns = Struct("observed expected", &[Real("t1 t2 t3 centipawn_loss")]);
 const EXAMPLE: Layout = &[
     Whole("index ply"),
@@ -54,7 +55,14 @@ const FINDINGS: Layout = &[
 const HISTORY: Layout = &[
     List(
         "games",
-        &[GAME, Whole("moves"), Real("score running_score running_p_value"), ESTIMATE, AGREEMENT],
+        &[
+            GAME,
+            Whole("moves"),
+            Real("score running_score running_p_value"),
+            ESTIMATE,
+            AGREEMENT,
+            ADDRESS,
+        ],
     ),
     List("events", &[Text("event"), SPAN, Whole("stated_rating"), ESTIMATE, All(FINDINGS)]),
     Struct(
@@ -68,6 +76,11 @@ const HISTORY: Layout = &[
         ],
     ),
 ];
+
+const FOLLOW_UP: Columns = Struct(
+    "follow_up",
+    &[Text("outcome"), Reals("scores"), Wholes("games"), Real("confirmed_at not_repeated_at")],
+);
 
 pub(super) const SCREENING: Layout = &[
     PLAYER,
@@ -87,12 +100,52 @@ pub(super) const SCREENING: Layout = &[
         &[Whole("moves"), Real("correlation percentile"), Whole("games even_games")],
     ),
     AGREEMENT,
-    List("key_games", &[GAME, Real("score_without")]),
+    List("key_games", &[GAME, Real("score_without p_value_without"), ADDRESS]),
     List(
         "key_moves",
-        &[GAME, Whole("ply"), Text("notation"), Real("human_probability"), Whole("nodes")],
+        &[GAME, Whole("ply"), Text("notation"), Real("human_probability"), Whole("nodes"), ADDRESS],
     ),
     Struct("history", HISTORY),
+    Struct("not_ruled_out", &[Real("share"), Whole("more_games")]),
+    Text("pattern"),
+    List("breakdown", &[Text("circumstance"), Whole("moves"), AGREEMENT, Real("evidence")]),
+    List(
+        "runs",
+        &[GAME, ADDRESS, Whole("first_ply last_ply moves"), Text("notation"), Real("evidence")],
+    ),
+    Struct("case", &[Text("status opened"), Flag("under_appeal is_settled"), FOLLOW_UP]),
+];
+
+pub(super) const COUNTED_MOVE: Layout = &[
+    Text("name"),
+    Whole("index"),
+    ADDRESS,
+    Whole("ply"),
+    Text("notation"),
+    Whole("engine_rank centipawn_loss evaluation"),
+    Real("human_probability seconds evidence"),
+    Flag("in_run"),
+    Texts("circumstances"),
+];
+
+pub(super) const CASE: Layout = &[
+    Whole("id"),
+    Text("name"),
+    Whole("fide_id"),
+    Text("pool status"),
+    Flag("under_appeal"),
+    Struct(
+        "finding",
+        &[
+            Text("level"),
+            Real("p_value score"),
+            Texts("sentences"),
+            List("games", &[Whole("index"), Text("date"), Whole("round"), ADDRESS]),
+            Text("version engine"),
+        ],
+    ),
+    List("steps", &[Whole("id"), Text("time act status author text")]),
+    FOLLOW_UP,
 ];
 
 pub(super) const PLAYER_RATING: Layout = &[
@@ -180,6 +233,7 @@ pub(super) const COMPARISON: Layout = &[
     Whole("first_games second_games"),
     Real("same_player_p_value"),
     Texts("aspects"),
+    Real("likeness"),
 ];
 
 pub(super) const LISTED_GAME: Layout = &[
@@ -193,9 +247,10 @@ pub(super) const LISTED_GAME: Layout = &[
     Reals("clocks"),
     Text("file"),
     Whole("line"),
+    ADDRESS,
 ];
 
-pub(super) const GAME_RATING: Layout = &[Whole("index"), Text("name"), ESTIMATE];
+pub(super) const GAME_RATING: Layout = &[Whole("index"), Text("name"), ESTIMATE, ADDRESS];
 pub(super) const ACCURACY: Layout =
     &[Whole("games estimates"), Real("error error_before error_of_mean coverage")];
 pub(super) const PREDICTION: Layout =
@@ -212,7 +267,7 @@ pub(super) const PERSON: Layout =
 pub(super) const ENTRY: Layout =
     &[Whole("id"), Text("time kind name"), Whole("games"), Text("text"), Flag("in_force")];
 pub(super) const FILED_GAME: Layout =
-    &[Whole("index"), Text("event round date white black result")];
+    &[Whole("index"), Text("event round date white black result"), ADDRESS];
 
 pub(super) fn batch(layout: Layout, rows: &[impl Serialize]) -> Result<RecordBatch> {
     let rows = rows.iter().map(|row| to_json(row).expect("a row is plain data"));

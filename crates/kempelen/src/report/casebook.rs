@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use arrow_array::RecordBatch;
-use kempelen_games::Game;
+use kempelen_games::{Game, GameAddress};
 use serde::Serialize;
 
 use super::{
@@ -27,6 +27,8 @@ pub struct FiledGame {
     white: String,
     black: String,
     result: Option<String>,
+    #[serde(flatten)]
+    address: GameAddress,
 }
 
 impl Tabular for Vec<Person> {
@@ -101,12 +103,14 @@ impl FiledGame {
             white: game.players.white.name.clone(),
             black: game.players.black.name.clone(),
             result: game.result.map(|result| result.to_string()),
+            address: game.address(),
         }
     }
 }
 
 impl Row for FiledGame {
-    const FIELDS: &[&str] = &["index", "event", "round", "date", "white", "black", "result"];
+    const FIELDS: &[&str] =
+        &["index", "event", "round", "date", "white", "black", "result", "game_id", "url"];
     const HEADINGS: &[&str] = &[">Game", "Event", ">Round", "Date", "White", "Black", "Result"];
 
     fn cells(&self) -> Vec<String> {

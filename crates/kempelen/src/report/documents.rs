@@ -24,6 +24,8 @@ pub struct Documents {
     pub annotated: Option<PathBuf>,
     /// A coach's drills as PGN.
     pub drills: Option<PathBuf>,
+    /// A screen's moves as CSV.
+    pub moves: Option<PathBuf>,
     /// Which player has which number in an anonymised result, as CSV.
     pub name_key: Option<PathBuf>,
 }
@@ -41,7 +43,7 @@ impl Documents {
 
     /// Checks each of the files, which is for before any work.
     pub fn guard(&self, guard: &mut Guard) -> Result<()> {
-        let files = [&self.report, &self.case_file, &self.name_key];
+        let files = [&self.report, &self.case_file, &self.name_key, &self.moves];
         files.into_iter().flatten().try_for_each(|path| guard.file(path))?;
         self.drills.iter().try_for_each(|path| guard.games(path, DRILL_EVENT))?;
         self.annotated.iter().try_for_each(|path| guard.games(path, ANNOTATION))
@@ -53,6 +55,11 @@ impl Documents {
     {
         if let Some(path) = &self.name_key {
             write_private(path, &name_key(results.name_key())?)?;
+        }
+        if let Some(path) = &self.moves {
+            let mut csv = Vec::new();
+            results.write_moves(&mut csv)?;
+            write_whole(path, &csv)?;
         }
         if self.page().is_none() {
             return Ok(());

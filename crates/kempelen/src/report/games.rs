@@ -119,6 +119,8 @@ struct Listed<'a> {
     fen: Option<String>,
     moves: Vec<String>,
     clocks: Option<Vec<Option<Seconds>>>,
+    #[serde(flatten)]
+    address: crate::GameAddress,
 }
 
 struct Seconds(f32);
@@ -162,6 +164,7 @@ impl Listed<'_> {
             fen: (game.start != Chess::new()).then(fen),
             moves: game.uci_moves(),
             clocks: (!game.clocks.is_empty()).then(clocks),
+            address: game.address(),
         }
     }
 }
@@ -171,7 +174,7 @@ impl Row for Listed<'_> {
     const FIELDS: &'static [&'static str] = &[
         "index", "file", "line", "white", "black", "white_elo", "black_elo", "white_fide_id",
         "black_fide_id", "result", "date", "time_control", "pool", "pool_assumed", "speed",
-        "speed_assumed", "chess960", "fen", "moves", "clocks",
+        "speed_assumed", "chess960", "fen", "moves", "clocks", "game_id", "url",
     ];
     #[rustfmt::skip]
     const HEADINGS: &'static [&'static str] = &[

@@ -17,6 +17,7 @@
 mod aliases;
 mod arrow;
 mod casebook;
+mod cases;
 mod coaching;
 mod comparison;
 mod documents;
@@ -38,7 +39,7 @@ pub use documents::Documents;
 pub use games::GameList;
 pub use page::{Detail, Page, STYLE, ToPage, VIEWS};
 pub use partial::PartialScreen;
-pub use results::PerGame;
+pub use results::{PerGame, PerMove};
 pub use row::{Row, or_blank};
 pub use tabular::Tabular;
 pub use writer::{Basis, Format, Report};

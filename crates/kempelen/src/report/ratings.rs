@@ -138,7 +138,8 @@ pub(crate) fn period(Period { from, to, games, estimate, .. }: &Period) -> Vec<S
 }
 
 impl Row for &GameRating {
-    const FIELDS: &'static [&'static str] = &["index", "name", "rating", "low", "high"];
+    const FIELDS: &'static [&'static str] =
+        &["index", "name", "rating", "low", "high", "game_id", "url"];
     const HEADINGS: &'static [&'static str] = &[">Game", "Player", ">Rating", ">90% interval"];
 
     fn cells(&self) -> Vec<String> {

@@ -10,7 +10,7 @@ use super::{
     comparison::write_comparison,
     moves::{write_policies, write_predictions},
     ratings::{write_pool_fit, write_ratings},
-    screening::write_screening,
+    screening::{moves, write_screening},
     tabular::Tabular,
     writer::{Basis, Format},
 };
@@ -30,6 +30,19 @@ const NOTES_UNDER_A_SCREEN: usize = 3;
 
 /// Ratings, with each game's own as the main list.
 pub struct PerGame<'a>(pub &'a Results<PlayerRating>);
+
+/// A screen whose [options](crate::ScreenOptions::moves) asked for it, with a row for each move that counts.
+pub struct PerMove<'a>(pub &'a [Screening]);
+
+impl Tabular for PerMove<'_> {
+    fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
+        Ok(moves::write(out, format, self.0)?)
+    }
+
+    fn to_arrow(&self) -> Result<RecordBatch> {
+        arrow::batch(arrow::COUNTED_MOVE, &Vec::from_iter(moves::rows(self.0)))
+    }
+}
 
 impl Tabular for Results<Screening> {
     fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {

@@ -83,6 +83,17 @@ impl ScreenCalibration {
         share.powf(1.0 - self.allowances.looks)
     }
 
+    /// The score at which the p-value falls to `limit`, by bisection.
+    pub fn score_at(&self, limit: f32, kinds: &[RecordKind]) -> f64 {
+        let (mut low, mut high) = (self.tail.lowest, self.tail.threshold + 1000.0);
+        while high - low > 0.01 {
+            let middle = low.midpoint(high);
+            *(if self.p_value(middle, kinds) < limit.into() { &mut high } else { &mut low }) =
+                middle;
+        }
+        high
+    }
+
     pub(crate) fn is_sound(&self) -> bool {
         self.behaviour.tails().chain([&self.tail]).all(NullDistribution::is_sound)
             && (0.0..=1.0).contains(&self.allowances.persistence)

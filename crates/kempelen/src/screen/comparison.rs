@@ -2,6 +2,7 @@
 
 use std::slice;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{
@@ -10,7 +11,7 @@ use super::{
     stylometry::{Aspect, STRETCH},
 };
 use crate::{
-    analysis::Analyser,
+    analysis::{Analyser, Profile},
     error::{Error, Result},
     players::{PlayerGames, usual_speeds},
 };
@@ -29,52 +30,103 @@ pub struct Comparison {
     pub same_player_p_value: f32,
     /// What differs, the most telling first. Empty unless the p-value is under 0.01.
     pub aspects: Vec<Aspect>,
+    /// The log of how much likelier the games are for one person than for two of like rating.
+    pub likeness: f32,
 }
 
-/// Takes two players.
-pub(crate) fn compare(
-    analyser: Analyser,
-    calibration: &ScreenCalibration,
-    mut players: Vec<PlayerGames>,
-) -> Result<Comparison> {
-    let refuse = |why: String| Err(Error::Refused(why));
-    players.sort_by_cached_key(|player| player.sides[0].0.time_key());
-    let (first, second) = (&players[0], &players[1]);
-    if let Some(PlayerGames { name, .. }) = players.iter().find(|own| own.sides.len() < STRETCH[0])
-    {
-        return refuse(format!(
-            "a comparison needs {} games of each, and {name} has fewer",
-            STRETCH[0]
-        ));
-    }
-    let Some(model) =
-        calibration.behaviour.stylometry(first).filter(|_| calibration.is_of(&analyser))
-    else {
-        return refuse(Unmeasured::Model.to_string());
-    };
-    let [own, others] = [first, second].map(|player| usual_speeds(slice::from_ref(player)));
-    if first.scale.pool() != second.scale.pool() || !own.iter().any(|speed| others.contains(speed))
-    {
-        return refuse("people play differently in another pool or at another speed, so these games do not compare".into());
+pub(crate) struct Comparer<'a> {
+    analyser: Analyser<'a>,
+    calibration: &'a ScreenCalibration,
+}
+
+/// A player with the profiles of their games.
+pub(crate) struct Profiled<'a>(&'a PlayerGames<'a>, Vec<Profile>);
+
+impl<'a> Comparer<'a> {
+    pub fn new(analyser: Analyser<'a>, calibration: &'a ScreenCalibration) -> Comparer<'a> {
+        Comparer {
+            analyser: Analyser { engine: None, help: Some(&calibration.help), ..analyser },
+            calibration,
+        }
     }
 
-    let earlier = &first.sides[first.sides.len().saturating_sub(STRETCH[1])..];
-    let later = &second.sides[..second.sides.len().min(STRETCH[1])];
-    let both = PlayerGames { name: String::new(), sides: [earlier, later].concat(), ..*first };
-    let analyser = Analyser { engine: None, help: Some(&calibration.help), ..analyser };
-    let analyses = analyser.analyse_all(&both.sides)?;
-    let contrast = model.contrast(
-        &Vec::from_iter(analyses.iter().map(|own| &own.profile)),
-        earlier.len(),
-        &both.sides,
-    );
-    let p_value = model.given.p_value_of_record(contrast.score(), &both, model.players);
-    Ok(Comparison {
-        first: first.name.clone(),
-        second: second.name.clone(),
-        first_games: earlier.len(),
-        second_games: later.len(),
-        same_player_p_value: p_value,
-        aspects: if p_value < Level::WATCH { contrast.aspects() } else { Vec::new() },
-    })
+    pub fn compare(&self, [one, other]: [&PlayerGames; 2]) -> Result<Comparison> {
+        if !are_alike_in_kind(one, other) {
+            let why = "people play differently in another pool or at another speed, so these games do not compare";
+            return Err(Error::Refused(why.into()));
+        }
+        self.contrast([&self.profile(one)?, &self.profile(other)?])
+    }
+
+    /// With those of some `others` who have enough games of the same kind.
+    pub fn each_with(&self, one: &Profiled, others: &[PlayerGames]) -> Result<Vec<Comparison>> {
+        let others = others.par_iter().with_max_len(1).filter(|other| {
+            other.sides.len() >= STRETCH[0]
+                && !other.is_anonymous()
+                && other.indices()[0] != one.0.indices()[0]
+                && are_alike_in_kind(one.0, other)
+        });
+        let pair = |other| {
+            let own = self.contrast([one, &self.profile(other)?])?;
+            // The account that was asked about always stands first.
+            Ok(if own.first == one.0.name { own } else { own.reversed() })
+        };
+        others.map(pair).collect()
+    }
+
+    /// Only the games at either end of a record are compared.
+    pub fn profile<'b>(&self, player: &'b PlayerGames<'b>) -> Result<Profiled<'b>> {
+        let (name, sides) = (&player.name, &player.sides);
+        if sides.len() < STRETCH[0] {
+            let why =
+                format!("a comparison needs {} games of each, and {name} has fewer", STRETCH[0]);
+            return Err(Error::Refused(why));
+        }
+        let (first, rest) = sides.split_at(sides.len().min(STRETCH[1]));
+        let ends = [first, &rest[rest.len().saturating_sub(STRETCH[1])..]].concat();
+        let analyses = self.analyser.analyse_all(&ends)?;
+        Ok(Profiled(player, analyses.into_iter().map(|own| own.profile).collect()))
+    }
+
+    fn contrast(&self, mut both: [&Profiled; 2]) -> Result<Comparison> {
+        both.sort_by_cached_key(|own| own.0.sides[0].0.time_key());
+        let [Profiled(first, before), Profiled(second, after)] = both;
+        let model = self.calibration.behaviour.stylometry(first);
+        let model = model.filter(|_| self.calibration.is_of(&self.analyser));
+        let model = model.ok_or_else(|| Error::Refused(Unmeasured::Model.to_string()))?;
+        let [earlier, later] = [before, after].map(|own| own.len().min(STRETCH[1]));
+        let sides = [&first.sides[first.sides.len() - earlier..], &second.sides[..later]].concat();
+        let profiles =
+            Vec::from_iter(before[before.len() - earlier..].iter().chain(&after[..later]));
+        let contrast = model.contrast(&profiles, earlier, &sides);
+        let together = PlayerGames { name: String::new(), sides, ..**first };
+        let p_value = model.given.p_value_of_record(contrast.score(), &together, model.players);
+        Ok(Comparison {
+            first: first.name.clone(),
+            second: second.name.clone(),
+            first_games: earlier,
+            second_games: later,
+            same_player_p_value: p_value,
+            aspects: if p_value < Level::WATCH { contrast.aspects() } else { Vec::new() },
+            likeness: contrast.likeness() as f32,
+        })
+    }
+}
+
+impl Comparison {
+    fn reversed(self) -> Comparison {
+        let Comparison { first, second, first_games, second_games, .. } = self;
+        Comparison {
+            first: second,
+            second: first,
+            first_games: second_games,
+            second_games: first_games,
+            ..self
+        }
+    }
+}
+
+fn are_alike_in_kind(one: &PlayerGames, other: &PlayerGames) -> bool {
+    let [own, others] = [one, other].map(|player| usual_speeds(slice::from_ref(player)));
+    one.scale.pool() == other.scale.pool() && own.iter().any(|speed| others.contains(speed))
 }

@@ -1,14 +1,13 @@
 //! The games and moves that carry a score.
 
 use kempelen_engine::Score;
+use kempelen_games::GameAddress;
 use serde::Serialize;
-use shakmaty::Position;
 
-use super::{record::CountedGame, sequential::Allowances};
+use super::{findings::Peers, moves::MoveEvidence, record::CountedGame, sequential::Allowances};
 use crate::{
-    analysis::{Helper, MoveAnalysis, judge::budget},
-    curve::{Strength, logistic},
-    notation::notation,
+    analysis::{BLUNDER, judge::budget},
+    curve::logistic,
     players::Side,
 };
 
@@ -17,13 +16,17 @@ const KEY_GAMES: usize = 5;
 /// A game that adds less to the score is not named.
 const LEAST_GAIN: f64 = 0.5;
 /// A move that more people play than this share is no key move.
-const FEW_PEOPLE: f64 = 0.35;
+const FEW_PEOPLE: f32 = 0.35;
+/// Of a move in a helped game.
+const HELPED_ODDS: f64 = 0.25;
 
 /// A move that the engine prefers and few people play.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct KeyMove {
     pub index: usize,
+    #[serde(flatten)]
+    pub address: GameAddress,
     /// From 1 within the game.
     pub ply: usize,
     /// Such as `23... Nxe4`.
@@ -31,11 +34,11 @@ pub struct KeyMove {
     pub opponent: String,
     /// The model's probability for it at the stated rating, or else at the estimated one.
     pub human_probability: f32,
-    /// The size of the search that prefers it. Without an engine, it is only the model's guess.
+    /// The size of the search that prefers it.
     pub nodes: Option<u32>,
     /// That search's score and depth.
     #[serde(skip)]
-    pub(crate) found: Option<(Score, u8)>,
+    pub(crate) found: (Score, u8),
 }
 
 /// A game that adds much to a player's score.
@@ -43,13 +46,20 @@ pub struct KeyMove {
 #[non_exhaustive]
 pub struct KeyGame {
     pub index: usize,
+    #[serde(flatten)]
+    pub address: GameAddress,
     pub opponent: String,
     /// The player's score if this game is left out.
     pub score_without: f32,
+    pub p_value_without: f32,
 }
 
 /// The most telling first.
-pub(super) fn key_games(games: &[CountedGame], score: f64, allowances: Allowances) -> Vec<KeyGame> {
+pub(super) fn key_games(
+    games: &[CountedGame],
+    score: f64,
+    (allowances, peers): (Allowances, &Peers),
+) -> Vec<KeyGame> {
     // Leaving a game out takes a whole new test, so only those that score most alone are tried.
     let mut places = Vec::from_iter((0..games.len()).filter(|_| score > 0.0));
     places.sort_by(|&a, &b| games[b].score.total_cmp(&games[a].score));
@@ -58,8 +68,10 @@ pub(super) fn key_games(games: &[CountedGame], score: f64, allowances: Allowance
         let score_without = allowances.test(others.map(|game| &game.likelihood)).score() as f32;
         KeyGame {
             index: games[place].side.0.index,
+            address: games[place].side.0.address(),
             opponent: opponent(games[place].side),
             score_without,
+            p_value_without: peers.p_value(score_without.into()),
         }
     };
     let mut key: Vec<_> = places.into_iter().take(KEY_GAMES).map(without).collect();
@@ -68,35 +80,32 @@ pub(super) fn key_games(games: &[CountedGame], score: f64, allowances: Allowance
     key
 }
 
-/// By how much likelier each is for an engine than for a person of `strength`, and by its game's score.
-pub(super) fn key_moves(games: &[CountedGame], strength: Strength) -> Vec<KeyMove> {
-    let is_key = |m: &&MoveAnalysis| m.rank == Some(0) && m.policy.at(strength) < FEW_PEOPLE;
+/// By the probability that their game is helped, and then the move. There are none without an engine, whose guessed choice
+/// may be a blunder.
+pub(super) fn key_moves(games: &[CountedGame], moves: &[Vec<MoveEvidence>]) -> Vec<KeyMove> {
     let mut weighed = Vec::new();
-    for game in games {
-        let weight = logistic(game.score);
-        for m in game.analysis.moves.iter().filter(is_key) {
-            let engine = m
-                .probabilities
-                .helper(Helper::Engine)
-                .midpoint(m.probabilities.helper(Helper::DeepEngine));
-            weighed.push((weight * (engine / m.probabilities.human().at(strength)).ln(), game, m));
+    for (game, moves) in games.iter().zip(moves) {
+        let judged = game.analysis.moves.iter().filter_map(|m| m.agreement.as_deref());
+        let nexts = judged.clone().skip(1).map(Some).chain([None]);
+        for ((m, judged), next) in moves.iter().zip(judged).zip(nexts) {
+            // The judge may see only at the next turn what its choice gave away.
+            let holds =
+                next.is_none_or(|next| judged.score.expected() - next.score.expected() < BLUNDER);
+            let is_key = m.engine_rank == Some(1) && m.human_probability < FEW_PEOPLE && holds;
+            let weight = logistic(game.score) * logistic(f64::from(m.evidence) + HELPED_ODDS.ln());
+            weighed.extend((is_key && m.evidence > 0.0).then_some((weight, game.side, m, judged)));
         }
     }
-    weighed.retain(|&(weight, ..)| weight > 0.0);
     weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let key_moves = weighed.into_iter().take(KEY_MOVES).map(|(_, counted, m)| {
-        let (game, ply, mut position) =
-            (counted.side.0, m.ply as usize, counted.side.0.start.clone());
-        game.moves[..ply - 1].iter().for_each(|&earlier| position.play_unchecked(earlier));
-        KeyMove {
-            index: game.index,
-            ply,
-            notation: notation(&position, game.moves[ply - 1]),
-            opponent: opponent(counted.side),
-            human_probability: m.policy.at(strength) as f32,
-            nodes: m.agreement.as_ref().map(|_| budget(counted.side).nodes),
-            found: m.agreement.as_ref().map(|own| (own.score, own.depth)),
-        }
+    let key_moves = weighed.into_iter().take(KEY_MOVES).map(|(_, side, m, judged)| KeyMove {
+        index: m.index,
+        address: side.0.address(),
+        ply: m.ply,
+        notation: m.notation.clone(),
+        opponent: opponent(side),
+        human_probability: m.human_probability,
+        nodes: Some(budget(side).nodes),
+        found: (judged.score, judged.depth),
     });
     key_moves.collect()
 }

@@ -160,6 +160,11 @@ impl<'a> Reference<'a> {
 }
 
 impl Peers<'_> {
+    /// The lowest score that reaches `watch`.
+    pub fn watch(&self) -> f64 {
+        self.reference.calibration.score_at(Level::WATCH, &self.kinds) + self.reference.excess
+    }
+
     pub fn p_value(&self, score: f64) -> f32 {
         let Reference { calibration, excess, .. } = self.reference;
         (calibration.p_value(score - excess, &self.kinds) as f32).max(self.reference.smallest())

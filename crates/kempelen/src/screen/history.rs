@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kempelen_games::{Date, Game};
+use kempelen_games::{Date, Game, GameAddress};
 use serde::Serialize;
 
 use super::{
@@ -37,6 +37,8 @@ pub struct History {
 #[non_exhaustive]
 pub struct GameEvidence {
     pub index: usize,
+    #[serde(flatten)]
+    pub address: GameAddress,
     pub opponent: String,
     /// Those that count.
     pub moves: usize,
@@ -89,6 +91,7 @@ impl History {
             let (observed, expected) = Agreement::over(agreement, strength).unzip();
             GameEvidence {
                 index: game.side.0.index,
+                address: game.side.0.address(),
                 opponent: opponent(game.side),
                 moves: game.likelihood.moves,
                 score: game.score as f32,

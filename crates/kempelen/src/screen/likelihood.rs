@@ -43,10 +43,8 @@ impl GameLikelihood {
         covariates: Covariates,
     ) -> GameLikelihood {
         let human = Vec::from_iter(moves.iter().map(|m| m.human()));
-        let helped = STYLES.map(|style| {
-            let ratios = moves.iter().zip(&human).map(|(m, &human)| style.advice.ratio(m, human));
-            (style.moves.ratio(ratios), style.games)
-        });
+        let both = Vec::from_iter(moves.iter().copied().zip(human.iter().copied()));
+        let helped = STYLES.map(|style| (style.ratio(&both), style.games));
         let (unaided, (share, games)) =
             (Vec::from_iter(moves.iter().map(|m| m.unaided())), BOT_SHARES);
         let bots = BOTS.map(|bot| {

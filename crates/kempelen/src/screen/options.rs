@@ -39,6 +39,8 @@ pub struct ScreenOptions {
     pub book: Repertoire,
     /// Whether to give each player a [`History`](crate::History).
     pub history: bool,
+    /// Whether to give each player their [`counted_moves`](crate::Screening::counted_moves).
+    pub moves: bool,
     /// Screens everyone without the engine first, and with it only the named players whose p-value
     /// is then under this.
     pub triage: Option<f32>,

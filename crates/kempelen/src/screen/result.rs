@@ -7,16 +7,20 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::{
+    bound::NotRuledOut,
+    breakdown::Breakdown,
     calibration::Unmeasured,
     clock::ThinkTime,
     explain::{KeyGame, KeyMove},
     findings::Findings,
+    follow_up::Explanations,
     history::History,
+    moves::{MoveEvidence, Run},
     options::Effort,
     sequential::Reason,
     underplay::Underplay,
 };
-use crate::{analysis::Agreement, rating::Estimate};
+use crate::{analysis::Agreement, case::CaseProgress, rating::Estimate};
 
 /// The judge's search of every move that counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,6 +61,12 @@ pub struct Screening {
     pub reasons: Vec<Reason>,
     /// The upper 95% bound on the share of the counted moves that came from an engine. It needs a level.
     pub help_at_most: Option<f32>,
+    pub not_ruled_out: Option<NotRuledOut>,
+    /// The [style of help](super::STYLES), the bot or `clock`: whichever explains a flagged player's
+    /// games best.
+    pub pattern: Option<String>,
+    /// Needs a casebook that has one on this player.
+    pub case: Option<CaseProgress>,
     /// The share of real players whose record changes as much at any point. Under 0.01, the
     /// `history` says where. It needs 12 games.
     pub same_player_p_value: Option<f32>,
@@ -80,8 +90,16 @@ pub struct Screening {
     pub expected: Option<Agreement>,
     /// The games that add most to the score, the most telling first.
     pub key_games: Vec<KeyGame>,
-    /// The same for moves.
+    /// The same for moves. It needs an engine, like the next two.
     pub key_moves: Vec<KeyMove>,
+    pub breakdown: Vec<Breakdown>,
+    /// Only of a player who is flagged for an engine's help.
+    pub runs: Vec<Run>,
+    /// Only if the options ask for them. The earliest comes first.
+    #[serde(skip)]
+    pub counted_moves: Vec<MoveEvidence>,
+    #[serde(skip)]
+    pub(crate) explanations: Explanations,
     /// Only if the options ask for it, or the play changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub history: Option<History>,
@@ -91,15 +109,19 @@ pub struct Screening {
 }
 
 impl Screening {
-    /// The order of a list: flagged players first, and then by p-value and score. It rests on the
+    /// Whether the player is flagged, and was not cleared of the same evidence.
+    pub fn is_listed(&self) -> bool {
+        self.findings.level.is_flagged() && self.case.as_ref().is_none_or(|case| !case.is_settled)
+    }
+
+    /// The order of a list: [listed](Self::is_listed) players first, and then by p-value and score. It rests on the
     /// two players alone, so that lists can be merged.
     pub fn rank(&self, other: &Screening) -> Ordering {
         let [who, whom] = [self, other].map(|p| {
             (&p.name, p.fide_id, p.pool.name(), p.games, p.sides.first().map(|side| side.0))
         });
-        let evidence = [self, other].map(|Screening { findings, .. }| {
-            (findings.level.is_flagged(), findings.p_value, findings.score)
-        });
+        let evidence =
+            [self, other].map(|own| (own.is_listed(), own.findings.p_value, own.findings.score));
         strongest_first(evidence).then_with(|| who.cmp(&whom))
     }
 
@@ -122,6 +144,9 @@ impl Screening {
             (self.same_player_p_value, self.underplay) = (None, None);
         }
         (self.reasons, self.covered, self.help_at_most) = (Vec::new(), false, None);
+        (self.not_ruled_out, self.pattern, self.runs) = (None, None, Vec::new());
+        self.counted_moves.iter_mut().for_each(|m| m.in_run = false);
+        self.case.iter_mut().for_each(|case| case.follow_up = None);
     }
 }
 

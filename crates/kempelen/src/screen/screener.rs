@@ -1,12 +1,15 @@
 use kempelen_engine::EngineError;
 
 use super::{
-    bound::help_at_most,
+    bound::HelpShares,
+    breakdown::breakdown,
     calibration::{ScreenCalibration, Unmeasured},
     change::Split,
     explain::{self, KeyGame},
     findings::{Findings, Level, RatingGap, Reference},
+    follow_up::{Explanations, FollowUp},
     history::{self, EventEvidence, History},
+    moves,
     options::{Effort, ScreenOptions},
     record::{self, CountedGame},
     result::{DeepSearch, Screening},
@@ -15,6 +18,7 @@ use super::{
 };
 use crate::{
     analysis::{Agreement, Analyser, GameAnalysis, judge::budget},
+    case::{Case, CaseProgress, Status},
     players::PlayerGames,
     rating::{Estimate, RatingCalibration},
 };
@@ -36,6 +40,7 @@ struct Decision<'a, 'b> {
     games: Vec<CountedGame<'b>>,
     estimate: Option<Estimate>,
     reasons: Vec<Reason>,
+    explanations: Explanations,
     reference: Reference<'a>,
     findings: Findings,
     after_opening: Findings,
@@ -53,12 +58,27 @@ impl<'a> Screener<'a> {
         Screener { analyser, ratings, calibration, options }
     }
 
-    pub fn screen(&self, player: &PlayerGames) -> Result<Screening, EngineError> {
+    /// With any `case` that is open or closed on the player.
+    pub fn screen(
+        &self,
+        player: &PlayerGames,
+        case: Option<&Case>,
+    ) -> Result<Screening, EngineError> {
         let (rater, analyses) =
             (self.ratings.rater(player.scale), self.analyser.analyse_all(&player.sides)?);
         let events = if self.options.history { self.events(player, &analyses) } else { Vec::new() };
-        let Decision { games, estimate, reasons, reference, findings, after_opening, key_games } =
-            self.weigh(player, analyses);
+        let decision = self.weigh(player, analyses);
+        let case = case.map(|case| self.follow(case, &decision));
+        let Decision {
+            games,
+            estimate,
+            reasons,
+            explanations,
+            reference,
+            findings,
+            after_opening,
+            key_games,
+        } = decision;
         let stated = reference.stated;
         let nodes =
             self.analyser.engine.and(games.iter().map(|game| budget(game.side).nodes).max());
@@ -75,6 +95,15 @@ impl<'a> Screener<'a> {
             && is_live(&games).is_ok()
             && self.calibration.covers(games.iter().map(|game| &game.likelihood), stated).is_ok();
         let is_of_engine = reasons.is_empty() || reasons.contains(&Reason::Engine);
+        let mut moves = moves::moves(&games, strength);
+        let has_runs = deep_search.is_some() && reasons.contains(&Reason::Engine);
+        let runs = if has_runs { moves::mark_runs(&games, &mut moves) } else { Vec::new() };
+        let shares = (findings.level >= Level::Ordinary).then(|| {
+            let moves = games
+                .iter()
+                .map(|game| game.analysis.moves.iter().map(|m| &m.probabilities).collect());
+            HelpShares::of(&Vec::from_iter(moves), self.calibration.allowances)
+        });
         let split = Split::find(self.calibration, player, &games).filter(|_| is_measured);
         let same_player_p_value = split.as_ref().map(|split| split.p_value);
         let split = split.filter(|split| split.p_value < Level::WATCH);
@@ -91,13 +120,14 @@ impl<'a> Screener<'a> {
             compared_with: rater.transform.rating(strength),
             pool: player.scale.pool(),
             scale: rater.transform.to_string(),
+            help_at_most: shares.as_ref().map(HelpShares::at_most),
+            not_ruled_out: shares
+                .filter(|_| reasons.is_empty())
+                .and_then(|own| own.not_ruled_out()),
+            pattern: explanations.likeliest().filter(|_| !reasons.is_empty()).map(str::to_owned),
+            case,
             reasons,
-            help_at_most: (findings.level >= Level::Ordinary).then(|| {
-                let moves = games
-                    .iter()
-                    .map(|game| game.analysis.moves.iter().map(|m| &m.probabilities).collect());
-                help_at_most(&Vec::from_iter(moves), self.calibration.allowances)
-            }),
+            explanations,
             same_player_p_value,
             underplay: self.underplay(player, &games).filter(|_| is_measured),
             covered: findings.not_measured.is_none(),
@@ -117,10 +147,13 @@ impl<'a> Screener<'a> {
             observed,
             expected,
             key_moves: if findings.score.is_some() && is_of_engine {
-                explain::key_moves(&games, strength)
+                explain::key_moves(&games, &moves)
             } else {
                 Vec::new()
             },
+            breakdown: breakdown(&games, &moves, strength),
+            runs,
+            counted_moves: if self.options.moves { moves.concat() } else { Vec::new() },
             key_games,
             findings,
             after_move_20: after_opening,
@@ -152,13 +185,12 @@ impl<'a> Screener<'a> {
         let test = allowances.test(all.iter().copied());
         let mut findings = reference.findings(&all, test.score());
         let key_games = if findings.score.is_some() {
-            explain::key_games(&games, test.score(), allowances)
+            explain::key_games(&games, test.score(), (allowances, &reference.of(&all)))
         } else {
             Vec::new()
         };
         // One game may be preparation from end to end, so the others must call for attention too.
-        let rests_on_one =
-            |game: &KeyGame| reference.of(&all).p_value(game.score_without.into()) >= Level::WATCH;
+        let rests_on_one = |game: &KeyGame| game.p_value_without >= Level::WATCH;
         if findings.level == Level::Review && key_games.first().is_some_and(rests_on_one) {
             findings.set_p_value(Level::REVIEW, false);
         }
@@ -191,7 +223,43 @@ impl<'a> Screener<'a> {
             false => Vec::new(),
         };
         findings.by_rating_alone &= reasons.contains(&Reason::Engine);
-        Decision { games, estimate, reasons, reference, findings, after_opening, key_games }
+        let explanations = test.explanations();
+        Decision {
+            games,
+            estimate,
+            reasons,
+            explanations,
+            reference,
+            findings,
+            after_opening,
+            key_games,
+        }
+    }
+
+    fn follow(
+        &self,
+        case: &Case,
+        Decision { games, reference, findings, .. }: &Decision,
+    ) -> CaseProgress {
+        let allowances = self.calibration.allowances;
+        let after = |known| {
+            let later = games.iter().filter(move |game| case.is_later(game.side.0, known));
+            later.map(|game| (game.side.0.index, &game.likelihood))
+        };
+        // A weaker screen than the finding's would too readily see nothing.
+        let is_as_strong = self.analyser.engine.is_some() || case.finding.engine.is_none();
+        let follow_up = (is_as_strong && findings.level >= Level::Ordinary).then(|| {
+            let peers = reference.of(&Vec::from_iter(games.iter().map(|game| &game.likelihood)));
+            let seen = (&case.plan.explanations, peers.watch());
+            FollowUp::of(seen, allowances.start(), after(&case.known[0]))
+        });
+        let is_settled = case.status == Status::Cleared && {
+            let later = Vec::from_iter(after(&case.known[1]).map(|(_, game)| game));
+            let score = allowances.test(later.iter().copied()).score();
+            !reference.findings(&later, score).level.is_flagged()
+        };
+        let (status, under_appeal) = (case.status, case.under_appeal);
+        CaseProgress { status, under_appeal, opened: case.opened().into(), is_settled, follow_up }
     }
 
     fn underplay(&self, player: &PlayerGames, games: &[CountedGame]) -> Option<Underplay> {

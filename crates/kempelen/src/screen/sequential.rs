@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     clock::OUTCOMES,
     covariates::Stated,
+    follow_up::Explanations,
     likelihood::{BOT_SHARES, BOTS, Contrast, GameLikelihood},
     style::STYLES,
 };
@@ -20,9 +21,11 @@ use crate::curve::{Curve, log_sum};
 /// The games of an event. The p-value holds for a record that is looked at after each of so many.
 pub const HORIZON: usize = 12;
 /// A person may be so much stronger than their rating. Only a rating shows more than the second figure.
-const CEILING: (f64, f64) = (200.0, 2850.0);
-/// Beyond that, the prior falls as Student's t with five degrees of freedom and this scale.
-const FALL: f64 = 150.0;
+const CEILING: (f64, f64) = (100.0, 2850.0);
+/// Beyond that, the prior falls as Student's t with so many degrees of freedom.
+const FREEDOM: f64 = 20.0;
+/// Its scale is this part of the way from the rating to this one, since low ratings lag the most.
+const FALL: (f64, f64) = (0.1, 3400.0);
 /// The prior of each reason, in their order. Bots and clocks leave so much evidence that a little will do.
 const PRIOR: [f64; 3] = [0.9, 0.05, 0.05];
 /// Of two explanations of the same moves, one with a smaller share of the evidence is not named.
@@ -53,6 +56,15 @@ pub struct Allowances {
     pub bots: f64,
     /// The part of a p-value's log that pays for a look after every game.
     pub looks: f64,
+}
+
+/// One way in which a machine may have had a part.
+pub(super) struct Alternative {
+    pub name: &'static str,
+    reason: Reason,
+    prior: f64,
+    /// Its log Bayes factor.
+    pub ratio: f64,
 }
 
 pub struct SequentialTest<'a> {
@@ -100,7 +112,10 @@ impl Allowances {
 impl<'a> SequentialTest<'a> {
     /// Names the constants that shape a score.
     pub(super) fn method() -> String {
-        format!("{:?}", (STYLES, BOTS, BOT_SHARES, OUTCOMES, HORIZON, CEILING, FALL, PRIOR))
+        format!(
+            "{:?}",
+            (STYLES, BOTS, BOT_SHARES, OUTCOMES, HORIZON, CEILING, FREEDOM, FALL, PRIOR)
+        )
     }
 
     /// The log Bayes factor.
@@ -115,11 +130,30 @@ impl<'a> SequentialTest<'a> {
 
     /// What each [`Reason`] adds to the Bayes factor, as a log.
     pub fn parts(&self) -> [f64; 3] {
-        let mean = |logs: &[f64]| log_sum(logs) - (logs.len() as f64).ln();
-        let (styles, rest) = self.now.split_at(STYLES.len());
-        let (bots, clock) = rest.split_at(BOTS.len());
-        let logs = [mean(styles), mean(bots) - self.allowances.bots, mean(clock)];
-        array::from_fn(|reason| logs[reason] + PRIOR[reason].ln())
+        [Reason::Engine, Reason::Bot, Reason::Clock].map(|reason| {
+            let own = self.alternatives().filter(|own| own.reason == reason);
+            log_sum(&Vec::from_iter(own.map(|own| own.prior.ln() + own.ratio)))
+        })
+    }
+
+    /// Each alternative's share of the Bayes factor.
+    pub fn explanations(&self) -> Explanations {
+        let score = self.score();
+        let share = |own: Alternative| (own.name.into(), own.prior * (own.ratio - score).exp());
+        Explanations(self.alternatives().map(share).collect())
+    }
+
+    pub(super) fn alternatives(&self) -> impl Iterator<Item = Alternative> {
+        let styles = STYLES.iter().map(|style| (style.name, Reason::Engine, STYLES.len(), 0.0));
+        let bots =
+            BOTS.iter().map(|bot| (bot.name(), Reason::Bot, BOTS.len(), self.allowances.bots));
+        let all = styles.chain(bots).chain([("clock", Reason::Clock, 1, 0.0)]);
+        all.zip(self.now).map(|((name, reason, among, allowance), ratio)| Alternative {
+            name,
+            reason,
+            prior: PRIOR[reason as usize] / among as f64,
+            ratio: ratio - allowance,
+        })
     }
 
     /// What carries the score, the strongest first. The clocks and the moves are separate evidence, so the weaker of
@@ -197,6 +231,11 @@ fn at_one_strength(games: &[&GameLikelihood]) -> Ratios {
 /// The logs of the prior of a player's own strength. It is flat under the ceiling, because anyone
 /// may play badly, and help may have lifted the rating.
 pub(super) fn prior(rating: Option<f64>) -> Curve {
-    let ceiling = rating.map_or(CEILING.1, |rating| CEILING.1.min(rating + CEILING.0).max(rating));
-    Curve::of(|strength| -3.0 * (((strength - ceiling).max(0.0) / FALL).powi(2) / 5.0).ln_1p())
+    let rating = rating.unwrap_or(CEILING.1);
+    let ceiling = CEILING.1.min(rating + CEILING.0).max(rating);
+    let scale = FALL.0 * (FALL.1 - rating.min(CEILING.1));
+    Curve::of(|strength| {
+        let excess = (strength - ceiling).max(0.0) / scale;
+        -(FREEDOM + 1.0) / 2.0 * (excess * excess / FREEDOM).ln_1p()
+    })
 }

@@ -9,50 +9,73 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
     pub name: &'static str,
-    pub(super) advice: Advice,
-    pub(super) moves: Runs,
+    pub(super) moves: Moves,
     /// The share of games that have help.
     pub(super) games: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Advice {
-    /// A helper's choice, with each of [`Helper::ALL`] as likely as this says.
-    Choice([f64; 3]),
-    /// The player's own move, or an engine's in place of a blunder.
-    Rescue,
+pub(super) enum Moves {
+    Chosen(Advice, Runs),
+    /// An engine's move takes the place of this share of a game's blunders, up to so many times.
+    Rescued(f64, usize),
 }
+
+/// A helper's choice, with each of [`Helper::ALL`] as likely as this says.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Advice([f64; 3]);
 
 /// A Markov chain: the probability of help on a game's first move, after a move without help, and
 /// after one with it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Runs {
-    pub first: f64,
-    pub start: f64,
-    pub go_on: f64,
+    first: f64,
+    start: f64,
+    go_on: f64,
 }
 
-pub(super) const ENGINE: Advice = Advice::Choice([0.5, 0.5, 0.0]);
-pub(super) const DISGUISE: Advice = Advice::Choice([0.0, 0.0, 1.0]);
+pub(super) const ENGINE: Advice = Advice([0.5, 0.5, 0.0]);
+pub(super) const DISGUISE: Advice = Advice([0.0, 0.0, 1.0]);
 /// Someone who takes hints does not always follow the first line.
-const HINTS: Advice = Advice::Choice([0.4, 0.4, 0.2]);
+pub(super) const HINTS: Advice = Advice([0.4, 0.4, 0.2]);
+/// In ChessFraud (Linich et al., 2026), a run of hints lasts about nine moves.
+pub(super) const RUNS: Runs = Runs { first: 0.15, start: 0.05, go_on: 0.9 };
+pub(super) const IN_RUNS: Style =
+    Style { name: "runs", moves: Moves::Chosen(HINTS, RUNS), games: 0.5 };
 
 /// Lighter help lies within the spread of honest players, so no number of games could show it.
 pub const STYLES: [Style; 7] = [
-    Style { name: "nearly all moves", advice: ENGINE, moves: Runs::scattered(0.9), games: 0.99 },
-    Style { name: "half the moves", advice: ENGINE, moves: Runs::scattered(0.5), games: 0.99 },
-    Style { name: "a few moves", advice: ENGINE, moves: Runs::scattered(0.25), games: 0.99 },
-    Style { name: "disguise", advice: DISGUISE, moves: Runs::scattered(0.9), games: 0.99 },
-    Style { name: "rescues", advice: Advice::Rescue, moves: Runs::scattered(0.8), games: 0.99 },
-    Style { name: "some games", advice: ENGINE, moves: Runs::scattered(0.9), games: 0.3 },
-    // In ChessFraud (Linich et al., 2026), a run of hints lasts about nine moves.
-    Style {
-        name: "runs",
-        advice: HINTS,
-        moves: Runs { first: 0.15, start: 0.05, go_on: 0.9 },
-        games: 0.5,
-    },
+    Style::scattered("nearly all moves", ENGINE, 0.9),
+    Style::scattered("half the moves", ENGINE, 0.5),
+    Style::scattered("a few moves", ENGINE, 0.25),
+    Style::scattered("disguise", DISGUISE, 0.9),
+    Style { name: "rescues", moves: Moves::Rescued(0.9, 3), games: 0.99 },
+    Style { games: 0.3, ..Style::scattered("some games", ENGINE, 0.9) },
+    IN_RUNS,
 ];
+
+impl Style {
+    const fn scattered(name: &'static str, advice: Advice, share: f64) -> Style {
+        Style { name, moves: Moves::Chosen(advice, Runs::scattered(share)), games: 0.99 }
+    }
+
+    /// The likelihood ratio of a helped game against a person's alone. Each move comes with a
+    /// person's probability of its outcome.
+    pub(super) fn ratio(self, moves: &[(&MoveProbabilities, Curve)]) -> Curve {
+        match self.moves {
+            Moves::Chosen(advice, runs) => {
+                runs.ratio(moves.iter().map(|&(m, human)| advice.ratio(m, human)))
+            }
+            Moves::Rescued(share, most) => {
+                let each = moves.iter().map(|&(m, human)| {
+                    let engine = m.helper(Helper::Engine);
+                    (m.is_blunder, m.risk().zip(human, |risk, human| risk * engine / human))
+                });
+                rescued(share, most, each)
+            }
+        }
+    }
+}
 
 impl Runs {
     pub const fn scattered(share: f64) -> Runs {
@@ -66,11 +89,30 @@ impl Runs {
         for ratio in moves {
             let joint = helped * ratio;
             let mean = joint.zip(helped, |joint, helped| joint + 1.0 - helped);
-            helped = joint
-                .zip(mean, |joint, mean| self.start + (self.go_on - self.start) * joint / mean);
+            helped = joint.zip(mean, |joint, mean| self.after(joint / mean));
             total = total.zip(mean, |total, mean| (total * mean).clamp(1e-100, 1e100));
         }
         total
+    }
+
+    /// The probability that each move of a helped game is helped, by the forward-backward algorithm.
+    pub fn posterior(self, ratios: &[f64]) -> Vec<f64> {
+        let mut helped = Vec::from_iter(ratios.iter().scan(self.first, |prior, ratio| {
+            let own = *prior * ratio / (*prior * ratio + 1.0 - *prior);
+            *prior = self.after(own);
+            Some(own)
+        }));
+        for place in (1..helped.len()).rev() {
+            let (own, next) = (helped[place - 1], helped[place]);
+            let (goes_on, ends) = (next / self.after(own), (1.0 - next) / (1.0 - self.after(own)));
+            helped[place - 1] = own * (self.go_on * goes_on + (1.0 - self.go_on) * ends);
+        }
+        helped
+    }
+
+    /// The probability of help on the move after one that is helped with this probability.
+    fn after(self, helped: f64) -> f64 {
+        self.start + (self.go_on - self.start) * helped
     }
 }
 
@@ -78,16 +120,27 @@ impl Advice {
     /// How much likelier a move's outcome is if it is helped than for a person of each strength,
     /// whose probability of it is `human`.
     pub fn ratio(self, m: &MoveProbabilities, human: Curve) -> Curve {
-        match self {
-            Advice::Choice(shares) => {
-                let each = Helper::ALL.into_iter().zip(shares).map(|(one, p)| p * m.helper(one));
-                let helped: f64 = each.sum();
-                human.map(|human| helped / human)
-            }
-            Advice::Rescue => {
-                let (own, engine) = (f64::from(!m.is_blunder), m.helper(Helper::Engine));
-                m.risk().zip(human, |risk, human| own + risk * engine / human)
-            }
+        let each = Helper::ALL.into_iter().zip(self.0).map(|(one, share)| share * m.helper(one));
+        let helped: f64 = each.sum();
+        human.map(|human| helped / human)
+    }
+}
+
+/// The forward algorithm over the number of rescues so far. It takes whether each move is a blunder,
+/// and the ratio of a rescue that leads to it.
+pub(super) fn rescued(
+    share: f64,
+    most: usize,
+    moves: impl Iterator<Item = (bool, Curve)>,
+) -> Curve {
+    let mut used = vec![Curve::default(); most + 1];
+    used[0] = Curve::of(|_| 1.0);
+    for (is_blunder, rescue) in moves {
+        let kept = if is_blunder { 1.0 - share } else { 1.0 };
+        for count in (0..most).rev() {
+            used[count + 1] = used[count + 1] + (used[count] * rescue).map(|own| share * own);
+            used[count] = used[count].map(|own| kept * own);
         }
     }
+    used.into_iter().sum()
 }

@@ -110,6 +110,11 @@ impl Contrast {
         self.0.iter().sum()
     }
 
+    /// The other way round, and without the prior odds.
+    pub fn likeness(&self) -> f64 {
+        self.0[0] - self.score()
+    }
+
     /// Those that carry it, the strongest first.
     pub fn aspects(&self) -> Vec<Aspect> {
         let mut all = ASPECTS.map(|(aspect, own)| (aspect, self.0[own].iter().sum::<f64>()));

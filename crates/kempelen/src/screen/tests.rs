@@ -8,9 +8,10 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 use super::{
     covariates::{Covariates, Stated},
+    follow_up::{FollowUp, FollowUpOutcome},
     likelihood::{Contrast, GameLikelihood},
     sequential::{Allowances, HORIZON},
-    style::STYLES,
+    style::{Moves, RUNS, STYLES, Style, rescued},
 };
 use crate::curve::{Curve, Strength};
 
@@ -26,9 +27,19 @@ fn if_helped(outcome: usize) -> Curve {
     person(outcome).map(|own| f64::from(outcome == 0) / own)
 }
 
+/// The last outcome is a blunder.
+fn ratio(style: Style, outcomes: &[usize]) -> Curve {
+    let outcomes = outcomes.iter().copied();
+    match style.moves {
+        Moves::Chosen(_, runs) => runs.ratio(outcomes.map(if_helped)),
+        Moves::Rescued(share, most) => {
+            rescued(share, most, outcomes.map(|own| (own == 2, person(2) * if_helped(own))))
+        }
+    }
+}
+
 fn toy_game(outcome: usize, stated: Stated) -> GameLikelihood {
-    let others =
-        STYLES.map(|style| style.moves.ratio([if_helped(outcome)].into_iter()).map(f64::ln));
+    let others = STYLES.map(|style| ratio(style, &[outcome]).map(f64::ln));
     GameLikelihood {
         covariates: Covariates { scale: Scale::EarlyFide, speed: Speed::Classical, stated },
         moves: 1,
@@ -48,7 +59,7 @@ fn over_all_of_a_persons_games_each_styles_ratio_averages_one() {
     for style in STYLES {
         let each = (0..3usize.pow(5)).map(|game| {
             let outcomes: [_; 5] = array::from_fn(|n| game / 3usize.pow(n as u32) % 3);
-            let ratio = style.moves.ratio(outcomes.map(if_helped).into_iter());
+            let ratio = ratio(style, &outcomes);
             outcomes.into_iter().fold(ratio, |product, outcome| product * person(outcome))
         });
         assert!(
@@ -57,6 +68,32 @@ fn over_all_of_a_persons_games_each_styles_ratio_averages_one() {
             style.name
         );
     }
+}
+
+#[test]
+fn a_moves_posterior_is_the_share_of_the_ratio_in_which_it_is_helped() {
+    let rng = &mut StdRng::seed_from_u64(3);
+    let ratios = Vec::from_iter((0..20).map(|_| rng.random_range(-2.0..1.5_f64).exp()));
+    let total =
+        |ratios: &[f64]| RUNS.ratio(ratios.iter().map(|&own| Curve::of(|_| own))).values()[0];
+    for (place, helped) in RUNS.posterior(&ratios).into_iter().enumerate() {
+        let mut unhelped = ratios.clone();
+        unhelped[place] = 0.0;
+        assert!((1.0 - total(&unhelped) / total(&ratios) - helped).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn a_follow_up_ends_once_and_needs_some_games() {
+    let helped = vec![toy_game(0, RATED); HORIZON];
+    let (seen, unaided) = (ALLOWANCES.test(&helped).explanations(), vec![toy_game(2, RATED); 8]);
+    let follow = |games: &[GameLikelihood]| {
+        let own = FollowUp::of((&seen, 1.0), ALLOWANCES.start(), games.iter().enumerate());
+        (own.outcome, own.games.len())
+    };
+    assert_eq!(follow(&helped[..2]), (FollowUpOutcome::Undecided, 2));
+    assert_eq!(follow(&[&helped[..], &unaided].concat()), (FollowUpOutcome::Confirmed, 3));
+    assert_eq!(follow(&[&unaided[..], &helped].concat()), (FollowUpOutcome::NotRepeated, 5));
 }
 
 #[test]

@@ -5,7 +5,10 @@ use std::collections::BTreeSet;
 use kempelen_games::{Column, Pool, Speed};
 use serde::{Deserialize, Serialize};
 
-use super::correction::Rule;
+use super::{
+    cases::{Opening, StoredStep},
+    correction::Rule,
+};
 
 /// Games go by their numbers.
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,6 +32,12 @@ pub(super) enum Action {
     /// It tells only that there was one.
     Erasure {
         games: usize,
+    },
+    Case(Box<Opening>),
+    Step(StoredStep),
+    /// So many of another copy's follow it, in the same step.
+    Join {
+        entries: usize,
     },
 }
 

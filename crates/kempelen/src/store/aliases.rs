@@ -56,8 +56,13 @@ impl Aliases {
         self.games[&game].0[place_of(side)].map_or("?", |place| &self.key[place].alias)
     }
 
-    /// Changes the names, the IDs and the event, and nothing that bears on a figure.
+    /// Changes the names, the IDs, the event and the address, and nothing that bears on a figure.
     pub fn rename(&self, game: &mut Game) {
+        self.give_names(game);
+        game.remove_address();
+    }
+
+    fn give_names(&self, game: &mut Game) {
         for side in Color::ALL {
             let name = self.name(game.index, side).to_owned();
             (game.players[side].name, game.players[side].fide_id) = (name, None);
@@ -75,7 +80,7 @@ impl Aliases {
             game.conceal(side, self.name(game.index, side));
             game.players[side].junior = is_junior;
         }
-        self.rename(game);
+        self.give_names(game);
     }
 }
 

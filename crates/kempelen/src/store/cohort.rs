@@ -12,6 +12,7 @@ use shakmaty::Color;
 use super::{
     adding::Session,
     aliases::{Aliases, Nameless},
+    cases,
     catalogue::{Catalogue, Listing},
     disclosure,
     games::Games,
@@ -21,6 +22,7 @@ use super::{
     view::View,
 };
 use crate::{
+    case::Case,
     error::{Error, Result, StoreError},
     note::{Note, Notes},
     progress::Progress,
@@ -53,6 +55,8 @@ pub(crate) struct Cohort {
     pub lists: Vec<PathBuf>,
     /// In words.
     pub filters: Vec<String>,
+    /// For a screen, the earliest first.
+    pub cases: Vec<Case>,
 }
 
 /// One player in one pool.
@@ -149,6 +153,11 @@ impl Cohort {
             notes,
             lists: session.lists.iter().chain(list).cloned().collect(),
             filters: BTreeSet::from_iter(filters).into_iter().collect(),
+            cases: if purpose == Purpose::Screen {
+                cases::read(games, &catalogue)?
+            } else {
+                Vec::new()
+            },
         })
     }
 

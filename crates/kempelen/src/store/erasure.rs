@@ -6,15 +6,18 @@ use std::{
     path::PathBuf,
 };
 
-use kempelen_games::fold_name;
+use kempelen_games::{GameAddress, fold_name};
 use shakmaty::Color;
 
 use super::{
     action::Action,
+    cases,
     games::{Games, StoredGame, bit},
     history::GameRecord,
     lists,
+    redaction::Redactor,
     settings::{self, Setting},
+    share::side_number,
     target::Target,
     versions,
 };
@@ -32,6 +35,8 @@ pub struct Erased {
     pub alike: BTreeSet<String>,
     /// Those outside the casebook that could not be changed, or have what may be the name.
     pub files: Vec<PathBuf>,
+    /// The entries of other players' cases whose texts have a part of the name, which may be chance.
+    pub case_entries: Vec<usize>,
 }
 
 struct Eraser<'a> {
@@ -42,6 +47,9 @@ struct Eraser<'a> {
     id: usize,
     /// The new names of events, by their folded old ones.
     renamed: BTreeMap<String, String>,
+    /// The [numbers](side_number) of the player's sides, and the IDs and addresses of those games.
+    sides: BTreeSet<usize>,
+    addresses: BTreeSet<String>,
 }
 
 impl Erased {
@@ -59,19 +67,25 @@ impl Erased {
         let files = self.files.iter().map(|file| {
             format!("{} may still have the name; change or delete it yourself", file.display())
         });
-        events.chain(tags).chain(alike).chain(files).collect()
+        let cases = self.case_entries.iter().map(|id| {
+            format!(
+                "entry {id}, of another player's case, stays though its text has a part of the name"
+            )
+        });
+        events.chain(tags).chain(alike).chain(files).chain(cases).collect()
     }
 }
 
 pub(super) fn erase(games: &Games, name: &str) -> Result<(Erased, Target)> {
     let ((target, alike), id) = (Target::find(games, name)?, games.log.next_id()?);
-    let mut eraser =
-        Eraser { games, target, erased: Erased::default(), id, renamed: BTreeMap::new() };
+    let (erased, renamed, sides, addresses) = Default::default();
+    let mut eraser = Eraser { games, target, erased, id, renamed, sides, addresses };
     for number in games.numbers()? {
         eraser.rewrite_records(number)?;
     }
     games.log.append(&Action::Erasure { games: eraser.erased.games })?;
     eraser.rewrite_entries()?;
+    eraser.rewrite_cases()?;
 
     let Eraser { target, mut erased, .. } = eraser;
     lists::remove_rows(games, |name, id| target.has_row(name, id))?;
@@ -98,6 +112,9 @@ impl Eraser<'_> {
             let filed = games.filed(&stored);
             for side in Color::ALL {
                 if self.target.is(&filed.players[side]) {
+                    let GameAddress { game_id, url } = record.game.address();
+                    self.addresses.extend(game_id.into_iter().chain(url));
+                    self.sides.insert(side_number((number, side)));
                     record.erase_side(side);
                     let delete = "DELETE FROM analysis WHERE game = ? AND side = ?";
                     games.connection.execute(delete, (number as i64, bit(side)))?;
@@ -166,6 +183,41 @@ impl Eraser<'_> {
             };
             file.take_if(|file| self.target.spellings.touch(file));
             log.rewrite(entry.id, &entry.action)?;
+        }
+        Ok(())
+    }
+
+    /// Their own cases go, and those of others lose the name.
+    fn rewrite_cases(&mut self) -> Result<()> {
+        let (games, spellings) = (self.games, &self.target.spellings);
+        for entry in games.log.select("kind = 'case'", [])? {
+            if let Action::Case(own) = &entry.action
+                && (self.target.has(&own.player) || own.sides.is_subset(&self.sides))
+            {
+                cases::delete(games, &entry)?;
+            }
+        }
+        let redactor = Redactor { spellings, addresses: &self.addresses };
+        for mut entry in games.log.select("kind IN ('case', 'step')", [])? {
+            let signed = match &mut entry.action {
+                Action::Case(own) => {
+                    let addresses = own.finding.games.iter_mut().map(|game| &mut game.address);
+                    let is_theirs = |own: &&mut GameAddress| {
+                        own.game_id.as_ref().is_some_and(|id| self.addresses.contains(id))
+                    };
+                    addresses.filter(is_theirs).for_each(|own| *own = GameAddress::default());
+                    &mut own.signed
+                }
+                Action::Step(own) => &mut own.signed,
+                _ => continue,
+            };
+            [&mut signed.author, &mut signed.text].into_iter().for_each(|text| redactor.text(text));
+            self.erased.case_entries.extend(spellings.touch(&signed.text).then_some(entry.id));
+            games.log.rewrite(entry.id, &entry.action)?;
+            if let Some(mut page) = cases::page(games.connection, entry.id)? {
+                redactor.json(&mut page.1);
+                cases::put_page(games.connection, entry.id, &page)?;
+            }
         }
         Ok(())
     }

@@ -1,19 +1,22 @@
 use std::{collections::BTreeSet, path::Path};
 
-use kempelen_games::{Column, Game};
+use kempelen_games::{Column, Game, Pool};
 use rayon::prelude::*;
 use rusqlite::Connection;
+use shakmaty::Color;
 
 use super::{
     action::Action,
     adding::{self, Added, Session},
     analyses::Analyses,
+    cases,
     catalogue::Catalogue,
     cohort::{Cohort, Member, Purpose},
     correction::{Corrections, Mark},
     database::{Database, casebooks_beside},
     erasure::{self, Erased},
     games::Games,
+    joining::{self, Joined},
     lists,
     loaded::Loaded,
     log::{Entry, Log, StoredEntry},
@@ -25,10 +28,12 @@ use super::{
     view::View,
 };
 use crate::{
+    case::{Act, Case, FollowUpPlan, FrozenFinding, Signed},
     error::{Error, Result, StoreError},
     input::{Input, RatingFile, Record, Records},
     note::Note,
     progress::Progress,
+    report::Page,
 };
 
 /// Games for an [`Analyst`](crate::Analyst) to read, each of them once.
@@ -167,6 +172,60 @@ impl Store {
         self.correct(|games| people::replace(games, number, game))
     }
 
+    /// Takes in all that another copy of the casebook was told and this one was not: games,
+    /// corrections and cases. The other copy gains nothing. One undo takes all of it back.
+    pub fn join(&mut self, other: &Store) -> Result<Joined> {
+        let [own, others] =
+            [&*self, other].map(|store| store.database.path.as_ref()?.canonicalize().ok());
+        if own.is_none() || others.is_none() || own == others {
+            return Err(Error::Usage("a join takes two casebooks".into()));
+        }
+        // The outer error is the other copy's, and is told under its name.
+        other.database.read(|connection| {
+            let theirs = other.games(connection)?;
+            Ok(self.correct(|games| joining::join(games, &theirs)))
+        })?
+    }
+
+    /// The earliest first.
+    pub fn cases(&self) -> Result<Vec<Case>> {
+        self.database.read(|connection| {
+            let games = self.games(connection)?;
+            cases::read(&games, &Catalogue::read(&games)?)
+        })
+    }
+
+    /// The latest on a player.
+    pub fn case(&self, name: &str) -> Result<Case> {
+        self.database.read(|connection| cases::find(&self.games(connection)?, name))
+    }
+
+    /// Records a note, the player's reply, a decision or an appeal in their latest case.
+    pub fn add_to_case(&mut self, name: &str, act: Act, signed: Signed) -> Result<Case> {
+        self.change(|games| cases::add(games, name, act, signed))
+    }
+
+    /// The web page that was made when a case was opened, with the scripts of that release.
+    pub fn frozen_case_file(&self, case: &Case) -> Result<String> {
+        let page = self.database.read(|connection| cases::page(connection, case.id))?;
+        let (frame, data) = page.ok_or_else(|| Error::Refused("that case is gone".into()))?;
+        Ok(Page::fill(&frame, &data))
+    }
+
+    pub(crate) fn side_for_a_case(&self, name: &str) -> Result<(usize, Color)> {
+        self.database.read(|connection| cases::side_for_a_case(&self.games(connection)?, name))
+    }
+
+    pub(crate) fn open_case(
+        &mut self,
+        name: &str,
+        finding: (FrozenFinding, FollowUpPlan, &Page),
+        pool: Pool,
+        signed: Signed,
+    ) -> Result<Case> {
+        self.change(|games| cases::open(games, name, finding, pool, signed))
+    }
+
     /// All that it was told, the earliest first.
     pub fn log(&self) -> Result<Vec<Entry>> {
         self.database.read(|connection| Log(connection).describe(&Log(connection).all()?))
@@ -265,7 +324,7 @@ impl Store {
         self.database.read(|connection| settings::get(connection, setting))
     }
 
-    pub(crate) fn set(&mut self, setting: Setting, value: Option<&[u8]>) -> Result<()> {
+    pub(crate) fn set(&self, setting: Setting, value: Option<&[u8]>) -> Result<()> {
         self.database.change(|connection| settings::put(connection, setting, value))
     }
 
@@ -376,8 +435,13 @@ impl Store {
                         numbers.extend(games.of_entry(id)?)
                     }
                     Action::Drop { games } => numbers.extend(games),
-                    Action::List(_) | Action::Withdrawal { .. } => {}
-                    _ => return games.derive_all().map(|()| done),
+                    Action::Merge(_)
+                    | Action::Split(_)
+                    | Action::Mark(_)
+                    | Action::Erasure { .. } => {
+                        return games.derive_all().map(|()| done);
+                    }
+                    _ => {}
                 }
             }
             games.derive_again(numbers).map(|()| done)

@@ -109,8 +109,12 @@ impl<'a> Incoming<'a> {
             addition.file = addition.file.and(earlier.file);
         }
         times.written.insert(addition.modified);
-        let (records, known) = Default::default();
-        Ok(Incoming { games, path, addition, entry: None, correctable: 0, records, known })
+        Ok(Incoming { path, ..Incoming::of(games, addition, 0) })
+    }
+
+    pub fn of(games: &'a Games, addition: Addition, correctable: usize) -> Self {
+        let (path, records, known) = Default::default();
+        Incoming { games, path, addition, entry: None, correctable, records, known }
     }
 
     pub fn relatives(&self, record: &GameRecord) -> Result<Relatives> {

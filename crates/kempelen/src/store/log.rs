@@ -46,13 +46,25 @@ pub enum EntryKind {
     Replacement,
     Withdrawal,
     Erasure,
+    /// The opening of a case, or a later step in it.
+    Case,
+    Join,
 }
 
 pub(super) struct StoredEntry {
     pub id: usize,
     pub action: Action,
     pub in_force: bool,
-    time: Option<i64>,
+    pub is_undone: bool,
+    pub uid: i64,
+    /// In seconds.
+    pub time: Option<i64>,
+}
+
+impl StoredEntry {
+    pub fn timestamp(&self) -> Option<String> {
+        Some(Timestamp::from_second(self.time?).ok()?.to_string())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +83,14 @@ impl Log<'_> {
         Ok(id)
     }
 
+    /// Of an entry of another copy of the casebook. Returns its ID here.
+    pub fn append_copy(self, entry: &StoredEntry) -> Result<usize> {
+        let id = self.append(&entry.action)?;
+        let update = "UPDATE entry SET (uid, time, undone) = (?, ?, ?) WHERE id = ?";
+        self.0.execute(update, (entry.uid, entry.time, entry.is_undone, id as i64))?;
+        Ok(id)
+    }
+
     pub fn next_id(self) -> Result<usize> {
         let mut query = self.0.prepare_cached("SELECT 1 + coalesce(max(id), 0) FROM entry")?;
         Ok(query.query_row([], |row| row.get::<_, i64>(0))? as usize)
@@ -84,8 +104,9 @@ impl Log<'_> {
 
     /// Those that meet an SQL condition, the earliest first.
     pub fn select(self, condition: &str, values: impl Params) -> Result<Vec<StoredEntry>> {
-        let query =
-            format!("SELECT id, action, in_force, time FROM entry WHERE {condition} ORDER BY id");
+        let query = format!(
+            "SELECT id, action, in_force, time, undone, uid FROM entry WHERE {condition} ORDER BY id"
+        );
         let mut query = self.0.prepare_cached(&query)?;
         let entries = query.query_and_then(values, |row| {
             Ok(StoredEntry {
@@ -93,6 +114,8 @@ impl Log<'_> {
                 action: from_json(&row.get::<_, String>(1)?)?,
                 in_force: row.get(2)?,
                 time: row.get(3)?,
+                is_undone: row.get(4)?,
+                uid: row.get(5)?,
             })
         })?;
         entries.collect()
@@ -119,7 +142,10 @@ impl Log<'_> {
             return Err(StoreError::Refused("it has nothing to take back").into());
         }
         for entry in &latest {
-            self.0.execute("UPDATE entry SET undone = true WHERE id = ?", [entry.id as i64])?;
+            // A join may have brought an entry together with its withdrawal.
+            let which = if let Action::Join { .. } = entry.action { "step" } else { "id" };
+            let update = format!("UPDATE entry SET undone = true WHERE {which} = ?");
+            self.0.execute(&update, [entry.id as i64])?;
         }
         Ok(latest)
     }
@@ -135,6 +161,9 @@ impl Log<'_> {
                 Some(StoredEntry { in_force: false, .. }) => "was taken back already",
                 Some(StoredEntry { action: Action::Erasure { .. }, .. }) => {
                     "is an erasure, which is for good"
+                }
+                Some(StoredEntry { action: Action::Join { .. }, .. }) => {
+                    "only tells of a join; withdraw the entries that it brought"
                 }
                 Some(entry) => {
                     withdrawn.push(entry);
@@ -187,7 +216,8 @@ impl Log<'_> {
         entries.iter().map(|entry| self.entry(entry)).collect()
     }
 
-    fn entry(self, &StoredEntry { id, ref action, in_force, time }: &StoredEntry) -> Result<Entry> {
+    fn entry(self, entry: &StoredEntry) -> Result<Entry> {
+        let &StoredEntry { id, ref action, in_force, .. } = entry;
         let some = |games: usize| count(games, "game");
         let after = |words: &str, file: &Option<String>| {
             file.as_ref().map_or(String::new(), |file| format!("{words}{file}"))
@@ -232,9 +262,25 @@ impl Log<'_> {
                 let text = format!("erasure of a player from {}", some(games));
                 (EntryKind::Erasure, None, Some(games), text)
             }
+            Action::Case(own) => {
+                let text =
+                    format!("opening of a case on {} by {}", own.player.name, own.signed.author);
+                (EntryKind::Case, Some(&own.player.name), Some(own.finding.games.len()), text)
+            }
+            Action::Step(own) => (
+                EntryKind::Case,
+                None,
+                None,
+                format!("{} in a case, by {}", own.act, own.signed.author),
+            ),
+            Action::Join { entries } => (
+                EntryKind::Join,
+                None,
+                None,
+                format!("join with another copy, which changed {entries} of the entries"),
+            ),
         };
-        let time = time.and_then(|time| Timestamp::from_second(time).ok());
-        let (time, text) = (time.map(|time| time.to_string()), format!("the {text}"));
+        let (time, text) = (entry.timestamp(), format!("the {text}"));
         Ok(Entry { id, time, kind, name: name.cloned(), games, text, in_force })
     }
 }

@@ -1,4 +1,4 @@
-//! The way from each earlier format to this one. They kept the present state, which becomes a log:
+//! The way from each earlier format to this one. The first two kept the present state, which becomes a log:
 //! first the games, and then the corrections in their order.
 
 use std::{
@@ -19,7 +19,7 @@ use super::{
     history::{self, GameRecord},
     lists,
     log::{from_json, to_json},
-    schema::{DERIVED, FORMAT, LOG},
+    schema::{CASES, DERIVED, FORMAT, LOG},
     scrubbing::TAGS,
     settings::{self, Setting},
 };
@@ -63,10 +63,11 @@ pub(super) fn prepare(database: &Database) -> Result<()> {
     database.change(|connection| {
         match format(connection)? {
             FORMAT => return Ok(()),
-            0 => connection.execute_batch(&[LOG, DERIVED].concat())?,
+            0 => connection.execute_batch(&[LOG, CASES, DERIVED].concat())?,
+            3 => connection.execute_batch(CASES)?,
             found => {
                 let first = if found == 1 { FROM_1_TO_2 } else { "" };
-                connection.execute_batch(&[first, SET_ASIDE, LOG, DERIVED].concat())?;
+                connection.execute_batch(&[first, SET_ASIDE, LOG, CASES, DERIVED].concat())?;
                 write_log(&Games::new(connection, true)?, found, modified)?;
                 let games = Games::new(connection, true)?;
                 games.derive_all()?;

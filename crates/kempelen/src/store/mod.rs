@@ -1,7 +1,7 @@
 //! A log of what it was told, and all that follows from it, in SQLite: a temporary file, or a named
 //! one, which is a casebook.
 //!
-//! The log holds additions of games and lists, and a person's corrections. Games, players and
+//! The log holds additions of games and lists, a person's corrections, and cases. Games, players and
 //! ratings are a function of the entries that are in force, so any entry can be taken back. Only an
 //! erasure rewrites the log. Each change is one transaction.
 
@@ -10,21 +10,25 @@ mod action;
 mod adding;
 mod aliases;
 mod analyses;
+mod cases;
 mod catalogue;
 mod cohort;
 mod correction;
 mod database;
 mod disclosure;
 mod erasure;
+mod flags;
 mod games;
 mod handle;
 mod history;
 mod incoming;
+mod joining;
 mod lists;
 mod loaded;
 mod log;
 mod migration;
 mod people;
+mod redaction;
 mod schema;
 mod scope;
 mod scrubbing;
@@ -46,6 +50,7 @@ pub use correction::Mark;
 pub use erasure::Erased;
 pub(crate) use erasure::is_of_a_player;
 pub use handle::Store;
+pub use joining::Joined;
 pub use loaded::Loaded;
 pub use log::{Entry, EntryKind};
 pub use people::{Part, Person};

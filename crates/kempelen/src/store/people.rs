@@ -1,9 +1,10 @@
 //! Who is in a store, and the corrections that set it right.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use kempelen_games::{Game, Platform, fold_name, is_placeholder};
 use serde::Serialize;
+use shakmaty::Color;
 
 use super::{
     action::Action,
@@ -46,6 +47,8 @@ pub(super) struct Subject {
     pub labels: BTreeSet<Label>,
     /// Among the listings.
     places: BTreeSet<usize>,
+    /// With the games' numbers.
+    pub sides: HashSet<(usize, Color)>,
 }
 
 impl Person {
@@ -108,6 +111,11 @@ impl Subject {
                     .flat_map(|identity| &identity.sides)
                     .map(|side| side.0)
                     .collect(),
+                sides: found
+                    .iter()
+                    .flat_map(|identity| &identity.sides)
+                    .map(|&(place, side)| (catalogue.listings[place].number, side))
+                    .collect(),
             }),
             ref several => {
                 let handle = |label: &Label| match label.fide_id.map(|id| id.to_string()) {
@@ -117,6 +125,10 @@ impl Subject {
                 Err(StoreError::Several(wanted.into(), several.iter().map(handle).collect()))
             }
         }
+    }
+
+    pub fn has_any(&self, sides: &[(usize, Color)]) -> bool {
+        sides.iter().any(|side| self.sides.contains(side))
     }
 
     /// Who is to have their games at `places`: the holder of a name, or else someone new with this ID.
@@ -236,7 +248,7 @@ fn named(catalogue: &Catalogue) -> impl Iterator<Item = &Identity> {
     catalogue.identities.iter().filter(|identity| !identity.is_anonymous)
 }
 
-fn label_of(identity: &Identity) -> Label {
+pub(super) fn label_of(identity: &Identity) -> Label {
     let fide_id = identity.labels.iter().find_map(|label| label.fide_id);
     Label { name: identity.name.clone(), fide_id, platform: identity.labels[0].platform }
 }

@@ -2,7 +2,7 @@
 
 /// Kept in SQLite's `user_version`. A change to the keys of games, or to what a summary holds,
 /// needs a new one too, whose migration derives the games again.
-pub(super) const FORMAT: u32 = 3;
+pub(super) const FORMAT: u32 = 4;
 
 /// What the store was told.
 ///
@@ -39,6 +39,10 @@ pub(super) const LOG: &str = "
     CREATE INDEX told_by_entry ON told (entry);
     CREATE TABLE list (entry INTEGER PRIMARY KEY, used TEXT NOT NULL, whole TEXT);
     CREATE TABLE IF NOT EXISTS setting (name TEXT PRIMARY KEY, value BLOB NOT NULL);";
+
+/// The case file of each entry that opens a case.
+pub(super) const CASES: &str =
+    "CREATE TABLE frozen (entry INTEGER PRIMARY KEY, page TEXT NOT NULL);";
 
 /// What follows from the log, for the games that count. A game's `pgn` is null if it is its record's.
 pub(super) const DERIVED: &str = "

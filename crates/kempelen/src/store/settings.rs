@@ -1,4 +1,4 @@
-//! What a casebook keeps for its [`Event`](crate::event::Event), beside the log.
+//! What a casebook keeps beside the log.
 
 use rusqlite::{Connection, OptionalExtension};
 
@@ -6,10 +6,12 @@ use crate::error::Result;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Setting {
-    /// As JSON.
+    /// Those of its [`Event`](crate::event::Event). All are JSON.
     Event,
     /// Who was flagged on the sheet that the arbiter last saw. An erasure removes it.
     Seen,
+    /// The number of one side of each player whom their latest screen with an engine flagged.
+    Flagged,
 }
 
 impl Setting {
@@ -17,6 +19,7 @@ impl Setting {
         match self {
             Setting::Event => "event",
             Setting::Seen => "seen",
+            Setting::Flagged => "flagged",
         }
     }
 }

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import random
+import re
 import subprocess
 import time
 
@@ -89,7 +90,7 @@ def test_the_field_is_plotted_searched_and_sorted_with_no_request(browser, scree
 
 def test_a_key_move_shows_the_three_choices(browser, screen):
     visit(browser, f"{screen}#player/turk-mechanical")
-    for part in ["Stated", "Estimated", "Game by game", "Usual", "centipawn loss"]:
+    for part in ["Stated", "Estimated", "Game by game", "usual", "Centipawn loss", "Runs of"]:
         assert part in text(browser)
     every(browser, ".moment a")[0].click()
     settle(browser)
@@ -97,6 +98,7 @@ def test_a_key_move_shows_the_three_choices(browser, screen):
         assert part in text(browser, ".note")
     side = "Black" if "..." in text(browser, ".note").partition("Played:")[2][:8] else "White"
     assert f"Pawns for {side}" in text(browser, ".timeline")
+    assert every(browser, ".timeline .column.marked")
     press(browser, Keys.HOME)
     assert position(browser) == squares(chess.Board())
     press(browser, "k")
@@ -136,7 +138,8 @@ def test_the_keyboard_steps_through_any_game(browser, report, tmp_path):
     press(browser, Keys.HOME, Keys.RIGHT, Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
     assert position(browser) == seen[1]
     assert "9:59 left" in text(browser, ".note")
-    assert "Time left" in text(browser, ".timeline")
+    assert "Time for each of White" in text(browser, ".beside")
+    assert "Time left" in text(browser, ".beside")
 
 
 def test_names_stay_text(browser, report, event, tmp_path):
@@ -183,6 +186,9 @@ def test_a_case_file_prints_and_holds_the_games_that_it_hashed(browser, report, 
     ]:
         assert part in pdf
     assert "Save games.pgn" not in pdf
+    first = " ".join(pdf.split("\f")[0].split())
+    assert len(re.findall(r"1 in \d", first)) == 1
+    assert "score" not in first
     assert pdf.count("\f") <= 8
 
     saving = {"behavior": "allow", "downloadPath": str(tmp_path)}

@@ -3,6 +3,7 @@
 mod analysis;
 mod arrow;
 mod behaviour;
+mod case;
 mod casebook;
 mod cases;
 mod coach;
@@ -11,6 +12,7 @@ mod event;
 mod features;
 mod history;
 mod identity;
+mod joining;
 mod policy;
 mod rating;
 mod report;

@@ -74,7 +74,7 @@ fn anonymised_results_have_the_same_figures_and_no_names() {
 
     let [report, annotated, name_key] =
         ["r.html", "a.pgn", "key.csv"].map(|name| Some(folder.path(name)));
-    let documents = Documents { drills: None, report, annotated, name_key, case_file: None };
+    let documents = Documents { report, annotated, name_key, ..Documents::default() };
     let screen = QUICK
         .screen(&store, &Options { anonymise: true, page: documents.page(), ..options })
         .unwrap();

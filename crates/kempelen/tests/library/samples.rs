@@ -110,6 +110,19 @@ fn a_casebook_keeps_its_log() {
     assert!(event.crosstable().unwrap().games.is_empty());
 }
 
+/// It holds four games of the helped player, and a case with a reply, a decision and an appeal.
+#[test]
+fn a_casebook_keeps_its_cases() {
+    let folder = folder_with_book("casebook-4.sqlite");
+    let mut book = folder.book();
+    let case = book.case(HELPED).unwrap();
+    assert_eq!((case.status.name(), case.under_appeal, case.steps.len()), ("sanctioned", true, 4));
+    assert!(book.frozen_case_file(&case).unwrap().contains(&case.finding.sentences[0]));
+    book.add(Input::text(games_of(HELPED).concat())).unwrap();
+    let later = QUICK.follow_case(&book, book.case(HELPED).unwrap()).unwrap().follow_up.unwrap();
+    assert_eq!(later.games[..2], [5, 6]);
+}
+
 #[test]
 fn evidence_gives_the_screen_of_its_games() {
     let fresh = QUICK.screen(&two_games(), &all()).unwrap().players;

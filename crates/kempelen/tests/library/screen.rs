@@ -1,4 +1,8 @@
-use kempelen::{Effort, GapSide, Level, Reason, Screening, Unmeasured};
+use kempelen::{
+    Effort, GapSide, Level, Reason, Screening, Unmeasured,
+    report::PerMove,
+    screen::Circumstance::{self, Critical, Endgame, Losing, Middlegame, Opening, Quiet, Winning},
+};
 
 use crate::*;
 
@@ -60,6 +64,20 @@ fn the_helped_player_of_the_example_stands_out_alone() {
     assert!(first.key_moves[..5].iter().filter(was_helped).count() >= 4);
     assert!(first.key_moves.iter().all(|key| key.nodes.is_some() && key.human_probability < 0.35));
 
+    let kinds = Vec::from_iter(first.breakdown.iter().map(|row| (row.circumstance, row.moves)));
+    let moves = |some: &[Circumstance]| {
+        kinds.iter().filter(|own| some.contains(&own.0)).map(|own| own.1).sum::<usize>()
+    };
+    for family in [
+        &[Opening, Middlegame, Endgame][..],
+        &[Critical, Quiet],
+        &[Losing, Circumstance::Level, Winning],
+    ] {
+        assert_eq!(moves(family), first.findings.moves);
+    }
+    assert!(first.pattern.is_some() && !first.runs.is_empty());
+    assert!(others.iter().all(|own| own.runs.is_empty() && own.pattern.is_none()));
+
     let table = written(&results, Format::Table);
     for words in
         ["At review: Turk, Mechanical.", "rarer than 1 in", "Without game", "not a verdict"]
@@ -68,6 +86,33 @@ fn the_helped_player_of_the_example_stands_out_alone() {
     }
     assert!(table.lines().all(|line| line.chars().count() <= 100), "{table}");
     assert!(!table.to_lowercase().contains("cheat"));
+}
+
+#[test]
+fn each_counted_move_has_a_row_with_its_games_address() {
+    let games = games_of(HELPED)
+        .into_iter()
+        .enumerate()
+        .map(|(number, game)| format!("[Link \"https://relay.example/game/{number}\"]\n{game}"));
+    let (store, mut options) = (store(&String::from_iter(games)), only(HELPED));
+    options.screen.moves = true;
+    let results = STOCKFISH.screen(&store, &options).unwrap();
+    let (player, rows) = (&results.players[0], json(Ok(PerMove(&results.players))));
+    let rows = list(&rows, "moves");
+    let mean =
+        |of: &dyn Fn(&Value) -> f64| (rows.iter().map(of).sum::<f64>() / rows.len() as f64) as f32;
+    let observed = player.observed.unwrap();
+    assert_eq!(rows.len(), player.findings.moves);
+    assert!((mean(&|row| (row["engine_rank"] == 1).into()) - observed.t1).abs() < 1e-4);
+    assert!((mean(&|row| number(&row["centipawn_loss"])) - observed.centipawn_loss).abs() < 1e-3);
+    let in_runs = rows.iter().filter(|row| row["in_run"] == true).count();
+    assert_eq!(in_runs, player.runs.iter().map(|run| run.moves).sum::<usize>());
+    assert!(rows.iter().all(|row| row["game_id"] == (number(&row["index"]) - 1.0).to_string()));
+    assert!(player.key_moves[0].address.url.as_ref().unwrap().starts_with("https://relay."));
+
+    let hidden = STOCKFISH.screen(&store, &Options { anonymise: true, ..options }).unwrap();
+    let texts = [written(&hidden, Format::Json), written(&PerMove(&hidden.players), Format::Csv)];
+    assert!(hidden.players[0].findings == player.findings && !texts.concat().contains("relay."));
 }
 
 #[test]
@@ -203,7 +248,8 @@ fn preparation_counts_for_nothing() {
     let (whole, later) = (quick(&|_| ()), quick(&|options| options.screen.from_move = 21));
     assert!(later.findings.moves < whole.findings.moves);
     assert_eq!(later.findings.score, whole.after_move_20.score);
-    assert!(later.key_moves.iter().all(|key| key.ply > 40));
+    let searched = helped(|options| options.screen.from_move = 21).key_moves;
+    assert!(!searched.is_empty() && searched.iter().all(|key| key.ply > 40));
 
     let known = with_book(EVENT);
     assert_eq!((known.findings.moves, known.findings.level), (0, Level::TooFewMoves));
@@ -252,6 +298,7 @@ fn each_effort_says_what_it_did() {
     assert_eq!(quick, plain(&QUICK, &games_of(HELPED).concat(), HELPED));
     assert!(quick.observed.is_none() && quick.findings.score < standard.findings.score);
     assert_eq!(deep.findings, standard.findings);
+    assert!(quick.key_moves.is_empty() && quick.breakdown.is_empty());
 
     let said = |analyst: &Analyst| {
         let results = analyst.screen(&store(&games_of(HONEST).concat()), &only(HONEST)).unwrap();

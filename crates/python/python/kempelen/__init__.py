@@ -20,7 +20,7 @@ import pyarrow as pa
 from . import _native
 from . import options as o
 from ._analyst import Analyst, shared
-from ._casebook import Added, Casebook, Undone
+from ._casebook import Added, Casebook, Joined, Undone
 from ._inputs import as_files
 from ._native import Error, __version__
 from ._results import InputWarning, NoteWarning, table, warn
@@ -31,6 +31,7 @@ __all__ = [
     "Casebook",
     "Error",
     "InputWarning",
+    "Joined",
     "NoteWarning",
     "Undone",
     "__version__",
@@ -40,7 +41,9 @@ __all__ = [
     "evidence",
     "features",
     "fetch",
+    "follow_case",
     "merge",
+    "open_case",
     "policy",
     "predict",
     "rate",
@@ -82,10 +85,24 @@ def coach(games: o.Games | None = None, **options: Unpack[o.CoachCall]) -> pa.Ta
     return analyst.coach(games, **rest)
 
 
-def compare(games: o.Games, **options: Unpack[o.ReadCall]) -> pa.Table:
-    """One row, which tells how much two players' games differ for those of one person."""
+def compare(games: o.Games | None = None, **options: Unpack[o.CompareCall]) -> pa.Table:
+    """How much two players' games differ, or who plays most like one."""
     analyst, rest = shared(options)
     return analyst.compare(games, **rest)
+
+
+def open_case(
+    casebook: o.File, name: str | int, *, by: str, note: str = "", **options: Unpack[o.OpenCaseCall]
+) -> pa.Table:
+    """Freezes the finding on a player, and returns the case as one row."""
+    analyst, rest = shared(options)
+    return analyst.open_case(casebook, name, by=by, note=note, **rest)
+
+
+def follow_case(casebook: o.File, name: str | int, **options: Unpack[o.FollowCaseCall]) -> pa.Table:
+    """A player's latest case as one row, with the test of their later games."""
+    analyst, rest = shared(options)
+    return analyst.follow_case(casebook, name, **rest)
 
 
 def predict(games: o.Games, **options: Unpack[o.ReadCall]) -> pa.Table:

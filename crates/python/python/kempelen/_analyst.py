@@ -43,10 +43,34 @@ class Analyst:
         """A row for each player, with habits to work on and example positions."""
         return self._job("coach", games, options)
 
-    def compare(self, games: o.Games, **options: Unpack[o.Read]) -> pa.Table:
-        """One row, which tells how much two players' games differ for those of one person."""
-        with as_files(games) as files:
-            return self._table("compare", options, files)
+    def compare(self, games: o.Games | None = None, **options: Unpack[o.Compare]) -> pa.Table:
+        """How much two players' games differ for those of one person.
+
+        With one `player`, it has a row for each of the others, the most alike first.
+        """
+        return self._job("compare", games, options)
+
+    def open_case(
+        self,
+        casebook: o.File,
+        name: str | int,
+        *,
+        by: str,
+        note: str = "",
+        **options: Unpack[o.OpenCase],
+    ) -> pa.Table:
+        """Freezes the finding on a player, and returns the case as one row."""
+        native, texts = self._native(), [str(name), by, note]
+        outcome = _native.open_case(native, casebook, texts, self._options(options))
+        return table(outcome, native.messages)
+
+    def follow_case(
+        self, casebook: o.File, name: str | int, **options: Unpack[o.FollowCase]
+    ) -> pa.Table:
+        """A player's latest case as one row, with the test of their later games."""
+        native = self._native()
+        outcome = _native.follow_case(native, casebook, str(name), self._options(options))
+        return table(outcome, native.messages)
 
     def predict(self, games: o.Games, **options: Unpack[o.Read]) -> pa.Table:
         """A row for each move: the model's first choice, and its probability for the one played."""

@@ -27,6 +27,13 @@ class Undone(NamedTuple):
     """How many games it was about."""
 
 
+class Joined(NamedTuple):
+    entries: int
+    """Those that came or were taken back."""
+    games: int
+    """Those that this copy lacked."""
+
+
 @dataclass(frozen=True)
 class Casebook:
     """Games and evidence over many events, in one file that `add` makes.
@@ -75,6 +82,34 @@ class Casebook:
     def drop(self, *, event: str | Iterable[str] = (), game: int | Iterable[int] = ()) -> int:
         """Sets games aside, also if they are added again. Returns how many."""
         return self._native().drop({"event": event, "game": game})
+
+    def join(self, other: o.File) -> Joined:
+        """Takes in the games, corrections and cases that another officer's copy has."""
+        return Joined(*self._native().join(other))
+
+    def cases(self) -> pa.Table:
+        """A row for each case that `open_case` opened, with its finding and its steps."""
+        return table(self._native().cases())
+
+    def note(self, name: str | int, text: str, *, by: str) -> None:
+        """Adds a note to a player's latest case."""
+        self._native().note([str(name), by, text])
+
+    def reply(self, name: str | int, text: str, *, by: str) -> None:
+        """Records the player's reply."""
+        self._native().reply([str(name), by, text])
+
+    def decide(self, name: str | int, status: o.Status, reasons: str, *, by: str) -> None:
+        """Records a decision, which also ends any appeal."""
+        self._native().decide([str(name), by, reasons], status)
+
+    def appeal(self, name: str | int, grounds: str, *, by: str) -> None:
+        """Records an appeal, which is pending until the next decision."""
+        self._native().appeal([str(name), by, grounds])
+
+    def finding(self, name: str | int, output: o.File) -> None:
+        """Writes the case file as it stood when the case was opened."""
+        self._native().finding(str(name), output)
 
     def log(self) -> pa.Table:
         """A row for each addition and correction. Its `id` is the number that `withdraw` takes."""

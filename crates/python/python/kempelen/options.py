@@ -15,6 +15,7 @@ Pool = Literal["lichess", "chesscom", "fide"]
 Field = Literal["beginners", "club", "strong", "masters"]
 """What kind of players are rated, which an estimate then leans towards."""
 Speed = Literal["bullet", "blitz", "rapid", "classical"]
+Status = Literal["open", "referred", "cleared", "sanctioned"]
 
 
 class Threads(TypedDict, total=False):
@@ -109,7 +110,7 @@ class Coach(Job, total=False):
     """Where to write the drills as PGN."""
 
 
-class Screen(Job, total=False):
+class Screening(Job, total=False):
     effort: Literal["quick", "standard", "deep"] | None
     triage: bool | float | None
     """Uses the engine only on players whose p-value without it is under this, or under 0.1."""
@@ -118,9 +119,33 @@ class Screen(Job, total=False):
     history: bool
     chosen: Literal["all", "complaint", "picked"] | None
     """How the games were chosen, which a case file must say."""
+    moves: File | None
+    """Where to write a row for each move that counts, as CSV."""
 
 
-class Merge(Screen, total=False):
+class Screen(Screening, total=False):
+    per_move: bool
+    """Returns those rows in place of the players."""
+
+
+class Compare(Read, total=False):
+    casebook: File | None
+
+
+class OpenCase(Threads, total=False):
+    complaint: bool
+    """Someone complained about the player, which the case file must say."""
+
+
+class FollowCase(Threads, total=False):
+    letter: File | None
+    """Where to write a letter to the player. It needs `by`."""
+    by: str | None
+    reply_to: str | None
+    reply_by: str | datetime.date | None
+
+
+class Merge(Screening, total=False):
     allow_empty: bool
 
 
@@ -129,6 +154,15 @@ class Add(Records, Cache): ...
 
 # A function of the package takes an analyst's settings together with its job's options.
 class ReadCall(Read, Settings): ...
+
+
+class CompareCall(Compare, Settings): ...
+
+
+class OpenCaseCall(OpenCase, Settings): ...
+
+
+class FollowCaseCall(FollowCase, Settings): ...
 
 
 class EvidenceCall(Evidence, Settings): ...

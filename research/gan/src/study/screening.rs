@@ -62,5 +62,5 @@ fn screen(study: &GanStudy, sides: &[PlayedSide], games: usize) -> Result<Vec<Sc
     let analyser = Analyser { progress, ..Analyser::new(model, Some(engine)) };
     let options = ScreenOptions::default();
     let screener = Screener::new(analyser, (calibration.ratings(), calibration.screen()), &options);
-    players.par_iter().map(|player| Ok(screener.screen(player)?)).collect()
+    players.par_iter().map(|player| Ok(screener.screen(player, None)?)).collect()
 }

@@ -6,6 +6,8 @@
 mod advice;
 mod budgets;
 mod filling;
+mod follow_up;
+mod helped;
 mod packing;
 mod race;
 mod volume;
@@ -28,7 +30,7 @@ use kempelen_model::Scale;
 
 pub(crate) use self::advice::Advice;
 use self::volume::{EXTENSION, Volume};
-pub use self::{filling::Filling, volume::Searcher};
+pub use self::{filling::Filling, follow_up::FOLLOWED, volume::Searcher};
 
 /// A folder with a file for each engine and budget.
 pub struct Bank {
@@ -78,11 +80,9 @@ impl Bank {
         players: &[PlayerGames<'a>],
         fewest: usize,
     ) -> Vec<PlayerGames<'a>> {
-        let is_judged = |&side: &Side| {
-            self.volume(&Searcher::judge(engine, budget(side))).is_some_and(|own| own.has(side))
-        };
         let judged = players.iter().filter_map(|player| {
-            let sides = Vec::from_iter(player.sides.iter().copied().filter(is_judged));
+            let sides =
+                Vec::from_iter(player.sides.iter().copied().filter(|&side| self.has(engine, side)));
             (sides.len() >= fewest).then(|| PlayerGames {
                 name: player.name.clone(),
                 sides,
@@ -99,6 +99,11 @@ impl Bank {
             volume.get(side).transpose().map(|answers| Ok((&volume.searcher, answers?)))
         });
         found.next().transpose()
+    }
+
+    /// Whether an engine has judged a side as a screen would.
+    fn has(&self, engine: &str, side: Side) -> bool {
+        self.volume(&Searcher::judge(engine, budget(side))).is_some_and(|own| own.has(side))
     }
 
     fn volume(&self, searcher: &Searcher) -> Option<&Volume> {

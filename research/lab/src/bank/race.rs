@@ -1,27 +1,23 @@
 //! A race of statistics: how much simulated help each finds when it flags 1 real player in 100.
-//!
-//! Helped records are real ones with an adviser's moves in place of some of the player's. Each player
-//! is scored by the half of the network that never saw them.
+//! Each player is scored by the half of the network that never saw them.
 
 use std::array;
 
 use anyhow::{Result, ensure};
 use kempelen::{
     PlayerGames, Progress, Side,
-    analysis::{CountedPositions, Forecast, HelpModel, MoveProbabilities, judge::budget},
-    curve::{Curve, Strength},
-    screen::{
-        Allowances, Covariates, GameLikelihood, HORIZON, SHORTEST_RECORD, STYLES, Stated,
-        help_at_most,
-    },
+    analysis::HelpModel,
+    curve::Strength,
+    screen::{Allowances, HORIZON, HelpShares, SHORTEST_RECORD, STYLES},
 };
 use kempelen_model::Model;
-use rand::{RngExt, SeedableRng, rngs::StdRng, seq::index::sample};
+use rand::{SeedableRng, rngs::StdRng};
 use rayon::prelude::*;
 
 use super::{
-    Advice, Bank, Searcher,
+    Bank,
     budgets::{GROUPS, group},
+    helped::{Game, PATTERNS, Scored, advised, as_played, helped, likelihoods},
     strength,
 };
 use crate::{evaluate::percent, markdown::table, styles::half_of};
@@ -29,22 +25,8 @@ use crate::{evaluate::percent, markdown::table, styles::half_of};
 /// Each advised player gets each pattern of help so many times, on other moves.
 const DRAWS: usize = 5;
 const FALSE_ALARMS: f64 = 0.01;
-const PATTERNS: [&str; 7] =
-    ["always", "disguised", "half", "some-games", "fifth", "rescue", "hints"];
 /// The two plain statistics, each style alone, and the screen's mixture.
 const STATISTICS: usize = STYLES.len() + 3;
-
-/// One move, as the statistics read it.
-struct Scored {
-    probabilities: MoveProbabilities,
-    is_first_choice: bool,
-    loss: f64,
-    usual_loss: Curve,
-}
-
-/// The player's move, and any advice: the best, the second and the disguised move.
-type Turn = (Scored, Option<[Scored; 3]>);
-type Game<'a> = (Side<'a>, Vec<Turn>);
 
 /// One player's statistics: as played, rated 300 too low, and with each draw of each pattern.
 struct Entry {
@@ -70,8 +52,11 @@ impl Bank {
         progress.begin("Racing", players.len() as u64);
         let entries = players.par_iter().enumerate().with_max_len(1).map(|(place, player)| {
             let models = (model, &halves[1 - half_of(player)]);
-            let games =
-                player.sides.iter().take(HORIZON).map(|&side| self.game(models, engine, side));
+            let games = player
+                .sides
+                .iter()
+                .take(HORIZON)
+                .map(|&side| self.game(models, (engine, None), side));
             progress.advance(1);
             Ok(Entry::of(&games.collect::<Result<Vec<_>>>()?, place as u64))
         });
@@ -82,48 +67,12 @@ impl Bank {
         );
         Ok([detection(&entries), bounds(&entries)].join("\n\n"))
     }
-
-    fn game<'a>(
-        &self,
-        (model, help): (&Model, &HelpModel),
-        engine: &str,
-        side: Side<'a>,
-    ) -> Result<Game<'a>> {
-        let answers =
-            self.answers(&Searcher::judge(engine, budget(side)), side)?.unwrap_or_default();
-        let (counted, advice) = (CountedPositions::new(model, side), self.advice(side)?);
-        let turns =
-            counted.outcomes(Some((&answers, budget(side)))).into_iter().filter_map(|outcomes| {
-                let forecast = Forecast::new(help, &outcomes);
-                let scored = |m| {
-                    let outcome = outcomes.of(m)?;
-                    Some(Scored {
-                        probabilities: forecast.of(m)?,
-                        is_first_choice: outcome == 0,
-                        loss: outcomes.centipawn_loss(outcome).into(),
-                        usual_loss: forecast.usual_loss(),
-                    })
-                };
-                let advice =
-                    advice.as_ref().and_then(|all| Advice::of(all, &outcomes, strength(side)));
-                let advice = advice.and_then(|own| {
-                    Some([scored(own.best)?, scored(own.second)?, scored(own.disguised)?])
-                });
-                Some((scored(side.0.moves[outcomes.ply])?, advice))
-            });
-        Ok((side, turns.collect()))
-    }
 }
 
 impl Entry {
     fn of(games: &[Game], seed: u64) -> Entry {
-        let own = Vec::from_iter(
-            games.iter().map(|(side, turns)| (*side, turns.iter().map(|turn| &turn.0).collect())),
-        );
-        let advised = games
-            .iter()
-            .filter(|(_, turns)| turns.is_empty() || turns.iter().any(|turn| turn.1.is_some()));
-        let (advised, rng) = (&Vec::from_iter(advised), &mut StdRng::seed_from_u64(seed));
+        let own = as_played(games);
+        let (advised, rng) = (&advised(games), &mut StdRng::seed_from_u64(seed));
         let draws = if advised.len() >= SHORTEST_RECORD { DRAWS } else { 0 };
         let draw = |_| {
             PATTERNS.map(|pattern| {
@@ -149,48 +98,9 @@ impl Entry {
     }
 }
 
-/// `hints` is one run of 6 to 18 in half the games, of which three in four are the adviser's choice.
-fn helped<'a>(
-    games: &[&'a Game<'a>],
-    pattern: &str,
-    rng: &mut StdRng,
-) -> Vec<(Side<'a>, Vec<&'a Scored>)> {
-    let share = if pattern == "hints" { 0.5 } else { 0.3 };
-    let picked = sample(rng, games.len(), (share * games.len() as f64).round() as usize).into_vec();
-    let each = games.iter().enumerate().map(|(number, (side, turns))| {
-        let (start, mut rescues) =
-            (rng.random_range(0..turns.len().saturating_sub(6).clamp(1, 16)), 0);
-        let (run, is_picked) = (start..start + rng.random_range(6..=18), picked.contains(&number));
-        let moves = turns.iter().enumerate().map(|(place, (own, advice))| {
-            let Some([best, second, disguised]) = advice else { return own };
-            match pattern {
-                "always" => best,
-                "disguised" => disguised,
-                "half" if rng.random_bool(0.5) => best,
-                "some-games" if is_picked => best,
-                "fifth" if rng.random_bool(0.2) => best,
-                "rescue" if own.probabilities.is_blunder && rescues < 3 => {
-                    rescues += 1;
-                    best
-                }
-                "hints" if is_picked && run.contains(&place) => {
-                    if rng.random_bool(0.75) {
-                        best
-                    } else {
-                        second
-                    }
-                }
-                _ => own,
-            }
-        });
-        (*side, moves.collect())
-    });
-    each.collect()
-}
-
 fn bound(games: &[(Side, Vec<&Scored>)]) -> f32 {
     let moves = games.iter().map(|(_, moves)| moves.iter().map(|m| &m.probabilities).collect());
-    help_at_most(&Vec::from_iter(moves), Allowances::default())
+    HelpShares::of(&Vec::from_iter(moves), Allowances::default()).at_most()
 }
 
 /// With so many points added to every rating.
@@ -200,14 +110,7 @@ fn statistics(games: &[(Side, Vec<&Scored>)], error: f64) -> [f64; STATISTICS] {
     let loss_ratio = moves().map(|(m, own)| m.usual_loss.at(own)).sum::<f64>()
         / moves().map(|(m, _)| m.loss).sum::<f64>();
     let runs = games.iter().map(|(side, moves)| plain_runs(moves, rating(*side))).sum();
-    let likelihoods = Vec::from_iter(games.iter().map(|(side, moves)| {
-        let covariates = Covariates::of(side.0, Stated::Established(rating(*side)));
-        GameLikelihood::of(
-            &Vec::from_iter(moves.iter().map(|m| &m.probabilities)),
-            None,
-            covariates,
-        )
-    }));
+    let likelihoods = likelihoods(games, error);
     let test = Allowances::default().test(&likelihoods);
     let all = [&[loss_ratio, runs][..], &test.styles(), &test.parts()[..1]].concat();
     array::from_fn(|n| all[n])

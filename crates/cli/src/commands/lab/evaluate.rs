@@ -3,10 +3,11 @@ use std::{io::Write, num::NonZeroUsize, path::PathBuf};
 use anyhow::Result;
 use clap::Subcommand;
 use kempelen::{
-    Analyst, Calibration, FeatureTable, PlayerGames, output::write_whole, screen::HORIZON,
+    Analyst, Calibration, Error, FeatureTable, PlayerGames, analysis::Analyser,
+    output::write_whole, screen::HORIZON,
 };
 use kempelen_lab::{
-    bank::Bank,
+    bank::{Bank, FOLLOWED},
     calibrate::{SampleSize, draw_players},
     coach::coaching_figures,
     evaluate::{MoveFigures, ScreeningTrial, rating_figures, screening_figures},
@@ -58,6 +59,14 @@ pub enum Evaluate {
     },
     /// How much simulated help each of several statistics finds among the players of a bank
     Race {
+        /// The folder that `lab bank` filled from these games
+        #[arg(long, value_name = "DIR")]
+        bank: PathBuf,
+        #[command(flatten)]
+        reading: ReadingArgs,
+    },
+    /// How often a case's test of later games confirms real players, and those whose simulated help goes on
+    FollowUp {
         /// The folder that `lab bank` filled from these games
         #[arg(long, value_name = "DIR")]
         bank: PathBuf,
@@ -121,16 +130,25 @@ impl Evaluate {
             Evaluate::Race { bank, reading } => {
                 let bank = Bank::open(&bank)?;
                 print(&reading, console, |analyst, players| {
-                    let all = SampleSize {
-                        players: usize::MAX,
-                        season: HORIZON,
-                        long_players: 0,
-                        games: HORIZON,
-                    };
-                    let players = draw_players(players, &[], all);
+                    let players = first_games(players, HORIZON);
                     let help = &Calibration::built_in(true).screen().help;
                     Ok((
                         bank.race((analyst.analyser().model, help), &players, console)?,
+                        Vec::new(),
+                    ))
+                })
+            }
+            Evaluate::FollowUp { bank, reading } => {
+                let bank = Bank::open(&bank)?;
+                print(&reading, console, |analyst, players| {
+                    let Analyser { model, engine, .. } = analyst.analyser();
+                    let tools = (
+                        model,
+                        engine.ok_or(Error::NoEngine("this"))?,
+                        analyst.calibration().screen(),
+                    );
+                    Ok((
+                        bank.follow_up(tools, &first_games(players, 2 * FOLLOWED), console)?,
                         Vec::new(),
                     ))
                 })
@@ -151,6 +169,15 @@ impl Evaluate {
             }
         }
     }
+}
+
+/// Of every player whom a bank may have.
+fn first_games<'a>(players: &[PlayerGames<'a>], games: usize) -> Vec<PlayerGames<'a>> {
+    draw_players(
+        players,
+        &[],
+        SampleSize { players: usize::MAX, season: games, long_players: 0, games },
+    )
 }
 
 /// `measure` returns tables and their notes.

@@ -27,6 +27,8 @@ pub(super) enum Block {
     Drills(Vec<DrillView>),
     /// The moves of the player's games, for a reader who has only paper.
     Moves(()),
+    /// In print, what follows starts on a new page.
+    Break(()),
     /// Left out in print.
     Unprinted(Vec<Block>),
 }
@@ -48,6 +50,9 @@ pub(super) struct Cell {
     pub value: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link: Option<Link>,
+    /// A game's page on its site.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<Level>,
     /// From -1 to 1.
@@ -61,6 +66,9 @@ pub(super) struct Link {
     player: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     game: Option<usize>,
+    /// How many to show as played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ply: Option<usize>,
 }
 
 #[derive(Default, Serialize)]
@@ -167,9 +175,9 @@ impl Mark {
 }
 
 pub(super) fn player_link(player: usize) -> Link {
-    Link { player, game: None }
+    Link { player, game: None, ply: None }
 }
 
 pub(super) fn game_link(player: usize, index: usize) -> Link {
-    Link { player, game: Some(index) }
+    Link { player, game: Some(index), ply: None }
 }

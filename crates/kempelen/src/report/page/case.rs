@@ -1,24 +1,31 @@
 //! One player's part of a screen's page.
 
-use crate::{Agreement, GameEvidence, Level, Screening, event::Performance};
+use std::collections::BTreeMap;
+
+use crate::{
+    GameAddress, GameEvidence, Level, Reason, Screening,
+    case::CaseProgress,
+    event::Performance,
+    screen::{Circumstance, Run},
+};
 use kempelen_engine::EngineError;
 
 use super::{
     Chosen, PageBuilder, PlayerView,
     block::{Block, Cell, Mark, Plot, Point},
-    colours, finding, game, game_link,
+    colours, game, game_link,
     moment::Viewpoint,
 };
 use crate::report::{
     row::count,
     row::or_blank,
     screening::{
-        history,
+        history, moves, plain,
         words::{self, beside, tenths},
     },
 };
 
-/// A game's score of this size fills its bar.
+/// A game that adds so much fills its bar.
 const FULL_BAR: f32 = 6.0;
 
 impl PageBuilder<'_> {
@@ -39,31 +46,44 @@ impl PageBuilder<'_> {
         );
         let corrections = self.notes.iter().filter(|note| note.is_correction());
         blocks.extend(corrections.map(|note| Block::Caution(note.to_string())));
-        // Where there is nothing to weigh, two pages of paper are enough.
-        let detail = |blocks| if is_flagged { blocks } else { vec![Block::Unprinted(blocks)] };
-        blocks.extend(checks(player));
+        blocks.extend(listed("What the moves show", plain::seen(player)));
+        blocks.extend(listed("Other explanations", plain::checks(player)));
+        blocks.extend(player.case.iter().flat_map(|own| case(place, own)));
         blocks.extend(
             history::change(player)
                 .into_iter()
                 .chain(history::underplay(player))
                 .map(Block::Caution),
         );
-        blocks.extend(rating_blocks(player));
+        blocks.extend(breakdown(player));
+        blocks.extend(runs(place, player));
+
+        // Where there is nothing to weigh, two pages of paper are enough.
+        let detail = |blocks| if is_flagged { blocks } else { vec![Block::Unprinted(blocks)] };
+        let sides = player.sides.iter().map(|&(index, side)| (self.game(index), side));
+        let performance = Performance::of(sides);
+        blocks.extend(is_flagged.then_some(Block::Break(())));
+        blocks.extend(rating_blocks(player, performance));
         blocks.extend(self.over_time(place, player, detail));
-        blocks.extend(agreement(player, rating));
+        blocks.extend(think_time(player));
         if !moments.is_empty() {
-            let unchecked =
-                if player.observed.is_none() { " No engine has checked these." } else { "" };
-            let lead = format!(
-                "Moves that the engine prefers and few people play. Every honest player has some, so none shows anything alone.{unchecked}"
-            );
+            let lead = "Moves that the engine prefers and few people play. Every honest player has some, so none shows anything alone.";
             blocks.extend(detail(vec![
                 Block::heading("Key moves"),
-                Block::Aside(lead),
+                Block::aside(lead),
                 Block::Moments(0, moments.len()),
             ]));
         }
+        blocks.extend(addresses(player));
         blocks.push(Block::Moves(()));
+        let mut evidence = BTreeMap::<_, Vec<_>>::new();
+        for m in &player.counted_moves {
+            evidence.entry(m.index).or_default().push((
+                m.ply,
+                (100.0 * m.evidence).round() as i16,
+                m.in_run,
+            ));
+        }
         let id = player.fide_id.map(|id| format!("FIDE ID {id}"));
         let marks = [(player.junior, "junior"), (player.provisional, "provisional rating")];
         let marks = marks.into_iter().filter(|mark| mark.0).map(|mark| mark.1.to_owned());
@@ -75,10 +95,11 @@ impl PageBuilder<'_> {
             name: player.name.clone(),
             about: about.collect::<Vec<_>>().join(" · "),
             level: Some(player.findings.level),
-            finding: finding::sentences(player).into(),
+            finding: vec![plain::rarity(player), plain::meaning(player).into()],
             blocks,
             games: colours(&player.sides),
             moments,
+            evidence,
         })
     }
 
@@ -89,17 +110,10 @@ impl PageBuilder<'_> {
         detail: impl Fn(Vec<Block>) -> Vec<Block>,
     ) -> Vec<Block> {
         let games = player.history.as_ref().map_or(&[][..], |history| &history.games);
-        let mut blocks = Vec::new();
-        if let events @ [_, ..] = history::events(player) {
-            let rows = events.iter().map(history::event_cells);
-            blocks.extend([Block::heading("Event by event"), Block::table(history::EVENT, rows)]);
-            blocks.extend(history::rare_event(player).map(Block::Text));
-            blocks.push(Block::aside("Each event gives chance another try, so read its rarity with their number in mind."));
-        }
-        blocks.push(Block::heading("Game by game"));
-        let sides = player.sides.iter().map(|&(index, side)| (self.game(index), side));
-        blocks.extend(results(Performance::of(sides)).map(Block::Text));
-        let row = |(&side, game): (_, &GameEvidence)| {
+        let befores = [0.0].into_iter().chain(games.iter().map(|game| game.running_score));
+        let row = |((&side, game), before): ((_, &GameEvidence), f32)| {
+            // Rounded first, so that the column adds up.
+            let [now, before] = [game.running_score, before].map(|own| (10.0 * own).round() / 10.0);
             let mut cells = self.game_cells(place, side);
             cells.extend([
                 Cell::count(game.moves),
@@ -107,21 +121,127 @@ impl PageBuilder<'_> {
                 beside(game.observed, game.expected, |figures| 100.0 * figures.t1).into(),
                 beside(game.observed, game.expected, |figures| figures.centipawn_loss).into(),
                 Cell {
-                    bar: Some((game.score / FULL_BAR).clamp(-1.0, 1.0)),
-                    ..tenths(game.score).into()
+                    bar: Some(((now - before) / FULL_BAR).clamp(-1.0, 1.0)),
+                    ..tenths(now - before).into()
                 },
             ]);
             cells
         };
-        let headings =
-            [&game::HEADINGS[..], &[">Moves counted", ">Estimate", ">T1 %", ">CPL", ">Score"]]
-                .concat();
-        blocks.push(Block::table(&headings, player.sides.iter().zip(games).map(row)));
-        blocks.push(Block::aside("Each game's score and estimate are from that game alone, and vary widely by chance. Any brackets hold what is usual."));
+        let headings = [
+            &game::HEADINGS[..],
+            &[">Moves counted", ">Estimate", ">First choice, %", ">Loss", ">Adds"],
+        ]
+        .concat();
+        let total = or_blank(
+            player.findings.score.map(|own| format!(", and they add up to {}", tenths(own))),
+        );
+        let mut blocks = vec![
+            Block::heading("Game by game"),
+            Block::Aside(format!(
+                "The score says how much better help explains the games than a person alone does. The last column has what each game \
+                 adds to it{total}. Each estimate is from that game alone, and varies widely by chance. Any brackets hold what is usual."
+            )),
+            Block::table(&headings, player.sides.iter().zip(games).zip(befores).map(row)),
+        ];
         blocks.extend(detail(Vec::from_iter(
             (games.len() > 2).then(|| running_plot(place, player, games)),
         )));
+        if let events @ [_, ..] = history::events(player) {
+            let rows = events.iter().map(history::event_cells);
+            blocks.extend([Block::heading("Event by event"), Block::table(history::EVENT, rows)]);
+            blocks.extend(history::rare_event(player).map(Block::Text));
+            blocks.push(Block::aside("Each event gives chance another try, so read its rarity with their number in mind."));
+        }
         blocks
+    }
+}
+
+fn listed(heading: &str, lines: Vec<String>) -> Vec<Block> {
+    if lines.is_empty() { Vec::new() } else { vec![Block::heading(heading), Block::List(lines)] }
+}
+
+fn case(place: usize, progress: &CaseProgress) -> Vec<Block> {
+    let plot = progress.follow_up.as_ref().filter(|own| !own.games.is_empty()).map(|own| {
+        let point = |(number, (&index, &y)): (usize, (&usize, &f32))| Point {
+            x: number as f32 + 1.0,
+            y,
+            label: format!("After game {index}: {}", tenths(y)),
+            link: game_link(place, index),
+            level: None,
+        };
+        Block::Plot(Plot {
+            x_label: "Later games",
+            y_label: "Their test",
+            points: own.games.iter().zip(&own.scores).enumerate().map(point).collect(),
+            across: vec![(own.not_repeated_at, "not repeated"), (own.confirmed_at, "confirmed")],
+            joined: true,
+            ..Plot::default()
+        })
+    });
+    [Block::heading("The case"), Block::Text(plain::case(progress).join(" "))]
+        .into_iter()
+        .chain(plot)
+        .collect()
+}
+
+fn breakdown(player: &Screening) -> Vec<Block> {
+    let Some(search) = player.deep_search.filter(|_| !player.breakdown.is_empty()) else {
+        return Vec::new();
+    };
+    let is_timed = player.breakdown.iter().any(|row| row.circumstance >= Circumstance::QuickMove);
+    let times = if is_timed {
+        " A short think takes under half of the player's usual time in that game, and a long one over twice that."
+    } else {
+        ""
+    };
+    let lead = format!(
+        "Brackets hold what is usual at {}. A position is critical if at least a tenth of such players make a blunder in it, and level if \
+         nobody leads by more than a pawn.{times} Rows of few moves vary widely by chance. The figures come from {}.",
+        player.compared_with,
+        words::searched(search),
+    );
+    let rows = player.breakdown.iter().map(moves::breakdown_cells);
+    let heading = if player.reasons.contains(&Reason::Engine) {
+        "Where the evidence lies"
+    } else {
+        "By kind of position"
+    };
+    vec![Block::heading(heading), Block::Aside(lead), Block::table(moves::BREAKDOWN, rows)]
+}
+
+fn runs(place: usize, player: &Screening) -> Vec<Block> {
+    let row = |run: &Run| {
+        let mut link = game_link(place, run.index);
+        link.ply = Some(run.first_ply - 1);
+        vec![
+            Cell::count(run.index),
+            run.opponent.clone().into(),
+            Cell::link(&run.notation, link),
+            Cell::count(run.moves),
+        ]
+    };
+    let lead = "If the player had help in runs, these are the likeliest. Honest players have such stretches too.";
+    let table =
+        Block::table(&[">Game", "Opponent", "Run", ">Moves counted"], player.runs.iter().map(row));
+    if player.runs.is_empty() {
+        Vec::new()
+    } else {
+        vec![Block::heading("Runs of moves"), Block::aside(lead), table]
+    }
+}
+
+/// A site asks for these in a report.
+fn addresses(player: &Screening) -> Vec<Block> {
+    let games = player.history.iter().flat_map(|history| &history.games);
+    let rows = Vec::from_iter(games.filter_map(|game| {
+        let GameAddress { game_id, url } = game.address.clone();
+        let link = Cell { url: url.clone(), ..or_blank(url).into() };
+        Some(vec![Cell::count(game.index), game_id?.into(), link])
+    }));
+    if rows.is_empty() {
+        Vec::new()
+    } else {
+        vec![Block::heading("Where the games are"), Block::table(&[">Game", "ID", "Address"], rows)]
     }
 }
 
@@ -136,15 +256,6 @@ fn results(Performance { points, games, opponents, rating }: Performance) -> Opt
     Some(format!(
         "The player scored {points} from {games}.{against} Results have no part in the level."
     ))
-}
-
-/// The questions that a panel should ask.
-fn checks(player: &Screening) -> Vec<Block> {
-    if player.findings.level < Level::Ordinary {
-        return Vec::new();
-    }
-    let lines = words::evidence(player).into_iter().chain(words::ruled_out(player));
-    vec![Block::heading("The evidence"), Block::List(lines.collect())]
 }
 
 fn running_plot(place: usize, player: &Screening, games: &[GameEvidence]) -> Block {
@@ -175,53 +286,31 @@ fn running_plot(place: usize, player: &Screening, games: &[GameEvidence]) -> Blo
     })
 }
 
-fn rating_blocks(player: &Screening) -> Vec<Block> {
-    let Some(estimate) = player.estimate else { return Vec::new() };
-    let marks = player
-        .stated_rating
-        .map(Mark::stated)
-        .into_iter()
-        .chain([Mark::estimate("Estimated", estimate)]);
-    let gap = words::gap(player).map(|gap| format!(" {gap}"));
-    let aside = format!(
-        "The estimate is from the moves alone, with its 90% interval; from few games it leans to the average player.{}",
-        or_blank(gap)
-    );
-    vec![Block::heading("Rating"), Block::Ruler(marks.collect()), Block::Aside(aside)]
+fn rating_blocks(player: &Screening, performance: Performance) -> Vec<Block> {
+    let mut blocks = Vec::from_iter(results(performance).map(Block::Text));
+    if let Some(estimate) = player.estimate {
+        let marks = player
+            .stated_rating
+            .map(Mark::stated)
+            .into_iter()
+            .chain([Mark::estimate("Estimated", estimate)]);
+        let gap = words::gap(player, performance.rating).map(|gap| format!(" {gap}"));
+        let aside = format!(
+            "The estimate is from the moves alone, with its 90% interval; from few games it leans to the average player.{}",
+            or_blank(gap)
+        );
+        blocks.extend([Block::Ruler(marks.collect()), Block::Aside(aside)]);
+    }
+    blocks.splice(..0, (!blocks.is_empty()).then(|| Block::heading("Results and rating")));
+    blocks
 }
 
-fn agreement(player: &Screening, rating: u16) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    if let Some((observed, expected)) = player.observed.zip(player.expected) {
-        let shares = |figures: Agreement| {
-            [figures.t1, figures.t2, figures.t3].map(|share| format!("{:.0}%", 100.0 * share))
-        };
-        let names = [
-            "The engine's first choice (T1)",
-            "Among its first two (T2)",
-            "Among its first three (T3)",
-        ];
-        let rows = names.into_iter().zip(shares(observed)).zip(shares(expected));
-        let mut rows: Vec<_> = rows
-            .map(|((name, observed), expected)| vec![name.into(), observed, expected])
-            .collect();
-        let [own, usual] =
-            [observed, expected].map(|figures| format!("{:.0}", figures.centipawn_loss));
-        rows.push(vec!["Mean centipawn loss (CPL)".into(), own, usual]);
-        blocks.push(Block::table(&["", ">This player", ">Usual"], rows));
-        let search = or_blank(player.deep_search.map(words::searched));
-        blocks.push(Block::Aside(format!("These come from {search}. Usual is what a person rated {rating} shows in the same positions. Each move's loss is capped at 300 centipawns.")));
-    }
-    if !blocks.is_empty() {
-        blocks.insert(0, Block::heading("Engine match, which has no part in the level"));
-    }
-    if let Some(time) = player.think_time {
-        let follows = format!(
-            "It follows the difficulty of the position more closely than for {:.0}% of real players.",
-            time.percentile
-        );
-        blocks.extend([Block::heading("Think time"), Block::Text(follows)]);
-        blocks.extend(words::even_times(time).map(Block::Text));
-    }
-    blocks
+fn think_time(player: &Screening) -> Vec<Block> {
+    let Some(time) = player.think_time else { return Vec::new() };
+    let follows = format!(
+        "It follows the difficulty of the position more closely than for {:.0}% of real players.",
+        time.percentile
+    );
+    let even = words::even_times(time).map(Block::Text);
+    [Block::heading("Think time"), Block::Text(follows)].into_iter().chain(even).collect()
 }

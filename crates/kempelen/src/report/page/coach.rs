@@ -118,6 +118,7 @@ impl PageBuilder<'_> {
             blocks,
             games: colours(&player.sides),
             moments,
+            ..PlayerView::default()
         })
     }
 }

@@ -67,6 +67,9 @@ pub(super) struct PlayerView {
     /// Each game's index, and whether the player had White.
     pub games: Vec<(usize, bool)>,
     pub moments: Vec<MomentView>,
+    /// For a screen, by the games' indices: each counted move's ply, its evidence in hundredths, and
+    /// whether it is in a run.
+    pub evidence: BTreeMap<usize, Vec<(usize, i16, bool)>>,
 }
 
 /// What differs between the commands.
@@ -134,12 +137,18 @@ impl Page {
     }
 
     pub fn to_html(&self) -> String {
+        Page::fill(&Page::frame(), self)
+    }
+
+    /// All of a page but its data.
+    pub(crate) fn frame() -> String {
+        FRAME.replace("/*style*/", STYLE).replace("/*script*/", &[VIEWS, START].concat())
+    }
+
+    pub(crate) fn fill(frame: &str, data: &impl Serialize) -> String {
         // With every `<` escaped, no name can end the element that holds the data.
-        let data =
-            serde_json::to_string(self).expect("a page is plain data").replace('<', "\\u003c");
-        let frame =
-            FRAME.replace("/*style*/", STYLE).replace("/*script*/", &[VIEWS, START].concat());
-        frame.replace("/*data*/", &data)
+        let data = serde_json::to_string(data).expect("a page is plain data");
+        frame.replace("/*data*/", &data.replace('<', "\\u003c"))
     }
 }
 

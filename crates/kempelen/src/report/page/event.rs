@@ -54,9 +54,8 @@ impl WatchList {
         (analyst, store): (&Analyst, &Store),
         detail: Detail,
     ) -> Result<Option<Page>> {
-        let Results { players, provenance, view, .. } = &self.screen;
-        let is_theirs = |player: &&Screening| participant.sides.contains(&player.sides[0]);
-        let Some(mut player) = players.iter().find(is_theirs).cloned() else { return Ok(None) };
+        let Results { provenance, view, .. } = &self.screen;
+        let Some(mut player) = self.screening(participant).cloned() else { return Ok(None) };
         player.key_moves.retain(|_| detail == Detail::Full);
         // The notes are about the whole field, and may name others.
         let (provenance, view) = (provenance.clone(), view.clone());

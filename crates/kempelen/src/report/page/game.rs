@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use kempelen_engine::{EngineError, Score};
 use kempelen_games::{
-    Game,
+    Game, GameAddress,
     shakmaty::{Color, Position, san::SanPlus},
 };
 use rayon::prelude::*;
@@ -34,6 +34,10 @@ pub(super) struct GameView {
     san: String,
     /// Whole seconds left after each move.
     clocks: Vec<Option<u32>>,
+    /// What each move took.
+    seconds: Vec<Option<u32>>,
+    #[serde(flatten)]
+    address: GameAddress,
     /// Each a number of plies, and the centipawns for White after them.
     pub evaluations: Vec<(usize, i16)>,
 }
@@ -96,6 +100,10 @@ impl PageBuilder<'_> {
             uci: game.uci_moves().join(" "),
             san: san.collect::<Vec<_>>().join(" "),
             clocks: game.clocks.iter().map(|clock| clock.map(|seconds| seconds as u32)).collect(),
+            seconds: (0..game.clocks.len())
+                .map(|ply| Some(game.time_spent(ply)?.round() as u32))
+                .collect(),
+            address: game.address(),
             evaluations,
         })
     }

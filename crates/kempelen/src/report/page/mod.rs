@@ -12,7 +12,6 @@ mod coach;
 mod document;
 mod drill;
 mod event;
-mod finding;
 mod game;
 mod moment;
 mod rate;

@@ -47,8 +47,8 @@ impl PageBuilder<'_> {
     ) -> Result<MomentView, EngineError> {
         let view = self.moment(viewpoint, key.index, key.ply)?;
         let mover = self.game(key.index).mover(key.ply - 1);
-        let found = key.found.map(|(score, depth)| worth(score, depth.into(), mover));
-        Ok(MomentView { engine: found.map(|words| (view.played.clone(), words)), ..view })
+        let words = worth(key.found.0, key.found.1.into(), mover);
+        Ok(MomentView { engine: Some((view.played.clone(), words)), ..view })
     }
 
     /// `ply` counts from 1.

@@ -1,12 +1,20 @@
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, io::Write};
 
 use kempelen_engine::EngineError;
 use shakmaty::Color;
 
 use super::{builder::PageBuilder, document::Page};
 use crate::{
-    analysis::Analyser, analyst::Analyst, coach::Coaching, error::Result, progress::Uncounted,
-    rating::PlayerRating, results::Results, screen::Screening, store::Store,
+    analysis::Analyser,
+    analyst::Analyst,
+    coach::Coaching,
+    error::{Error, Result},
+    progress::Uncounted,
+    rating::PlayerRating,
+    report::{Format, PerMove, Tabular},
+    results::Results,
+    screen::Screening,
+    store::Store,
 };
 
 /// How much of a page is made.
@@ -22,6 +30,11 @@ pub trait ToPage {
     /// Takes the analyst and the store that gave the result. A screen needs its histories, which
     /// [`Options::page`](crate::Options::page) asks for.
     fn to_page(&self, analyst: &Analyst, store: &Store) -> Result<Page>;
+
+    /// For [`Documents::moves`](crate::report::Documents::moves).
+    fn write_moves(&self, _: &mut dyn Write) -> Result<()> {
+        Err(Error::Usage("only a screen has a row for each move".into()))
+    }
 }
 
 impl ToPage for Results<Screening> {
@@ -32,6 +45,10 @@ impl ToPage for Results<Screening> {
             |player| (&player.name, &player.sides),
             |builder| builder.screening(&self.players),
         )
+    }
+
+    fn write_moves(&self, out: &mut dyn Write) -> Result<()> {
+        PerMove(&self.players).write(out, Format::Csv)
     }
 }
 

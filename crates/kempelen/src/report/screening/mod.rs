@@ -1,10 +1,12 @@
 mod by_chance;
 pub(crate) mod history;
+pub(crate) mod moves;
+pub(crate) mod plain;
 pub(crate) mod words;
 
 use std::io::{self, Write};
 
-use crate::{Reason, Screening, text::wrapped};
+use crate::{Level, Reason, Screening, text::wrapped};
 
 use self::{by_chance::ByChance, words::tenths};
 use crate::report::{
@@ -29,17 +31,28 @@ pub fn write_screening(
 
     if let [player] = players {
         history::say_events(&mut report, player)?;
-        words::ruled_out(player).iter().try_for_each(|sentence| report.say(sentence))?;
+        if player.findings.level >= Level::Ordinary && !player.breakdown.is_empty() {
+            let rows = Vec::from_iter(player.breakdown.iter().map(moves::breakdown_cells));
+            report.say_table(moves::BREAKDOWN, &rows).and_then(|()| report.say(""))?;
+        }
+        let mut lines = words::ruled_out(player).into_iter().flat_map(|own| wrapped(&own, ""));
+        lines.try_for_each(|line| report.say(&line))?;
     }
     let mut lines = Vec::new();
-    for player in players.iter().filter(|player| player.findings.level.is_flagged()) {
+    for player in players.iter().filter(|player| player.is_listed()) {
         let who = player.fide_id.map_or(player.pool.to_string(), |id| format!("FIDE ID {id}"));
         lines.push(format!("{} ({who}), at {}:", player.name, player.findings.level));
         let mut details = words::evidence(player);
         if player.reasons.contains(&Reason::Engine) {
-            details.extend([words::agreement(player), words::key_moves(player)].concat());
+            details.extend(
+                [words::agreement(player), words::runs(player), words::key_moves(player)].concat(),
+            );
         }
-        lines.extend(details.iter().map(|line| format!("  {line}")).chain([String::new()]));
+        let details = details.iter().flat_map(|line| wrapped(&format!("  {line}"), "    "));
+        lines.extend(details.chain([String::new()]));
+    }
+    for (player, case) in players.iter().filter_map(|own| Some((own, own.case.as_ref()?))) {
+        lines.extend(wrapped(&format!("{}: {}", player.name, plain::case(case).join(" ")), "  "));
     }
     lines.extend(players.iter().flat_map(history::notes).flat_map(|note| wrapped(&note, "  ")));
     lines.extend(words::summary(players).into_iter().chain(words::legend(players)));
@@ -61,6 +74,7 @@ impl Row for Screening {
         "after_move_20/unlike_a_person/p_value", "after_move_20/against_rating/points",
         "provisional", "junior", "reasons", "not_measured", "deep_search/nodes",
         "same_player_p_value", "underplay/p_value", "help_at_most",
+        "pattern", "case/status", "case/is_settled", "case/follow_up/outcome",
     ];
     const HEADINGS: &[&str] =
         &["Player", "Level", "Rarity", ">Score", ">Games", ">Moves", ">Stated", ">Estimate"];
@@ -75,7 +89,7 @@ impl Row for Screening {
         };
         vec![
             name,
-            findings.level.to_string(),
+            words::level(self),
             words::rarity_of(findings).replace("rarer than", "under"),
             or_blank(findings.score.map(tenths)),
             self.games.to_string(),

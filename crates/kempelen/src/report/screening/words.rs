@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::{
-    Agreement, DeepSearch, Findings, GapSide, Level, RatingGap, Reason, Screening, ThinkTime,
-};
+use crate::{Agreement, DeepSearch, Findings, GapSide, Level, Reason, Screening, ThinkTime};
 
 use super::by_chance::ByChance;
-use crate::report::row::{count, or_blank};
+use crate::{
+    report::row::{count, or_blank},
+    screen::NotRuledOut,
+    text::first_names,
+};
 
 /// The summary names no more players of one level.
 const MOST_NAMES: usize = 10;
@@ -15,7 +17,9 @@ const MOST_NAMES: usize = 10;
 /// Who is flagged, and how many chance alone would flag.
 pub(crate) fn summary(players: &[Screening]) -> Vec<String> {
     let named = |level| {
-        let own: Vec<_> = players.iter().filter(|player| player.findings.level == level).collect();
+        let own = Vec::from_iter(
+            players.iter().filter(|own| own.findings.level == level && own.is_listed()),
+        );
         let names: Vec<_> =
             own.iter().take(MOST_NAMES).map(|player| player.name.as_str()).collect();
         let more = if own.len() > MOST_NAMES {
@@ -28,7 +32,17 @@ pub(crate) fn summary(players: &[Screening]) -> Vec<String> {
     let mut lines: Vec<_> = [Level::Review, Level::Watch].into_iter().filter_map(named).collect();
     let by_chance = ByChance::among(players);
     if by_chance.players > 0 {
-        lines.extend(lines.is_empty().then(|| "Nobody is at watch or review.".into()));
+        let is_quiet = !players.iter().any(|own| own.findings.level.is_flagged());
+        lines.extend(is_quiet.then(|| "Nobody is at watch or review.".into()));
+        let cleared =
+            players.iter().filter(|own| own.findings.level.is_flagged() && !own.is_listed());
+        let cleared = Vec::from_iter(cleared.map(|own| own.name.clone()));
+        if !cleared.is_empty() {
+            lines.push(format!(
+                "Cleared, with no new evidence: {}.",
+                first_names(&cleared, MOST_NAMES)
+            ));
+        }
         lines.extend((by_chance.players > 1).then(|| by_chance.sentence()));
     }
     let reasons: BTreeSet<_> =
@@ -37,16 +51,29 @@ pub(crate) fn summary(players: &[Screening]) -> Vec<String> {
     lines
 }
 
-/// What carries the evidence on a player at `watch` or `review`. The page says the same.
-pub(crate) fn evidence(player: &Screening) -> Vec<String> {
+/// With any case that has taken the player off the list.
+pub(super) fn level(player: &Screening) -> String {
+    let level = player.findings.level;
+    if level.is_flagged() && !player.is_listed() {
+        format!("{level}, cleared")
+    } else {
+        level.to_string()
+    }
+}
+
+/// What carries the evidence on a player at `watch` or `review`.
+pub(super) fn evidence(player: &Screening) -> Vec<String> {
     let Findings { by_rating_alone, unlike_a_person, .. } = player.findings;
     let reasons = player.reasons.iter().filter_map(|reason| match reason {
         Reason::Engine => Some("The moves are more like an engine's than a person's.".into()),
         Reason::Bot => Some("The moves are like a bot's: too typical of people, or with mistakes that are not theirs.".into()),
         Reason::Clock => player.think_time.and_then(even_times).or(Some("The think times are more even than a person's.".into())),
     });
-    let mut lines =
-        Vec::from_iter(reasons.chain([format!("All moves: {}.", rarity_of(&player.findings))]));
+    let mut lines = Vec::from_iter(
+        reasons
+            .chain(super::plain::pattern(player))
+            .chain([format!("All moves: {}.", rarity_of(&player.findings))]),
+    );
     if player.reasons == [Reason::Clock] {
         return lines;
     }
@@ -75,12 +102,22 @@ pub(crate) fn ruled_out(player: &Screening) -> Option<String> {
     let unsearched =
         if player.deep_search.is_none() { "Without an engine's search, these" } else { "These" };
     let moves = format!("{unsearched} {} moves", player.findings.moves);
-    Some(match (100.0 * share).round() {
-        100.0.. => format!("{moves} rule out no amount of help."),
-        percent => {
-            format!("{moves} rule out help on more than {percent}% of them, with 95% confidence.")
+    let percent = |share: f32| (100.0 * share).round();
+    let ruled_out = match percent(share) {
+        100.0.. => return Some(format!("{moves} rule out no amount of help.")),
+        most => format!("{moves} rule out help on more than {most}% of them, with 95% confidence"),
+    };
+    let Some(NotRuledOut { share, more_games }) = player.not_ruled_out else {
+        return Some(ruled_out + ".");
+    };
+    let outlook = match more_games {
+        _ if player.deep_search.is_none() => "A screen with an engine rules out far more.".into(),
+        Some(games) => format!("About {} like these would.", count(games, "more game")),
+        None => {
+            "More games would not soon change that, since honest players differ as much.".into()
         }
-    })
+    };
+    Some(format!("{ruled_out}, but not help on {}%. {outlook}", percent(share)))
 }
 
 pub(crate) fn even_times(ThinkTime { games, even_games, .. }: ThinkTime) -> Option<String> {
@@ -95,7 +132,9 @@ pub(crate) fn remarks(player: &Screening) -> Vec<String> {
     let is_changed = player.same_player_p_value.is_some_and(|p_value| p_value < Level::WATCH);
     let others = [(is_changed, "changed"), (player.underplay.is_some(), "far below rating")];
     let others = others.into_iter().filter(|own| own.0).map(|own| own.1.to_owned());
-    player.reasons.iter().map(|reason| format!("{reason:?}").to_lowercase()).chain(others).collect()
+    let case = player.case.as_ref().map(|case| format!("case {}", case.status));
+    let reasons = player.reasons.iter().map(|reason| format!("{reason:?}").to_lowercase());
+    reasons.chain(others).chain(case).collect()
 }
 
 pub(super) fn agreement(player: &Screening) -> Vec<String> {
@@ -127,11 +166,23 @@ pub(crate) fn searched(DeepSearch { nodes, games, moves, .. }: DeepSearch) -> St
     format!("a search of {} nodes, over {moves} moves in {}", grouped(nodes), count(games, "game"))
 }
 
+/// Those with the most evidence.
+pub(super) fn runs(player: &Screening) -> Vec<String> {
+    let mut runs = Vec::from_iter(&player.runs);
+    runs.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
+    let lead = (!runs.is_empty())
+        .then(|| format!("The runs of moves that are most like an engine's, of {}:", runs.len()));
+    let runs = runs.iter().take(3).map(|run| {
+        let url = or_blank(run.address.url.as_ref().map(|url| format!(", {url}")));
+        format!("  {} in game {} against {}{url}", run.notation, run.index, run.opponent)
+    });
+    lead.into_iter().chain(runs).collect()
+}
+
 pub(super) fn key_moves(player: &Screening) -> Vec<String> {
-    let unchecked = if player.observed.is_none() { ", which no engine has checked" } else { "" };
     let rating = player.compared_with;
     let lead = (!player.key_moves.is_empty())
-        .then(|| format!("Key moves{unchecked}, and how many people rated {rating} play each:"));
+        .then(|| format!("Key moves, and how many people rated {rating} play each:"));
     let moves = player.key_moves.iter().take(5).map(|key| {
         let percent = (key.human_probability * 100.0).max(0.1);
         format!("  {percent:4.1}%  {} in game {} against {}", key.notation, key.index, key.opponent)
@@ -149,18 +200,22 @@ pub(crate) fn rarity_of(findings: &Findings) -> String {
     )
 }
 
-/// Only for a rating that the estimate's whole interval lies far from.
-pub(crate) fn gap(player: &Screening) -> Option<String> {
-    let RatingGap { side, .. } = player.findings.against_rating?;
-    match side {
-        GapSide::Above => Some(
-            "That is far above the stated rating, as the play of juniors and newcomers often is."
-                .into(),
+/// Only for a rating that the estimate's whole interval lies far from. The `performance` is by the results.
+pub(crate) fn gap(player: &Screening, performance: Option<i32>) -> Option<&'static str> {
+    let loses_less = player
+        .observed
+        .zip(player.expected)
+        .is_none_or(|(own, usual)| own.centipawn_loss < 0.9 * usual.centipawn_loss);
+    let scores_more = performance.is_none_or(|own| Some(own) > player.stated_rating.map(i32::from));
+    match player.findings.against_rating?.side {
+        GapSide::Above if loses_less && scores_more => Some(
+            "It is far above the stated rating, as the play of juniors and newcomers often is.",
         ),
-        GapSide::Below => {
-            Some("That is far below the stated rating, which is no sign of help.".into())
-        }
-        _ => None,
+        GapSide::Above => Some(
+            "It is probably too high here, since the results or the centipawn loss do not bear it out.",
+        ),
+        GapSide::Below => Some("It is far below the stated rating, which is no sign of help."),
+        GapSide::Near => None,
     }
 }
 

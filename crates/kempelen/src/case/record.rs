@@ -1,0 +1,91 @@
+use std::collections::BTreeSet;
+
+use kempelen_games::{Game, Pool};
+use serde::Serialize;
+use shakmaty::Color;
+
+use super::{
+    finding::{FollowUpPlan, FrozenFinding},
+    step::{Act, Status, Step},
+};
+use crate::{calendar::bounds, players::PlayerGames, screen::FollowUp, store::Scope};
+
+/// All that a casebook has on one finding.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Case {
+    /// That of the entry that opened it.
+    pub id: usize,
+    /// The player's, as the casebook has it now.
+    pub name: String,
+    pub fide_id: Option<u64>,
+    pub pool: Pool,
+    pub status: Status,
+    pub under_appeal: bool,
+    pub finding: FrozenFinding,
+    /// The earliest first.
+    pub steps: Vec<Step>,
+    /// Only from [`Analyst::follow_case`](crate::Analyst::follow_case).
+    pub follow_up: Option<FollowUp>,
+    /// The player's in that pool now, with the games' numbers.
+    #[serde(skip)]
+    pub sides: Vec<(usize, Color)>,
+    /// The numbers of the player's games when it was opened, and at the latest decision.
+    #[serde(skip)]
+    pub(crate) known: [BTreeSet<usize>; 2],
+    #[serde(skip)]
+    pub(crate) plan: FollowUpPlan,
+    /// The same in every copy of the casebook.
+    #[serde(skip)]
+    pub(crate) uid: i64,
+}
+
+/// What a screen tells of a player's latest case.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CaseProgress {
+    pub status: Status,
+    pub under_appeal: bool,
+    /// The day, in UTC.
+    pub opened: String,
+    /// Whether the player was cleared, and the games since then do not stand out alone.
+    pub is_settled: bool,
+    /// It needs a level, all of the player's games, and an engine if the finding had one.
+    pub follow_up: Option<FollowUp>,
+}
+
+impl Case {
+    /// The day, in UTC.
+    pub fn opened(&self) -> &str {
+        self.steps[0].time.split('T').next().unwrap_or_default()
+    }
+
+    /// For a job on its player alone. `None` if they have no game left.
+    pub fn scope(&self) -> Option<Scope> {
+        Some(Scope { side: Some(*self.sides.last()?), ..Scope::default() })
+    }
+
+    pub(crate) fn is_of(&self, player: &PlayerGames) -> bool {
+        player.sides.first().is_some_and(|&(game, side)| self.sides.contains(&(game.index, side)))
+    }
+
+    /// Whether a game came after the `known` ones. One that was played before the finding's last day
+    /// may have been seen, however late it was added.
+    pub(crate) fn is_later(&self, game: &Game, known: &BTreeSet<usize>) -> bool {
+        let dates = game.date.zip(self.plan.until);
+        !known.contains(&game.index)
+            && dates.is_none_or(|(own, until)| bounds(own)[1] >= bounds(until)[0])
+    }
+
+    /// `games` are the player's at that time.
+    pub(crate) fn take(&mut self, step: Step, games: BTreeSet<usize>) {
+        match step.act {
+            Act::Decision(status) => {
+                (self.status, self.under_appeal, self.known[1]) = (status, false, games)
+            }
+            Act::Appeal => self.under_appeal = true,
+            _ => {}
+        }
+        self.steps.push(step);
+    }
+}

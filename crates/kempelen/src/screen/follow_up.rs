@@ -1,0 +1,91 @@
+//! The test of the games that came after a finding. Nobody chose them, and it looks for the kind of
+//! help that was seen, so it needs fewer games than a screen does.
+//!
+//! It is Wald's sequential probability ratio test: it ends when the Bayes factor leaves a range.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{likelihood::GameLikelihood, sequential::SequentialTest};
+use crate::curve::log_sum;
+
+/// This part of the weight is spread evenly, since someone who takes help may change how.
+const SPREAD: f64 = 0.2;
+/// At this Bayes factor it ends as not repeated. Help that goes on falls so low at most so often.
+const NOT_REPEATED: f64 = 0.1;
+/// For each of the two ends. A game or two may be preparation, or a pause in the help.
+const FEWEST_GAMES: [usize; 2] = [3, 5];
+
+/// Each alternative's share of the evidence in a finding, by its name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Explanations(pub(super) BTreeMap<String, f64>);
+
+/// How the later games stand.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FollowUp {
+    pub outcome: FollowUpOutcome,
+    /// The log Bayes factor after each game that has a move that counts, up to any end.
+    pub scores: Vec<f32>,
+    /// Those games.
+    pub games: Vec<usize>,
+    /// The scores at which it ends.
+    pub confirmed_at: f32,
+    pub not_repeated_at: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FollowUpOutcome {
+    Undecided,
+    Confirmed,
+    NotRepeated,
+}
+
+impl Explanations {
+    /// The name of the one with the largest share.
+    pub fn likeliest(&self) -> Option<&str> {
+        self.0.iter().max_by(|a, b| a.1.total_cmp(b.1)).map(|(name, _)| name.as_str())
+    }
+
+    /// The log Bayes factor of a test's games, for these explanations.
+    fn score(&self, test: &SequentialTest) -> f64 {
+        let all = Vec::from_iter(test.alternatives());
+        let weight = |name: &str| {
+            (1.0 - SPREAD) * self.0.get(name).unwrap_or(&0.0) + SPREAD / all.len() as f64
+        };
+        log_sum(&Vec::from_iter(all.iter().map(|own| weight(own.name).ln() + own.ratio)))
+    }
+}
+
+impl FollowUp {
+    /// Gives each of the later `games`, with its index, to a `test` that has had none.
+    pub fn of<'a>(
+        (seen, confirmed_at): (&Explanations, f64),
+        mut test: SequentialTest<'a>,
+        games: impl Iterator<Item = (usize, &'a GameLikelihood)>,
+    ) -> FollowUp {
+        let mut own = FollowUp {
+            outcome: FollowUpOutcome::Undecided,
+            scores: Vec::new(),
+            games: Vec::new(),
+            confirmed_at: confirmed_at as f32,
+            not_repeated_at: NOT_REPEATED.ln() as f32,
+        };
+        for (index, game) in games.filter(|(_, game)| game.moves > 0) {
+            test.add(game);
+            let score = seen.score(&test) as f32;
+            own.scores.push(score);
+            own.games.push(index);
+            own.outcome = match FEWEST_GAMES.map(|fewest| own.games.len() >= fewest) {
+                [true, _] if score >= own.confirmed_at => FollowUpOutcome::Confirmed,
+                [_, true] if score <= own.not_repeated_at => FollowUpOutcome::NotRepeated,
+                _ => continue,
+            };
+            break;
+        }
+        own
+    }
+}
