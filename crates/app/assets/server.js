@@ -2,15 +2,26 @@
 
 const GONE = "Kempelen has stopped. Nothing is lost: start it again, and it goes on where it was";
 
+// Those of every request.
+let HEADERS = {};
+
 // With a body, it changes something. It fails with a message for the user.
-async function ask(path, body) {
+async function request(path, body) {
   const isFile = body instanceof Blob;
-  const post = { method: "POST", body: isFile ? body : JSON.stringify(body), headers: isFile ? {} : { "Content-Type": "application/json" } };
-  const response = await fetch(path, body === undefined ? {} : post).catch(() => {
+  const post = { method: "POST", body: isFile ? body : JSON.stringify(body), headers: isFile ? HEADERS : { ...HEADERS, "Content-Type": "application/json" } };
+  const response = await fetch(path, body === undefined ? { headers: HEADERS } : post).catch(() => {
     throw new Error(GONE);
   });
-  if (!response.ok) throw new Error((await response.text()) || response.statusText);
-  return response.json();
+  if (!response.ok) throw Object.assign(new Error((await response.text()) || response.statusText), { status: response.status });
+  return response;
+}
+
+const ask = async (path, body) => (await request(path, body)).json();
+
+async function save(path, name) {
+  // With its own type, a page could be opened as if it were one of the program's.
+  const file = new Blob([await (await request(path)).blob()], { type: "application/octet-stream" });
+  html("a", { href: URL.createObjectURL(file), download: name }).click();
 }
 
 const eventPath = (name = EVENT.name) => `event/${encodeURIComponent(name)}`;

@@ -6,7 +6,7 @@ use axum::{
 pub type Result<T> = std::result::Result<T, Refusal>;
 
 /// For a panic.
-pub const FAULT: &str = "Kempelen has a fault; its window tells where";
+pub const FAULT: &str = "Kempelen has a fault; its window or log tells where";
 
 /// Why a request was not done, in words for the page.
 pub struct Refusal(pub StatusCode, pub String);

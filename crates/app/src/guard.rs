@@ -87,7 +87,7 @@ pub(crate) async fn admit(
     next: Next,
 ) -> Response {
     let is_own = entrance.is_from_own_page(&request);
-    let mut response = if is_own && entrance.redeems_ticket(&request) {
+    let response = if is_own && entrance.redeems_ticket(&request) {
         // It outlasts a closed browser, and is of no use after this run.
         let (cookie, path) = (&entrance.cookie, entrance.base());
         let cookie = format!("{cookie}; Path={path}/; Max-Age=2592000; HttpOnly; SameSite=Strict");
@@ -97,6 +97,11 @@ pub(crate) async fn admit(
     } else {
         (StatusCode::FORBIDDEN, REFUSAL).into_response()
     };
+    protect(response)
+}
+
+/// Keeps a page from running any script but its own, and from being kept or framed.
+pub(crate) fn protect(mut response: Response) -> Response {
     for (name, value) in HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }

@@ -4,7 +4,7 @@ use std::{
     sync::Arc,
 };
 
-use axum::{middleware, serve::ListenerExt};
+use axum::{Router, middleware, serve::ListenerExt};
 use kempelen::{Error, Result};
 
 use crate::{
@@ -36,13 +36,20 @@ impl Server {
         let Server { listener, entrance, app } = self;
         let router = routes::all(&entrance.base(), app.clone())
             .layer(middleware::from_fn_with_state(entrance, guard::admit));
-        listener.set_nonblocking(true)?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(listener)?
-                .tap_io(|stream| drop(stream.set_nodelay(true)));
-            let quit = async move { app.quit.notified().await };
-            axum::serve(listener, router).with_graceful_shutdown(quit).await
-        })
+        serve(listener, router, async move { app.quit.notified().await })
     }
+}
+
+pub(crate) fn serve(
+    listener: TcpListener,
+    router: Router,
+    quit: impl Future<Output = ()> + Send + 'static,
+) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?
+            .tap_io(|stream| drop(stream.set_nodelay(true)));
+        axum::serve(listener, router).with_graceful_shutdown(quit).await
+    })
 }

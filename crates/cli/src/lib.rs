@@ -19,7 +19,7 @@ use kempelen::ErrorKind;
 use crate::{
     commands::{
         app, calibrate, case, casebook, coach, compare, evidence, features, fetch, games, lab,
-        policy, predict, rate, screen, uci,
+        policy, predict, rate, screen, serve, uci,
     },
     console::Console,
 };
@@ -65,6 +65,11 @@ enum Command {
     /// List and correct what a casebook holds
     #[command(subcommand)]
     Casebook(casebook::Action),
+    /// Run fair play for a chess server: an API for its backend, and a queue for its moderators
+    Serve(serve::Serve),
+    /// Look after the tokens and the waiting games of `serve`
+    #[command(subcommand)]
+    Site(serve::Action),
     /// Analyse one part of a large set of games, and save the analyses for `merge`
     Evidence(evidence::Evidence),
     /// Screen the players in files from `evidence`
@@ -137,6 +142,8 @@ impl Cli {
             Command::Coach(command) => command.run(console),
             Command::Compare(command) => command.run(console),
             Command::Fetch(command) => command.run(console),
+            Command::Serve(command) => command.run(console),
+            Command::Site(command) => command.run(console),
             Command::Case(command) => command.run(console),
             Command::Casebook(command) => command.run(console),
             Command::Completions { shell } => complete(shell, console),

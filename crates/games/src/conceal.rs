@@ -61,6 +61,18 @@ impl Game {
         });
     }
 
+    /// The same for both players of a game of the user's own site, which knows it by this ID.
+    #[doc(hidden)]
+    pub fn keep_for_a_site(&mut self, id: &str) {
+        let (is_junior, url) = (self.players.black.junior, self.address().url);
+        self.players.iter_mut().for_each(|player| player.fide_id = None);
+        self.strip(Color::White);
+        self.players.black.junior = is_junior;
+        self.remove_address();
+        self.tags.set(&["GameId"], Some(id));
+        self.tags.set(&["Link"], url);
+    }
+
     /// The tags that no field stands for, with the titles of these sides.
     fn essential_tags(&self, titled: &[Color]) -> Tags {
         let mut tags = Tags::default();
@@ -106,7 +118,7 @@ fn is_trace(name: &str, text: &str) -> bool {
     if name.starts_with("UTC") {
         !text.contains(char::is_alphabetic)
     } else {
-        (text.contains('.') || IDS.contains(&name)) && !text.contains(' ')
+        IDS.contains(&name) || text.contains('.') && !text.contains(' ')
     }
 }
 

@@ -74,8 +74,13 @@ pub(crate) fn interpret(record: Record, context: Context) -> Result<(Game, Vec<R
     warnings.extend(about_moves);
     let words = &words[..moves.len()];
 
-    other_ratings::take_from_names(&mut tags, &mut warnings);
-    let platform = Platform::of(&tags);
+    let stated = context.pool.or_else(|| Some(tags.stated(Pool::TAG)?.value));
+    let platform = if stated == Some(Pool::Site) {
+        Platform::Server
+    } else {
+        other_ratings::take_from_names(&mut tags, &mut warnings);
+        Platform::of(&tags)
+    };
     other_ratings::take_from_tags(&mut tags, platform, &mut warnings);
     let pool = context.pool.map_or_else(|| Pool::infer(&tags, platform), Inferred::known);
     let timed = |clocks: &[Option<f32>]| {

@@ -18,19 +18,22 @@ pub enum Pool {
     Lichess,
     ChessCom,
     Fide,
+    /// A chess server of the user's own, whose accounts go by their exact names.
+    Site,
 }
 
 impl Pool {
     /// The tag that keeps a user's `--pool` with a game that Kempelen writes.
     pub(crate) const TAG: &str = "KempelenPool";
 
-    pub const ALL: [Self; 3] = [Self::Lichess, Self::ChessCom, Self::Fide];
+    pub const ALL: [Self; 4] = [Self::Lichess, Self::ChessCom, Self::Fide, Self::Site];
 
     pub const fn name(self) -> &'static str {
         match self {
             Self::Lichess => "lichess",
             Self::ChessCom => "chesscom",
             Self::Fide => "fide",
+            Self::Site => "site",
         }
     }
 
@@ -68,7 +71,7 @@ impl FromStr for Pool {
         let name = text.to_lowercase().replace('.', "");
         Self::ALL.into_iter().find(|pool| pool.name() == name).ok_or_else(|| ParseNameError {
             found: text.to_owned(),
-            expected: "lichess, chesscom or fide",
+            expected: "lichess, chesscom, fide or site",
         })
     }
 }

@@ -42,9 +42,13 @@ impl Speed {
         let moves = if pool == Pool::Fide { 60 } else { 40 };
         let seconds = u64::from(control.base) + moves * u64::from(control.increment);
         match (pool, seconds) {
-            (Pool::Lichess | Pool::ChessCom, ..180) => Self::Bullet,
-            (Pool::Lichess, ..480) | (Pool::ChessCom, ..600) | (Pool::Fide, ..=600) => Self::Blitz,
-            (Pool::Lichess, ..1500) | (Pool::ChessCom, _) | (Pool::Fide, ..3600) => Self::Rapid,
+            (Pool::Lichess | Pool::ChessCom | Pool::Site, ..180) => Self::Bullet,
+            (Pool::Lichess | Pool::Site, ..480)
+            | (Pool::ChessCom, ..600)
+            | (Pool::Fide, ..=600) => Self::Blitz,
+            (Pool::Lichess | Pool::Site, ..1500) | (Pool::ChessCom, _) | (Pool::Fide, ..3600) => {
+                Self::Rapid
+            }
             _ => Self::Classical,
         }
     }

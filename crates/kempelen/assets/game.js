@@ -7,7 +7,7 @@ const clockText = (seconds) =>
 
 // Lines over the plies of a game, with a cursor. Each series is a class and its points.
 // Each column is a ply, a height and whether it is marked.
-function timeline({ title, plies, heights, ticks, series = [], columns = [], marks, go }) {
+function timeline({ title, plies, heights, ticks, series = [], columns = [], signals = [], marks, go }) {
   const [width, height, left] = [440, 130, 50];
   const [x, y] = [scale([0, Math.max(plies, 1)], [left, width - 8]), scale(heights, [height - 8, 24])];
   const cursor = line(0, 20, 0, height - 4, "cursor");
@@ -20,12 +20,13 @@ function timeline({ title, plies, heights, ticks, series = [], columns = [], mar
     ticks.map(([at, text]) => [line(left, y(at), width - 8, y(at), "grid"), label(left - 6, y(at) + 4, text, "end")]),
     series.map(([kind, points]) => curve(points.map(([ply, value]) => [x(ply), y(value)]), kind)),
     columns.map(([ply, value, isMarked]) => line(x(ply), y(0), x(ply), y(value), isMarked ? "column marked" : "column")),
+    signals.map(([ply, kind]) => fill(label(x(ply), 28, "▲", "middle", { class: "axis" }), {}, [svg("title", {}, kind)])),
     marks.map((ply) => label(x(ply), height, "★", "middle", { class: "star" })), cursor);
   return { element, show: (ply) => cursor.setAttribute("transform", `translate(${x(ply)})`) };
 }
 
 // Scores are for the side that is shown.
-function timelines(game, forWhite, evidence, shared) {
+function timelines(game, forWhite, { evidence = [], signals }, shared) {
   const pawns = game.evaluations.map(([ply, centipawns]) => [ply, Math.max(-6, Math.min(6, centipawns / (forWhite ? 100 : -100)))]);
   const clocks = game.clocks.map((seconds, place) => [place + 1, seconds]).filter(([, seconds]) => seconds != null);
   const most = Math.max(1, extent(clocks.map(([, seconds]) => seconds))[1]);
@@ -43,6 +44,7 @@ function timelines(game, forWhite, evidence, shared) {
     evidence.length > 0 && {
       title: `Whose move each is more like${inRun.size ? "; a run is drawn thick" : ""}`,
       heights: [-3, 3],
+      signals,
       ticks: [[-2, "person"], [0, ""], [2, "engine"]],
       columns: evidence.map(([ply, own, isIn]) => [ply, Math.max(-3, Math.min(3, own / 100)), isIn]),
     },
@@ -70,7 +72,8 @@ function gamePage(player, index, firstPly, extra) {
   let [ply, fromWhite] = [0, playsWhite(player, index) !== Boolean(place.flipped)];
 
   const [stage, note] = [html("div"), html("div", { class: "note", "aria-live": "polite" })];
-  const curves = timelines(game, playsWhite(player, index), DATA.players[player]?.evidence[index] ?? [], { plies: uci.length, marks, go });
+  const marked = { evidence: DATA.players[player]?.evidence[index], signals: DATA.players[player]?.signals[index] };
+  const curves = timelines(game, playsWhite(player, index), marked, { plies: uci.length, marks, go });
   const moves = san.map((_, at) =>
     html("button", { tabindex: -1, click: () => go(at + 1) }, numbered(game, san, at), moments.has(at + 1) && "★"));
   const list = html("div", { class: "moves" }, moves, html("b", {}, game.result));

@@ -22,7 +22,8 @@ use crate::{
     provenance::{Chosen, Provenance},
     rating::{self, OwnPool, PlayerRating, Rater},
     results::{MoveResults, PoolFit, Results},
-    screen::{Comparer, Comparison, Effort, ScreenOptions, Screening, Unmeasured},
+    scale::{OwnScale, ScaleTransform},
+    screen::{Comparer, Comparison, Effort, OwnThresholds, ScreenOptions, Screening, Unmeasured},
     store::{Cohort, Purpose, Scope, Store},
     text::command_line,
     triage::{FEWEST_FOR_A_SHARE, Triage, withhold_if_many_are_flagged},
@@ -128,6 +129,8 @@ impl Analyst {
             players.iter_mut().for_each(|player| player.withhold(&Unmeasured::Picked));
         } else if options.scope.players.is_empty() && options.scope.share.is_none() {
             notes.extend(withhold_if_many_are_flagged(&mut players));
+        } else if store.is_focused() {
+            notes.add(Note::Sampled);
         } else if options.page == Some(PageKind::CaseFile)
             && players[0].findings.level.is_flagged()
             && let Some(note) = self.check_field(store, options)?
@@ -135,7 +138,7 @@ impl Analyst {
             players[0].withhold(&Unmeasured::Field);
             notes.add(note);
         }
-        if store.is_casebook() {
+        if store.is_casebook() && !store.is_focused() {
             notes.extend(store.recall_flags(&players, cohort.filters.is_empty())?);
         }
         players.sort_unstable_by(Screening::rank);
@@ -282,7 +285,7 @@ impl Analyst {
         Ok(Results { players, notes: notes.sorted(), provenance, view: cohort.view })
     }
 
-    /// Fits a scale called `name` to the players' rating tags.
+    /// Fits a scale called `name` to the players' rating tags, and for a large site its thresholds too.
     pub fn calibrate(&self, store: &Store, options: &Options, name: &str) -> Result<PoolFit> {
         let mut cohort = self.select(store, options, Purpose::Screen)?;
         cohort.view.has_own_scale = true;
@@ -291,15 +294,41 @@ impl Analyst {
         notes.extend(players.iter().flat_map(PlayerGames::notes));
         let fit =
             || rating::fit_own_pool(self.analyser(), self.calibration.ratings(), &players, name);
-        let OwnPool { pool, players, accuracy, note } = self.run(fit)?;
+        let OwnPool { mut pool, players: fitted, accuracy, note } = self.run(fit)?;
+        if let Some(own) = pool.own_scale.as_mut().filter(|_| pool.scale == Scale::Site) {
+            own.thresholds = self.thresholds(own, &players)?;
+            let scale = name.into();
+            notes.extend(
+                own.thresholds
+                    .is_none()
+                    .then_some(Note::RatingsAreNoEvidence { scale, is_a_site: true }),
+            );
+        }
         notes.extend(note);
         Ok(PoolFit {
             calibration: self.calibration.with_pool(pool),
-            players,
+            players: fitted,
             accuracy,
             notes: notes.sorted(),
             provenance: self.provenance(options, &cohort, Vec::new()),
         })
+    }
+
+    fn thresholds(
+        &self,
+        scale: &OwnScale,
+        players: &[PlayerGames],
+    ) -> Result<Option<OwnThresholds>> {
+        // They are measured with the ratings as evidence, as they will then be.
+        let blank = OwnThresholds { screen: String::new(), players: 0, excess: 0.0 };
+        let own = OwnScale { thresholds: Some(blank), ..scale.clone() };
+        let (whole, transform) =
+            (self.analyser(), ScaleTransform { scale: Scale::Site, own: Some(&own) });
+        let analyser =
+            Analyser { engine: whole.engine.filter(|_| self.calibration.needs_engine()), ..whole };
+        Ok(self.run(|| {
+            OwnThresholds::fit((self.calibration.screen(), analyser), players, transform)
+        })?)
     }
 
     /// Predicts each move from its player's rating tag and from what was known before it. A player
@@ -370,6 +399,11 @@ impl Analyst {
     pub fn interval_notes(&self, players: &[PlayerGames]) -> Vec<Note> {
         let (ratings, used) = (self.calibration.ratings(), self.analyser().model_and_engine());
         Notes::from_iter(players.iter().flat_map(|player| ratings.notes(&used, player))).sorted()
+    }
+
+    /// How many it works on.
+    pub fn threads(&self) -> usize {
+        self.run(rayon::current_num_threads)
     }
 
     pub fn calibration(&self) -> &Calibration {

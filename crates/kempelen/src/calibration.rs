@@ -84,7 +84,9 @@ impl Calibration {
     }
 
     pub fn new(ratings: RatingCalibration, screen: Option<ScreenCalibration>) -> Calibration {
-        Calibration { format: FORMAT.into(), ratings, screen }
+        let mut own = Calibration { format: FORMAT.into(), ratings, screen };
+        own.drop_foreign_thresholds();
+        own
     }
 
     /// Whether it weighs an engine's findings. Without an engine, its ratings would be too high.
@@ -118,6 +120,16 @@ impl Calibration {
         self.screen.as_ref().or_else(built_in).expect("the built-in calibrations have a screen")
     }
 
+    /// Those that were measured for another screen, such as an earlier release's.
+    fn drop_foreign_thresholds(&mut self) {
+        if self.ratings.pools.iter().any(|pool| pool.own_scale.is_some()) {
+            let screen = self.screen().fingerprint();
+            for own in self.ratings.pools.iter_mut().filter_map(|pool| pool.own_scale.as_mut()) {
+                own.thresholds.take_if(|own| own.screen != screen || !own.excess.is_finite());
+            }
+        }
+    }
+
     /// With `new` for every scale of its pool.
     pub(crate) fn with_pool(&self, new: PoolCalibration) -> Calibration {
         let (mut ratings, built_in) =
@@ -138,6 +150,7 @@ impl Calibration {
         for own in self.ratings.pools.iter().filter(|pool| pool.own_scale.is_some()) {
             let rating = Calibration::built_in(false).ratings.rater(own.scale).pool.rating.clone();
             quick.to_mut().ratings.replace(PoolCalibration { rating, ..own.clone() });
+            quick.to_mut().drop_foreign_thresholds();
         }
         quick
     }

@@ -42,6 +42,9 @@ pub enum Error {
     Token(#[from] TokenError),
     #[error("cannot download {name}: {cause}")]
     Download { name: String, cause: Box<FetchError> },
+    /// Such as an account of a site.
+    #[error("there is no such {0}")]
+    Unknown(&'static str),
     #[error("no games were found")]
     NoGames,
     #[error(
@@ -123,6 +126,18 @@ impl Error {
             Error::Engine(EngineError::Stopped) => ErrorKind::Stopped,
             _ => ErrorKind::Other,
         }
+    }
+
+    /// Whether the disk, the engine or another program is in the way, so that the same request may work later.
+    pub fn is_of_the_machine(&self) -> bool {
+        use StoreError::{Busy, Damaged, Missing, Storage};
+        matches!(
+            self,
+            Error::Store { cause: Busy | Damaged(_) | Missing { .. } | Storage(_), .. }
+                | Error::Engine(_)
+                | Error::File { .. }
+                | Error::Io(_)
+        )
     }
 
     /// Whether Lichess refused a download for want of a good [token](crate::input::Token).

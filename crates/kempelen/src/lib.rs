@@ -54,7 +54,7 @@ pub mod report;
 mod results;
 mod scale;
 pub mod screen;
-
+pub mod site;
 pub mod store;
 mod text;
 mod triage;
@@ -75,7 +75,7 @@ pub use features::{FeatureRow, FeatureTable, Features};
 pub use input::{Input, RatingFile};
 pub use job::{Job, add_to_casebook};
 pub use kempelen_fetch::{Filter, Source};
-pub use kempelen_games::{Date, Encoding, Game, GameAddress, Pool, Selection, Speed};
+pub use kempelen_games::{Encoding, Game, GameAddress, Pool, Selection, Speed};
 pub use model_and_engine::ModelAndEngine;
 pub use moment::{Candidate, Moment, Preference};
 pub use note::{Difference, Note};

@@ -9,6 +9,7 @@ use kempelen_model::Scale;
 use crate::{
     provenance::Chosen,
     rating::Field,
+    screen::PLAYERS_FOR_THRESHOLDS,
     text::{count, first_names},
 };
 
@@ -104,6 +105,14 @@ pub enum Note {
         rated: usize,
         juniors: usize,
     },
+    /// On a user's own scale that has no thresholds of its own.
+    RatingsAreNoEvidence {
+        scale: String,
+        is_a_site: bool,
+    },
+    BorrowedScale,
+    /// For the games that a site's level rests on.
+    Sampled,
     OwnScaleDiffers {
         scale: String,
         difference: Difference,
@@ -288,12 +297,16 @@ impl fmt::Display for Note {
             Note::Undated { games } => write!(f, "Left out {} without a date.", some(games)),
             Note::Skipped { games } => write!(f, "Skipped {}; `kempelen games` tells why.", some(games)),
             Note::Triage { limit, players } if players.is_empty() => write!(f, "The engine looked at nobody, as no p-value without it was under {limit}."),
-            Note::Triage { limit, players } => write!(f, "The engine looked only at players whose p-value without it was under {limit}: {}.", names(players)),
+            Note::Triage { limit, players } => write!(f, "The engine looked only at open cases, strong results, a tenth by lot, and p-values under {limit} without it: {}.", names(players)),
             Note::FromMove(number) => write!(f, "Moves before move {number} count for nothing."),
             Note::Book { file } => write!(f, "Positions in {file} count for nothing."),
             Note::AssumedPool { pool, games } => write!(f, "Assumed the pool {pool} for {} whose tags do not say; --pool sets it.", some(games)),
             Note::AssumedSpeed { speed, games } => write!(f, "Assumed the speed {speed} for {} whose tags do not say; --speed sets it.", some(games)),
             Note::RatingList { columns, players, rated, juniors } => write!(f, "A rating list gives ratings for {rated} of {players} players, and marks {juniors} as juniors. It was read with {}; --ratings-column names others.", columns.join(", ")),
+            Note::RatingsAreNoEvidence { scale, is_a_site: false } => write!(f, "In a screen, ratings on the scale {scale} are no evidence, so everyone may be of any strength."),
+            Note::RatingsAreNoEvidence { scale, .. } => write!(f, "The scale {scale} has no thresholds for this screen, so it borrows Chess.com's, and its ratings are no evidence; `kempelen calibrate` measures them from {PLAYERS_FOR_THRESHOLDS} rated players with seven games."),
+            Note::BorrowedScale => f.write_str("This site borrows the scale and the thresholds of Chess.com, and its ratings are no evidence; `kempelen calibrate` fits its own."),
+            Note::Sampled => f.write_str("These are some of the account's games. Each was chosen before its moves were read, so the rarity holds."),
             Note::OwnScaleDiffers { scale, difference } => write!(f, "The scale {scale} may be off: it was fitted {difference}."),
             Note::OwnScaleUnused { scale, pool } => write!(f, "The scale {scale} is for games of the pool {pool}, so others keep their own; --pool sets it."),
             Note::Casual { games } => write!(f, "Counted {}, where some players allow themselves help or take less care.", count(*games, "casual game")),

@@ -143,6 +143,6 @@ pub(crate) fn usual_speeds(players: &[PlayerGames]) -> Vec<Speed> {
     Speed::ALL.into_iter().filter(is_usual).collect()
 }
 
-fn median(sorted: &[f64]) -> Option<f64> {
+pub(crate) fn median(sorted: &[f64]) -> Option<f64> {
     Some(sorted.get(sorted.len() / 2)?.midpoint(sorted[(sorted.len() - 1) / 2]))
 }

@@ -7,7 +7,7 @@ use kempelen_model::Scale;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
-use crate::{curve::Strength, model_and_engine::ModelAndEngine};
+use crate::{curve::Strength, model_and_engine::ModelAndEngine, note::Note, screen::OwnThresholds};
 
 /// A user's own rating scale, as a straight line through the model's.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,6 +18,9 @@ pub struct OwnScale {
     /// Rating points for each point of strength.
     pub slope: f64,
     pub made_with: ModelAndEngine,
+    /// Only a site has them. With them, its ratings count as evidence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thresholds: Option<OwnThresholds>,
 }
 
 /// The scale that one player's results are given on.
@@ -34,6 +37,24 @@ impl ScaleTransform<'_> {
             Some(own) => Strength((rating - own.offset) / own.slope),
             None => self.scale.strength(rating as f32),
         }
+    }
+
+    /// Whether it was measured how far honest players stray from their ratings on it.
+    pub(crate) fn is_measured(self) -> bool {
+        self.own.map_or(self.scale != Scale::Site, |own| own.thresholds.is_some())
+    }
+
+    /// If it was not.
+    pub(crate) fn note(self) -> Option<Note> {
+        let is_a_site = self.scale == Scale::Site;
+        let own =
+            self.own.map(|own| Note::RatingsAreNoEvidence { scale: own.name.clone(), is_a_site });
+        (!self.is_measured()).then(|| own.unwrap_or(Note::BorrowedScale))
+    }
+
+    /// How much higher honest players score on it than the calibration expects.
+    pub(crate) fn excess(self) -> f64 {
+        self.own.and_then(|own| own.thresholds.as_ref()).map_or(0.0, |own| own.excess)
     }
 
     pub fn exact_rating(self, strength: Strength) -> f64 {

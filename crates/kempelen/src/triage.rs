@@ -1,15 +1,17 @@
 //! Which players of a screen get the engine, and which keep their levels.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, iter::Sum};
 
 use kempelen_engine::EngineError;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     analysis::Analyser,
     calibration::Calibration,
     case::Case,
     note::Note,
-    players::PlayerGames,
+    players::{PlayerGames, Side},
     progress::Uncounted,
     screen::{Effort, Level, ScreenOptions, Screener, Screening, Unmeasured},
 };
@@ -18,6 +20,46 @@ use crate::{
 pub(crate) const FEWEST_FOR_A_SHARE: usize = 12;
 /// An honest field's median p-value is a half, or a third if a quarter of the field had help.
 const UNUSUAL: f32 = 0.15;
+
+/// Results stand out from so many standard deviations over what the ratings expect.
+const GOOD_RESULTS: f64 = 1.645;
+/// One player in so many is taken by lot, which is drawn anew with each game.
+const BY_LOT: u64 = 10;
+
+/// The points that a player scored beyond what the ratings expect, with their variance.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Surprise(f32, f32);
+
+impl Surprise {
+    pub fn of((game, side): Side) -> Surprise {
+        let ratings = game.players[side].rating.zip(game.players[!side].rating);
+        let Some(((own, other), result)) = ratings.zip(game.result) else {
+            return Surprise::default();
+        };
+        let expected = 1.0 / (1.0 + 10f32.powf((f32::from(other) - f32::from(own)) / 400.0));
+        let points = result.winner().map_or(0.5, |winner| f32::from(winner == side));
+        Surprise(points - expected, expected * (1.0 - expected))
+    }
+
+    pub fn z_score(self) -> f64 {
+        (self.0 / self.1.max(0.25).sqrt()).into()
+    }
+}
+
+impl Sum for Surprise {
+    fn sum<I: Iterator<Item = Surprise>>(all: I) -> Surprise {
+        all.fold(Surprise::default(), |sum, own| Surprise(sum.0 + own.0, sum.1 + own.1))
+    }
+}
+
+/// By their results or by lot. All of such a player's games are judged, so their figures are a whole
+/// screen's, and the choice can only spare a flag.
+pub(crate) fn stands_out(player: &PlayerGames) -> bool {
+    let moves =
+        player.sides.last().map(|(game, side)| format!("{side} {}", game.uci_moves().concat()));
+    player.sides.iter().copied().map(Surprise::of).sum::<Surprise>().z_score() >= GOOD_RESULTS
+        || xxh3_64(moves.unwrap_or_default().as_bytes()).is_multiple_of(BY_LOT)
+}
 
 pub(crate) struct Triage<'a> {
     /// Without an engine, if this screen uses none.
@@ -77,7 +119,7 @@ impl<'a> Triage<'a> {
             return screen(self.analyser, self.calibration());
         };
         let quick = screen(Analyser { engine: None, ..self.analyser }, &self.without_engine)?;
-        if player.is_anonymous() || quick.findings.p_value.is_none_or(|p_value| p_value >= limit) {
+        if player.is_anonymous() || !quick.is_in_doubt(limit) {
             return Ok(quick);
         }
         let progress = &Uncounted(self.analyser.progress);

@@ -18,6 +18,8 @@ pub enum Scale {
     EarlyFide,
     /// FIDE since it moved each rating under 2000 two fifths of the way up to 2000.
     Fide,
+    /// That of a user's own site. The model takes it for Chess.com's, which expects the most of a rating.
+    Site,
 }
 
 impl Scale {
@@ -30,6 +32,7 @@ impl Scale {
             Pool::ChessCom => Scale::ChessCom,
             Pool::Fide if before((2024, 3)) => Scale::EarlyFide,
             Pool::Fide => Scale::Fide,
+            Pool::Site => Scale::Site,
         }
     }
 
@@ -44,12 +47,17 @@ impl Scale {
             Scale::EarlyLichess | Scale::Lichess => Pool::Lichess,
             Scale::ChessCom => Pool::ChessCom,
             Scale::EarlyFide | Scale::Fide => Pool::Fide,
+            Scale::Site => Pool::Site,
         }
     }
 
-    /// The scale that the model works on: FIDE's earlier one, and the others as they are.
+    /// The scale that the model works on: FIDE's earlier one, Chess.com's for a site, and the others as they are.
     pub fn as_learned(self) -> Scale {
-        if self == Scale::Fide { Scale::EarlyFide } else { self }
+        match self {
+            Scale::Fide => Scale::EarlyFide,
+            Scale::Site => Scale::ChessCom,
+            _ => self,
+        }
     }
 
     /// Whether the model is told of this scale's time controls. No training game from over the board
@@ -60,7 +68,7 @@ impl Scale {
 
     /// The same for clocks, which early Lichess did not record either.
     pub(crate) fn reads_clocks(self) -> bool {
-        matches!(self, Scale::Lichess | Scale::ChessCom)
+        matches!(self, Scale::Lichess | Scale::ChessCom | Scale::Site)
     }
 
     /// A rating on the [learned scale](Scale::as_learned).
@@ -92,6 +100,7 @@ impl fmt::Display for Scale {
             Scale::ChessCom => "Chess.com",
             Scale::EarlyFide => "FIDE before March 2024",
             Scale::Fide => "FIDE since March 2024",
+            Scale::Site => "Chess.com, borrowed for this site",
         })
     }
 }

@@ -36,13 +36,14 @@ pub fn follow_case(
     name: &str,
     options: Keywords,
 ) -> PyResult<Outcome> {
-    let (output, reply_by) = (options.path("letter")?, options.one("reply_by")?);
-    let [by, reply_to] =
-        [options.one::<String>("by")?, options.one("reply_to")?].map(Option::unwrap_or_default);
+    let (output, text) = (options.path("letter")?, |name| {
+        options.one::<String>(name).map(Option::unwrap_or_default)
+    });
+    let [by, reply_to, reply_by] = [text("by")?, text("reply_to")?, text("reply_by")?];
     Outcome::of_call(py, options.finish()?, |progress| {
         let letter = output.map(|path| {
             Guard::default().file(&path)?;
-            Letter::new(&by, &reply_to, reply_by).map(|letter| (path, letter))
+            Letter::new(&by, &reply_to, &reply_by).map(|letter| (path, letter))
         });
         let (letter, store) = (letter.transpose()?, Store::open_existing(casebook)?);
         let case = analyst.heard_by(progress).follow_case(&store, store.case(name)?)?;

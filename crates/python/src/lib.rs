@@ -29,7 +29,9 @@ mod _native {
         cases::{follow_case, open_case},
         games::{fetch, files_in, read},
         outcome::Outcome,
-        partial::{calibration_without_engine, check_output, in_doubt, join},
+        partial::{
+            add_evidence, calibration_without_engine, check_output, in_doubt, join, waiting_games,
+        },
     };
 
     #[pymodule_export]

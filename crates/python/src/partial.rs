@@ -1,4 +1,5 @@
-//! What a scheduler needs beside an analyst, to make one screen from shares of the players.
+//! What a scheduler needs beside an analyst, to make one screen from shares of the players, or to
+//! judge a site's games.
 
 use std::path::PathBuf;
 
@@ -6,6 +7,7 @@ use kempelen::{
     load_calibration,
     output::{Guard, write_whole},
     report::PartialScreen,
+    site::Site,
 };
 use pyo3::prelude::*;
 
@@ -42,4 +44,16 @@ pub fn join(py: Python<'_>, files: Vec<PathBuf>, output: PathBuf) -> PyResult<Ou
         progress.note(&format!("Engine: {engine}. Model: {}.", basis.model));
         Ok(Outcome::noting(&basis.notes))
     })
+}
+
+/// The PGN of each game that a site's judge would take next.
+#[pyfunction]
+pub fn waiting_games(py: Python<'_>, site: PathBuf, most: usize) -> PyResult<Vec<String>> {
+    Ok(call(py, 1, |_| Site::open_existing(&site)?.waiting_games(most))?.0)
+}
+
+/// Returns for how many sides the site had use.
+#[pyfunction]
+pub fn add_evidence(py: Python<'_>, site: PathBuf, files: Vec<PathBuf>) -> PyResult<usize> {
+    Ok(call(py, 1, |_| Site::open_existing(&site)?.add_evidence(&files))?.0)
 }

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
 
 import kempelen
 import pyarrow.parquet
@@ -83,6 +84,35 @@ def test_a_killed_worker_and_a_restarted_job_give_the_single_runs_answer(
     single = command("screen", shards, triage, "--format=jsonl", "--cache=cache")
     assert Path("out.jsonl").read_bytes() == single
     assert {json.loads(line)["effort"] for line in single.splitlines()} == {"quick", "standard"}
+
+
+def test_a_sites_games_are_judged_for_a_server_that_has_no_engine_time(games, address):
+    serve = [PROGRAM.with_name("kempelen"), "serve", "site", "--listen=127.0.0.1:0"]
+    with subprocess.Popen(
+        [*serve, "--engine-hours=0"], stdout=subprocess.PIPE, text=True
+    ) as server:
+        url, token = (server.stdout.readline().strip() for _ in range(2))
+
+        def ask(path, body=None):
+            request = Request(url + path, body, {"Authorization": f"Bearer {token}"})
+            with build_opener(ProxyHandler({})).open(request) as answer:
+                return json.load(answer)
+
+        def wait_for(field):
+            deadline = time.monotonic() + 60
+            while not ask("v1/players/Alder,%20Ann")[field]:
+                assert time.monotonic() < deadline
+                time.sleep(0.1)
+
+        try:
+            ask("v1/games", games[0].encode())
+            wait_for("games")
+            job = [PROGRAM, "site", "--work=work", "--address", address]
+            subprocess.run(job, check=True, timeout=240)
+            wait_for("screened")
+        finally:
+            server.kill()
+    assert list(Path("work").iterdir()) == []
 
 
 def test_a_local_ray_takes_a_rating_list_and_spreads_players_over_the_board(games):

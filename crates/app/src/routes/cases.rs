@@ -3,8 +3,7 @@
 use axum::{
     Json,
     extract::{Path, Query, State},
-    http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
-    response::{IntoResponse, Response},
+    response::Response,
 };
 use kempelen::{
     Chosen, Options, Store,
@@ -14,7 +13,7 @@ use kempelen::{
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Shared, answer, changes::logged, respond};
+use super::{Shared, answer, changes::logged, file, respond};
 use crate::{
     app::App,
     error::{Refusal, Result},
@@ -90,9 +89,7 @@ pub async fn letter(
     Query(Sender { author, reply_to, reply_by }): Query<Sender>,
 ) -> Response {
     respond(move || {
-        let date = (!reply_by.is_empty()).then(|| reply_by.parse()).transpose();
-        let letter =
-            Letter::new(&author, &reply_to, date.map_err(|_| Refusal::new("that is no date"))?)?;
+        let letter = Letter::new(&author, &reply_to, &reply_by)?;
         let (store, case) = find(&app, &name, id)?;
         Ok(file("text/html", app.analyst.follow_case(&store, case)?.letter(&letter)))
     })
@@ -128,12 +125,4 @@ fn find(app: &App, name: &str, id: usize) -> Result<(Store, Case)> {
     let event = app.event(name)?;
     let case = lock(&event.state).table.cases.iter().find(|case| case.id == id).cloned();
     Ok((Store::open_existing(&event.path)?, case.ok_or_else(|| Refusal::missing("case"))?))
-}
-
-fn file(kind: &str, body: impl IntoResponse) -> Response {
-    let headers = [
-        (CONTENT_TYPE, format!("{kind}; charset=utf-8")),
-        (CONTENT_DISPOSITION, "attachment".into()),
-    ];
-    (headers, body).into_response()
 }

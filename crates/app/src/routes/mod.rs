@@ -10,9 +10,12 @@ use std::sync::Arc;
 use axum::{
     Json, Router,
     extract::DefaultBodyLimit,
-    http::{StatusCode, header::CONTENT_TYPE},
+    http::{
+        StatusCode,
+        header::{CONTENT_DISPOSITION, CONTENT_TYPE},
+    },
     response::{Html, IntoResponse, Response},
-    routing::{get, post},
+    routing::{MethodRouter, get, post},
 };
 use kempelen::report::{STYLE, VIEWS};
 use serde::Serialize;
@@ -24,11 +27,15 @@ use crate::{
 
 type Shared = axum::extract::State<Arc<App>>;
 
-const PAGE: &str = include_str!("../../assets/app.html");
-const OWN_STYLE: &str = include_str!("../../assets/app.css");
-const OWN_SCRIPT: &str = concat!(
+pub const PAGE: &str = include_str!("../../assets/app.html");
+pub const OWN_STYLE: &str = include_str!("../../assets/app.css");
+/// The moderators' pages of a site have it too.
+pub const SHARED_SCRIPT: &str = concat!(
     include_str!("../../assets/server.js"),
     include_str!("../../assets/forms.js"),
+    include_str!("../../assets/case.js"),
+);
+const OWN_SCRIPT: &str = concat!(
     include_str!("../../assets/home.js"),
     include_str!("../../assets/status.js"),
     include_str!("../../assets/corrections.js"),
@@ -43,10 +50,6 @@ const OWN_SCRIPT: &str = concat!(
 );
 
 pub fn all(base: &str, app: Arc<App>) -> Router {
-    let asset = |kind, parts: &[&str]| {
-        let answer = ([(CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))], parts.concat());
-        get(async move || answer)
-    };
     let event = Router::new()
         .route("/", get(views::event))
         .route("/status", get(views::status))
@@ -72,7 +75,10 @@ pub fn all(base: &str, app: Arc<App>) -> Router {
         .route("/analysis", post(changes::analysis));
     let all = Router::new()
         .route("/app.css", asset("css", &[STYLE, OWN_STYLE]))
-        .route("/app.js", asset("javascript", &["\"use strict\";\n", VIEWS, OWN_SCRIPT]))
+        .route(
+            "/app.js",
+            asset("javascript", &["\"use strict\";\n", VIEWS, SHARED_SCRIPT, OWN_SCRIPT]),
+        )
         .route("/home", get(home::home))
         .route("/arrival", post(home::arrival))
         .route("/events", post(home::create))
@@ -83,6 +89,23 @@ pub fn all(base: &str, app: Arc<App>) -> Router {
         .route("/quit", post(home::quit))
         .nest("/event/{name}", event);
     Router::new().route(&format!("{base}/"), get(Html(PAGE))).nest(base, all).with_state(app)
+}
+
+pub fn asset<S: Clone + Send + Sync + 'static>(kind: &str, parts: &[&str]) -> MethodRouter<S> {
+    let answer = ([(CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))], parts.concat());
+    get(async move || answer)
+}
+
+/// One that a browser saves, and does not show.
+pub fn file(kind: &str, body: impl IntoResponse) -> Response {
+    (
+        [
+            (CONTENT_TYPE, format!("{kind}; charset=utf-8")),
+            (CONTENT_DISPOSITION, "attachment".into()),
+        ],
+        body,
+    )
+        .into_response()
 }
 
 /// Does work that may take time on a thread of its own, so that other requests go on.

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use axum::{
     Json,
     extract::{Path, Query, State},
-    http::header::CONTENT_DISPOSITION,
-    response::{Html, IntoResponse, Response},
+    response::{IntoResponse, Response},
 };
 use kempelen::{
     Game, Store,
@@ -18,7 +17,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use shakmaty::Color;
 
-use super::{Shared, answer, respond};
+use super::{Shared, answer, file, respond};
 use crate::{
     app::App,
     error::{Refusal, Result},
@@ -129,11 +128,7 @@ pub async fn document(State(app): Shared, Path(name): Path<String>) -> Response 
 
 /// The same as a file that opens offline.
 pub async fn document_file(State(app): Shared, Path(name): Path<String>) -> Response {
-    respond(move || {
-        let html = Html(find_document(&app, &name)?.to_html());
-        Ok(([(CONTENT_DISPOSITION, "attachment")], html).into_response())
-    })
-    .await
+    respond(move || Ok(file("text/html", find_document(&app, &name)?.to_html()))).await
 }
 
 fn find_game(app: &App, name: &str, number: usize) -> Result<Game> {

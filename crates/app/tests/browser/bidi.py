@@ -166,6 +166,13 @@ class Browser:
         presses = [{"type": kind, "button": 0} for kind in ["pointerDown", "pointerUp"]]
         self.act("pointer", [{"type": "pointerMove", "x": x, "y": y}, *presses])
 
+    def saved(self, words):
+        """Presses a button that saves a file, and returns the file's text in place of saving it."""
+        self.evaluate("window.saved = null; URL.createObjectURL = (own) => ((saved = own), '')")
+        self.evaluate("HTMLAnchorElement.prototype.click = () => {}")
+        self.click(words, "button")
+        return until(lambda: self.value("saved?.text()"))
+
     def press(self, *keys):
         values = [KEYS.get(key, key) for key in keys]
         self.act(

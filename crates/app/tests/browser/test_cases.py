@@ -12,10 +12,6 @@ def record(browser, action, text):
     browser.see(text, ".steps")
 
 
-def saved(app, browser, words):
-    return app.request(browser.call("(own) => own.getAttribute('href')", browser.find("a", words)))
-
-
 def test_a_case_goes_from_a_flag_to_an_appeal(chromium, start, tmp_path):
     # The cache is that of the Rust tests, which have searched the same games.
     app = start(engine=["--cache", TARGET / "tmp" / "kempelen"]).enter()
@@ -23,12 +19,12 @@ def test_a_case_goes_from_a_flag_to_an_appeal(chromium, start, tmp_path):
     app.analysed("League")
     chromium.visit(app.new_address() + "#event/League")
     chromium.click(HELPED, ".watched a")
-    assert saved(app, chromium, "Save the moves").text.startswith("name,index,game_id,url,ply")
+    assert chromium.saved("Save the moves").startswith("name,index,game_id,url,ply")
     chromium.click("Open a case")
     chromium.type("", "C. Clerk", "dialog [name=author]")
     chromium.click("Open the case")
     chromium.see("The finding as it stood")
-    finding, page = chromium.text(".finding"), saved(app, chromium, "that day's case file").text
+    finding, page = chromium.text(".finding"), chromium.saved("Save that day's")
 
     app.ask("upload?name=later.pgn", "".join(OWN[4:]).encode())
     app.ask("event/League/add", {})
@@ -49,7 +45,7 @@ def test_a_case_goes_from_a_flag_to_an_appeal(chromium, start, tmp_path):
     chromium.see("sanctioned, under appeal")
     assert chromium.text(".steps").count("C. Clerk") == 4
     assert chromium.text(".finding") == finding
-    assert saved(app, chromium, "that day's case file").text == page
+    assert chromium.saved("Save that day's") == page
 
     chromium.click("Decide")
     chromium.set("", "cleared", "dialog select")

@@ -16,7 +16,7 @@ pub struct InputArgs {
     /// PGN files (plain, .gz, .bz2, .zst or .zip), folders, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// The rating pool: lichess, chesscom or fide [default: from each game's tags]
+    /// The rating pool: lichess, chesscom, fide, or site for a server of your own [default: from each game's tags]
     #[arg(long)]
     pub pool: Option<Pool>,
     /// The speed: bullet, blitz, rapid or classical [default: from each game's tags]

@@ -19,7 +19,7 @@ pub struct ScreenArgs {
     /// An opening book whose positions do not count, as PGN with variations or a Polyglot .bin; may be repeated
     #[arg(long, value_name = "FILE")]
     book: Vec<PathBuf>,
-    /// Screen everyone without the engine first, and with it only those whose p-value is then under P, or under 0.1
+    /// Screen everyone without the engine first, and with it only those whose p-value is then under P or 0.1, open cases, strong results, and a tenth by lot
     #[arg(long, value_name = "P", num_args = 0..=1, require_equals = true, default_missing_value = "0.1", value_parser = share, conflicts_with = "no_engine")]
     triage: Option<f32>,
     /// Add each player's evidence by game and by event, and any change in their play [default: with a casebook or a report]

@@ -3,7 +3,7 @@ use std::{io, path::PathBuf};
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use kempelen::{
-    Analyst, Chosen, Date, Store,
+    Analyst, Chosen, Store,
     case::{Act, Letter, Signed, Status},
     output::{Guard, write_private},
 };
@@ -75,7 +75,7 @@ pub enum Action {
         reply_to: String,
         /// The last day for it
         #[arg(long, value_name = "DATE")]
-        reply_by: Option<Date>,
+        reply_by: Option<String>,
         #[command(flatten)]
         tools: Tools,
     },
@@ -171,8 +171,10 @@ impl Action {
             }
             Action::Letter { subject, author, output, reply_to, reply_by, tools } => {
                 Guard::reading(tools.analyst.paths().chain(&tools.calibration)).file(&output)?;
-                let (letter, store) =
-                    (Letter::new(&author.by, &reply_to, reply_by)?, subject.store()?);
+                let (letter, store) = (
+                    Letter::new(&author.by, &reply_to, &reply_by.unwrap_or_default())?,
+                    subject.store()?,
+                );
                 let case = tools.build(console)?.follow_case(&store, store.case(&subject.name)?)?;
                 Ok(write_private(&output, case.letter(&letter).as_bytes())?)
             }

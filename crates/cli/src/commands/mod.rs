@@ -15,4 +15,5 @@ pub mod policy;
 pub mod predict;
 pub mod rate;
 pub mod screen;
+pub mod serve;
 pub mod uci;

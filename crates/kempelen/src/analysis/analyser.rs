@@ -82,34 +82,49 @@ impl<'a> Analyser<'a> {
         sides.par_iter().with_max_len(1).map(|&side| self.analyse(side)).collect()
     }
 
+    /// A whole analysis, only if the cache has it.
+    pub(crate) fn recall(&self, side: Side) -> Option<GameAnalysis> {
+        self.stored(side, &[&self.whole(side)])
+    }
+
+    pub(crate) fn stored_answers(&self, side: Side) -> Option<Vec<Judgement>> {
+        cache::unpack_answers(&self.cache?.answers(self.slot(side))?, side, self.engine?)
+    }
+
+    fn slot(&self, (game, side): Side) -> Slot {
+        Slot { game: game.index, side, with_engine: self.engine.is_some() }
+    }
+
+    /// Names the kind of a whole analysis.
+    fn whole(&self, side: Side) -> String {
+        format!("{:?}", self.engine.map(|_| judge::budget(side)))
+    }
+
+    fn stored(&self, side: Side, kinds: &[&str]) -> Option<GameAnalysis> {
+        let (bytes, signature) =
+            (self.help.and(self.cache)?.get(self.slot(side))?, self.signature());
+        kinds.iter().find_map(|kind| cache::unpack(&bytes, side.0, &format!("{signature}, {kind}")))
+    }
+
     fn recall_or_make(
         &self,
         side @ (game, color): Side,
         help: Option<&HelpModel>,
     ) -> Result<GameAnalysis, EngineError> {
         self.heed_stop()?;
-        let slot = Slot { game: game.index, side: color, with_engine: self.engine.is_some() };
-        let cache =
-            self.cache.filter(|_| self.help.is_some()).map(|cache| (cache, self.signature()));
         // A whole analysis also serves where a first pass would do.
-        let whole = format!("{:?}", self.engine.map(|_| judge::budget(side)));
-        let kinds = [if help.is_some() { &whole } else { "first pass" }, &whole];
-        let stored = cache.as_ref().and_then(|(cache, signature)| {
-            let bytes = cache.get(slot)?;
-            kinds
-                .iter()
-                .find_map(|kind| cache::unpack(&bytes, game, &format!("{signature}, {kind}")))
-        });
-        let analysis = match stored {
+        let whole = self.whole(side);
+        let kind = if help.is_some() { &whole } else { "first pass" };
+        let analysis = match self.stored(side, &[kind, &whole]) {
             Some(analysis) => analysis,
             None => {
                 let analysis = self.make(side, help)?;
-                cache.inspect(|(cache, signature)| {
+                if let Some(cache) = self.help.and(self.cache) {
                     cache.put(
-                        slot,
-                        cache::pack(&analysis, game, &format!("{signature}, {}", kinds[0])),
-                    )
-                });
+                        self.slot(side),
+                        cache::pack(&analysis, game, &format!("{}, {kind}", self.signature())),
+                    );
+                }
                 analysis
             }
         };
@@ -140,8 +155,10 @@ impl<'a> Analyser<'a> {
 
         let unaided = self.engine.map(|_| self.policies_without_engine(&turns, true));
         let unaided = unaided.as_ref().unwrap_or(&policies);
-        let judgements =
-            self.engine.map(|engine| judge::judge(engine, side, self.progress)).transpose()?;
+        let search = |engine| {
+            self.stored_answers(side).map_or_else(|| judge::judge(engine, side, self.progress), Ok)
+        };
+        let judgements = self.engine.map(search).transpose()?;
         let judged = judgements.as_deref().map(|all| (all, judge::budget(side)));
         let moves = counted(side, (&turns, unaided), judged).into_iter();
         analysis.moves =

@@ -9,6 +9,7 @@ mod help_model;
 pub mod judge;
 mod likelihoods;
 mod outcomes;
+pub mod packing;
 mod probabilities;
 mod profile;
 pub(crate) mod think;
@@ -16,6 +17,7 @@ mod turn;
 
 pub use agreement::Agreement;
 pub use analyser::Analyser;
+pub(crate) use cache::pack_answers;
 pub use cache::{AnalysisCache, Slot};
 pub use counted::CountedPositions;
 pub use game::{GameAnalysis, MoveAnalysis};

@@ -138,7 +138,7 @@ impl<'a> Outcomes<'a> {
             (2.0 * position.fullmoves().get().min(100) as f32).ln() - 3.7,
             f32::from(game.pool.value == Pool::Fide) - 0.5,
             f32::from(Scale::of(game) == Scale::EarlyLichess),
-            f32::from(game.pool.value == Pool::ChessCom),
+            f32::from(Scale::of(game).as_learned() == Scale::ChessCom),
             f32::from(Speed::Classical as u8 - game.speed.value as u8) / 2.0,
             f32::from(self.judgement.is_some_and(|(_, budget)| budget == BUDGETS[1])),
         ];

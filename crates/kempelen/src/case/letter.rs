@@ -4,7 +4,11 @@ use kempelen_games::Date;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{finding::FrozenGame, record::Case, step::Signed};
-use crate::{error::Result, report::screening::plain, text::count};
+use crate::{
+    error::{Error, Result},
+    report::screening::plain,
+    text::count,
+};
 
 const STYLE: &str = include_str!("../../assets/letter.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
@@ -21,7 +25,12 @@ pub struct Letter {
 
 impl Letter {
     /// Without an address to `reply_to`, the player is asked to answer the `author`.
-    pub fn new(author: &str, reply_to: &str, reply_by: Option<Date>) -> Result<Letter> {
+    /// The date to `reply_by` may be empty too.
+    pub fn new(author: &str, reply_to: &str, reply_by: &str) -> Result<Letter> {
+        let reply_by = (!reply_by.is_empty()).then(|| reply_by.parse()).transpose();
+        let reply_by = reply_by.map_err(|_| {
+            Error::Usage("the last day for a reply is a date such as 2027-03-01".into())
+        })?;
         Ok(Letter { signed: Signed::new(author, reply_to)?, reply_by })
     }
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use kempelen_games::{Game, Pool};
+use kempelen_games::{Date, Pool};
 use serde::Serialize;
 use shakmaty::Color;
 
@@ -71,9 +71,13 @@ impl Case {
 
     /// Whether a game came after the `known` ones. One that was played before the finding's last day
     /// may have been seen, however late it was added.
-    pub(crate) fn is_later(&self, game: &Game, known: &BTreeSet<usize>) -> bool {
-        let dates = game.date.zip(self.plan.until);
-        !known.contains(&game.index)
+    pub(crate) fn is_later(
+        &self,
+        (number, date): (usize, Option<Date>),
+        known: &BTreeSet<usize>,
+    ) -> bool {
+        let dates = date.zip(self.plan.until);
+        !known.contains(&number)
             && dates.is_none_or(|(own, until)| bounds(own)[1] >= bounds(until)[0])
     }
 

@@ -117,7 +117,8 @@ impl Estimate {
 impl RatingCalibration {
     /// With the table of this scale, or else of its pool, or else the first.
     pub fn rater(&self, scale: Scale) -> Rater<'_> {
-        let own = self.pools.iter().find(|pool| pool.scale == scale.as_learned());
+        let table = |scale| self.pools.iter().find(|pool| pool.scale == scale);
+        let own = table(scale).or_else(|| table(scale.as_learned()));
         let sibling = || self.pools.iter().find(|pool| pool.scale.pool() == scale.pool());
         let pool = own.or_else(sibling).unwrap_or(&self.pools[0]);
         let own = pool.own_scale.as_ref().filter(|_| pool.scale.pool() == scale.pool());
@@ -150,6 +151,7 @@ impl RatingCalibration {
         differences.extend(speeds.map(|speed| Difference::Speed { speed, scale: scale() }));
 
         let mut notes = Vec::from_iter(differences.into_iter().map(Note::RoughIntervals));
+        notes.extend(transform.note());
         if let Some(own) = transform.own {
             let differences = own.made_with.differences(run).into_iter();
             notes.extend(

@@ -27,7 +27,7 @@ impl Field {
         let means = match pool {
             Pool::Fide => [1150.0, 1650.0, 2100.0, 2450.0],
             Pool::Lichess => [1000.0, 1600.0, 2100.0, 2450.0],
-            Pool::ChessCom => [600.0, 1300.0, 1900.0, 2400.0],
+            Pool::ChessCom | Pool::Site => [600.0, 1300.0, 1900.0, 2400.0],
         };
         Prior { mean: means[self as usize], spread: 180.0, heavy_tails: true }
     }

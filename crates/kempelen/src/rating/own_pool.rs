@@ -119,7 +119,7 @@ pub(crate) fn fit_own_pool(
 
     let scale = rated.iter().map(|player| player.scale).max().unwrap_or(Scale::Fide);
     let before = calibration.rater(scale);
-    if let Some(own) = &before.pool.own_scale {
+    if let Some(own) = before.transform.own {
         return Err(PoolFitError::AlreadyFitted(own.name.clone()));
     }
 
@@ -129,7 +129,8 @@ pub(crate) fn fit_own_pool(
     let mut members: Vec<_> = members.collect::<Result<_, EngineError>>()?;
     members.sort_by_key(|member| xxh3_64(member.name.as_bytes()));
     let made_with = analyser.model_and_engine();
-    let blank = OwnScale { name: name.to_owned(), offset: 0.0, slope: 1.0, made_with };
+    let blank =
+        OwnScale { name: name.to_owned(), offset: 0.0, slope: 1.0, made_with, thresholds: None };
     let fit_without = |fold| {
         let kept = members.iter().enumerate().filter(|(place, _)| Some(place % FOLDS) != fold);
         fit(before.pool, &kept.map(|(_, member)| member).collect::<Vec<_>>(), &blank)
@@ -141,7 +142,7 @@ pub(crate) fn fit_own_pool(
         accuracy(before, trials.flat_map(|(m, pool)| runs_of(m).iter().map(move |run| (run, pool))))
     });
     let pool = PoolCalibration {
-        scale: scale.as_learned(),
+        scale: if scale == Scale::Site { scale } else { scale.as_learned() },
         speeds: usual_speeds(&rated),
         ..fit_without(None)
     };

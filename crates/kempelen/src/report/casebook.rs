@@ -10,7 +10,7 @@ use super::{
     arrow,
     row::{Row, or_blank},
     tabular::Tabular,
-    writer::{Format, Report},
+    writer::{Format, write_rows},
 };
 use crate::{
     error::Result,
@@ -33,7 +33,7 @@ pub struct FiledGame {
 
 impl Tabular for Vec<Person> {
     fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
-        write_list(Report::new(out, format), "players", self)
+        write_rows(out, format, "players", self)
     }
 
     fn to_arrow(&self) -> Result<RecordBatch> {
@@ -43,7 +43,7 @@ impl Tabular for Vec<Person> {
 
 impl Tabular for Vec<FiledGame> {
     fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
-        write_list(Report::new(out, format), "games", self)
+        write_rows(out, format, "games", self)
     }
 
     fn to_arrow(&self) -> Result<RecordBatch> {
@@ -53,17 +53,12 @@ impl Tabular for Vec<FiledGame> {
 
 impl Tabular for Vec<Entry> {
     fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
-        write_list(Report::new(out, format), "entries", self)
+        write_rows(out, format, "entries", self)
     }
 
     fn to_arrow(&self) -> Result<RecordBatch> {
         arrow::batch(arrow::ENTRY, self)
     }
-}
-
-fn write_list(mut report: Report<&mut dyn Write>, name: &str, rows: &[impl Row]) -> Result<()> {
-    report.list(name, rows)?;
-    Ok(report.finish()?)
 }
 
 impl Row for Person {

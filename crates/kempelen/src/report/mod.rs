@@ -30,6 +30,7 @@ mod ratings;
 mod results;
 mod row;
 pub(crate) mod screening;
+mod site;
 mod tabular;
 mod writer;
 
@@ -42,4 +43,4 @@ pub use partial::PartialScreen;
 pub use results::{PerGame, PerMove};
 pub use row::{Row, or_blank};
 pub use tabular::Tabular;
-pub use writer::{Basis, Format, Report};
+pub use writer::{Basis, Format, Report, write_rows};

@@ -22,7 +22,7 @@ use crate::{
     triage::many_are_flagged,
 };
 
-const FORMAT: &str = "kempelen-partial-screen 1";
+const FORMAT: &str = "kempelen-partial-screen 2";
 const ROWS_A_GROUP: usize = 50_000;
 
 /// The screen of some players, before the rule that looks at the whole field.
@@ -40,6 +40,7 @@ struct Player {
     p_value: Option<f32>,
     score: Option<f32>,
     has_level: bool,
+    stands_out: bool,
     json: String,
     /// For a flagged player, the same without the level.
     withheld: Option<String>,
@@ -77,7 +78,9 @@ impl PartialScreen {
     /// The players whom a triage at this p-value gives to the engine, each as the
     /// [number of a side](crate::store::Share::Sides) and a count of games.
     pub fn in_doubt(&self, limit: f32) -> Vec<(usize, usize)> {
-        let is_rare = |player: &&Player| player.p_value.is_some_and(|p_value| p_value < limit);
+        let is_rare = |player: &&Player| {
+            player.p_value.is_some_and(|p_value| p_value < limit || player.stands_out)
+        };
         self.players.iter().filter(is_rare).map(|player| (player.who.4, player.who.3)).collect()
     }
 
@@ -140,6 +143,7 @@ impl Player {
             p_value: findings.p_value,
             score: findings.score,
             has_level: findings.level > Level::NotMeasured,
+            stands_out: player.stands_out,
             json: json(player),
             withheld,
         }

@@ -159,3 +159,15 @@ impl<W: Write> Report<W> {
         }
     }
 }
+
+/// One list as a whole document.
+pub fn write_rows(
+    out: &mut dyn Write,
+    format: Format,
+    name: &str,
+    rows: &[impl Row],
+) -> crate::Result<()> {
+    let mut report = Report::new(out, format);
+    report.list(name, rows)?;
+    Ok(report.finish()?)
+}

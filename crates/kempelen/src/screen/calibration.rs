@@ -77,6 +77,11 @@ impl ScreenCalibration {
         format!("{:016x}", xxh3_64(all.as_bytes()))
     }
 
+    /// Changes with anything in it.
+    pub fn fingerprint(&self) -> String {
+        format!("{:016x}", xxh3_64(&serde_json::to_vec(self).expect("a calibration is plain data")))
+    }
+
     /// Against whichever of some kinds of record score highest, and before the floor.
     pub fn p_value(&self, score: f64, kinds: &[RecordKind]) -> f64 {
         let share = kinds.iter().map(|&kind| self.tail.survival(score, kind)).fold(0.0, f64::max);

@@ -4,7 +4,7 @@ use kempelen_engine::Score;
 use kempelen_games::GameAddress;
 use serde::Serialize;
 
-use super::{findings::Peers, moves::MoveEvidence, record::CountedGame, sequential::Allowances};
+use super::{moves::MoveEvidence, record::CountedGame};
 use crate::{
     analysis::{BLUNDER, judge::budget},
     curve::logistic,
@@ -12,9 +12,6 @@ use crate::{
 };
 
 const KEY_MOVES: usize = 10;
-const KEY_GAMES: usize = 5;
-/// A game that adds less to the score is not named.
-const LEAST_GAIN: f64 = 0.5;
 /// A move that more people play than this share is no key move.
 const FEW_PEOPLE: f32 = 0.35;
 /// Of a move in a helped game.
@@ -54,30 +51,16 @@ pub struct KeyGame {
     pub p_value_without: f32,
 }
 
-/// The most telling first.
-pub(super) fn key_games(
-    games: &[CountedGame],
-    score: f64,
-    (allowances, peers): (Allowances, &Peers),
-) -> Vec<KeyGame> {
-    // Leaving a game out takes a whole new test, so only those that score most alone are tried.
-    let mut places = Vec::from_iter((0..games.len()).filter(|_| score > 0.0));
-    places.sort_by(|&a, &b| games[b].score.total_cmp(&games[a].score));
-    let without = |place: usize| {
-        let others = games[..place].iter().chain(&games[place + 1..]);
-        let score_without = allowances.test(others.map(|game| &game.likelihood)).score() as f32;
+impl KeyGame {
+    pub(super) fn of(side: Side, (score_without, p_value_without): (f32, f32)) -> KeyGame {
         KeyGame {
-            index: games[place].side.0.index,
-            address: games[place].side.0.address(),
-            opponent: opponent(games[place].side),
+            index: side.0.index,
+            address: side.0.address(),
+            opponent: opponent(side),
             score_without,
-            p_value_without: peers.p_value(score_without.into()),
+            p_value_without,
         }
-    };
-    let mut key: Vec<_> = places.into_iter().take(KEY_GAMES).map(without).collect();
-    key.retain(|game| score - f64::from(game.score_without) >= LEAST_GAIN);
-    key.sort_by(|a, b| a.score_without.total_cmp(&b.score_without));
-    key
+    }
 }
 
 /// By the probability that their game is helped, and then the move. There are none without an engine, whose guessed choice

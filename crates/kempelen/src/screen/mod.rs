@@ -1,6 +1,7 @@
 //! Screening: how much likelier a player's moves are with a machine's part in them than without.
 
-// Data moves one way: style -> likelihood -> record -> sequential -> tail -> findings -> screener.
+// Data moves one way: style -> likelihood -> record -> sequential -> tail -> findings -> assessment -> screener.
+mod assessment;
 mod behaviour;
 mod bound;
 mod breakdown;
@@ -16,6 +17,7 @@ mod history;
 mod likelihood;
 mod moves;
 mod options;
+mod own_thresholds;
 mod record;
 mod result;
 mod screener;
@@ -26,7 +28,9 @@ mod tail;
 #[cfg(test)]
 mod tests;
 mod underplay;
+mod weighing;
 
+pub(crate) use assessment::Assessment;
 pub use behaviour::Behaviour;
 pub use bound::{HelpShares, NotRuledOut};
 pub use breakdown::Breakdown;
@@ -43,6 +47,8 @@ pub use history::{EventEvidence, GameEvidence, History};
 pub use likelihood::{BOTS, Contrast, GameLikelihood};
 pub use moves::{Circumstance, MoveEvidence, Run};
 pub use options::{Effort, ScreenOptions};
+pub use own_thresholds::{OwnThresholds, PLAYERS_FOR_THRESHOLDS};
+pub(crate) use record::likelihood_from;
 pub use record::stated;
 pub(crate) use result::strongest_first;
 pub use result::{DeepSearch, Screening};
@@ -52,3 +58,4 @@ pub use style::{STYLES, Style};
 pub use stylometry::{Aspect, CONTRASTS, SHORTEST_TESTED, STRETCH, Stylometry, pause, splits};
 pub use tail::{Composition, LONGEST_MEASURED, NullDistribution, RecordKind, SHORTEST_RECORD};
 pub use underplay::{Underplay, weakest_stretch};
+pub use weighing::{PackedLikelihood, Weigher};

@@ -3,6 +3,7 @@
 use kempelen_games::GameAddress;
 use kempelen_model::Phase;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{
     explain::opponent,
@@ -26,7 +27,7 @@ const TIME_FACTOR: f32 = 2.0;
 const SHORTEST_RUN: usize = 4;
 
 /// One move that counts.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct MoveEvidence {
     pub index: usize,
@@ -47,12 +48,12 @@ pub struct MoveEvidence {
     pub evidence: f32,
     /// The kinds of position and of think time that it belongs to.
     pub circumstances: Vec<Circumstance>,
-    /// Whether it lies in one of a flagged player's [`Run`]s.
+    /// Whether it lies in one of a flagged player's runs.
     pub in_run: bool,
 }
 
 /// A kind of position, or of think time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Circumstance {

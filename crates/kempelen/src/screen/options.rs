@@ -41,8 +41,8 @@ pub struct ScreenOptions {
     pub history: bool,
     /// Whether to give each player their [`counted_moves`](crate::Screening::counted_moves).
     pub moves: bool,
-    /// Screens everyone without the engine first, and with it only the named players whose p-value
-    /// is then under this.
+    /// Screens everyone without the engine first, and with it only some named players: those whose
+    /// p-value is then under this, whose case is open or whose results stand out, and a tenth by lot.
     pub triage: Option<f32>,
 }
 

@@ -44,7 +44,7 @@ pub(super) fn count<'a>(
 }
 
 /// Of the moves from the one with this number on.
-pub(super) fn likelihood_from(
+pub(crate) fn likelihood_from(
     number: u32,
     ((game, _), analysis): (Side, &GameAnalysis),
     covariates: Covariates,
@@ -59,8 +59,7 @@ pub(super) fn likelihood_from(
 pub fn stated((game, color): Side, transform: ScaleTransform) -> Stated {
     let (player, tag) = (&game.players[color], transform.stated(game, color));
     match tag {
-        // How far a user's own ratings stray from the play was never measured.
-        _ if transform.own.is_some() => Stated::Unsettled(None),
+        _ if !transform.is_measured() => Stated::Unsettled(None),
         _ if player.provisional || player.junior => Stated::Unsettled(tag),
         Some(strength) => Stated::Established(strength),
         None => Stated::Missing,

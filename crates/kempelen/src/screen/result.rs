@@ -100,6 +100,9 @@ pub struct Screening {
     pub counted_moves: Vec<MoveEvidence>,
     #[serde(skip)]
     pub(crate) explanations: Explanations,
+    /// Whether a triage takes the player for their results, or by lot.
+    #[serde(skip)]
+    pub(crate) stands_out: bool,
     /// Only if the options ask for it, or the play changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub history: Option<History>,
@@ -112,6 +115,11 @@ impl Screening {
     /// Whether the player is flagged, and was not cleared of the same evidence.
     pub fn is_listed(&self) -> bool {
         self.findings.level.is_flagged() && self.case.as_ref().is_none_or(|case| !case.is_settled)
+    }
+
+    /// Whether a triage at this p-value gives the player to the engine.
+    pub(crate) fn is_in_doubt(&self, limit: f32) -> bool {
+        self.findings.p_value.is_some_and(|p_value| p_value < limit || self.stands_out)
     }
 
     /// The order of a list: [listed](Self::is_listed) players first, and then by p-value and score. It rests on the

@@ -1,13 +1,13 @@
 use kempelen_engine::EngineError;
 
 use super::{
+    assessment::Assessment,
     bound::HelpShares,
     breakdown::breakdown,
     calibration::{ScreenCalibration, Unmeasured},
     change::Split,
     explain::{self, KeyGame},
-    findings::{Findings, Level, RatingGap, Reference},
-    follow_up::{Explanations, FollowUp},
+    findings::{Findings, Level, RatingGap},
     history::{self, EventEvidence, History},
     moves,
     options::{Effort, ScreenOptions},
@@ -18,9 +18,10 @@ use super::{
 };
 use crate::{
     analysis::{Agreement, Analyser, GameAnalysis, judge::budget},
-    case::{Case, CaseProgress, Status},
+    case::Case,
     players::PlayerGames,
     rating::{Estimate, RatingCalibration},
+    triage::stands_out,
 };
 
 /// Each finding is also given from this move on, where preparation seldom reaches.
@@ -39,12 +40,8 @@ pub struct Screener<'a> {
 struct Decision<'a, 'b> {
     games: Vec<CountedGame<'b>>,
     estimate: Option<Estimate>,
-    reasons: Vec<Reason>,
-    explanations: Explanations,
-    reference: Reference<'a>,
-    findings: Findings,
+    assessment: Assessment<'a>,
     after_opening: Findings,
-    key_games: Vec<KeyGame>,
 }
 
 impl<'a> Screener<'a> {
@@ -67,18 +64,13 @@ impl<'a> Screener<'a> {
         let (rater, analyses) =
             (self.ratings.rater(player.scale), self.analyser.analyse_all(&player.sides)?);
         let events = if self.options.history { self.events(player, &analyses) } else { Vec::new() };
-        let decision = self.weigh(player, analyses);
-        let case = case.map(|case| self.follow(case, &decision));
-        let Decision {
-            games,
-            estimate,
-            reasons,
-            explanations,
-            reference,
-            findings,
-            after_opening,
-            key_games,
-        } = decision;
+        let Decision { games, estimate, assessment, after_opening } = self.weigh(player, analyses);
+        let case = case.map(|case| {
+            let dated =
+                games.iter().map(|own| (own.side.0.index, own.side.0.date, &own.likelihood));
+            assessment.follow(case, &Vec::from_iter(dated))
+        });
+        let Assessment { reference, findings, reasons, explanations, key_games, .. } = assessment;
         let stated = reference.stated;
         let nodes =
             self.analyser.engine.and(games.iter().map(|game| budget(game.side).nodes).max());
@@ -154,7 +146,11 @@ impl<'a> Screener<'a> {
             breakdown: breakdown(&games, &moves, strength),
             runs,
             counted_moves: if self.options.moves { moves.concat() } else { Vec::new() },
-            key_games,
+            key_games: key_games
+                .into_iter()
+                .map(|(place, score, p_value)| KeyGame::of(games[place].side, (score, p_value)))
+                .collect(),
+            stands_out: stands_out(player),
             findings,
             after_move_20: after_opening,
             history: (self.options.history || split.is_some()).then(|| {
@@ -171,95 +167,41 @@ impl<'a> Screener<'a> {
 
     fn weigh<'b>(&self, player: &PlayerGames<'b>, analyses: Vec<GameAnalysis>) -> Decision<'a, 'b> {
         let (calibration, rater) = (self.calibration, self.ratings.rater(player.scale));
-        let (allowances, clock) = (calibration.allowances, calibration.behaviour.clock.as_ref());
         let sides = player.sides.iter().copied().zip(analyses);
         let games = record::count(sides, self.options, rater.transform, calibration);
-        let (estimate, stated) = (
-            rater.estimate_of_player(&games.iter().map(|game| &game.analysis.likelihoods).sum()),
+        let estimate =
+            rater.estimate_of_player(&games.iter().map(|game| &game.analysis.likelihoods).sum());
+        let (all, stated) = (
+            Vec::from_iter(games.iter().map(|game| &game.likelihood)),
             player.stated(rater.transform),
         );
-        let excess = calibration.excess(&self.analyser);
-        let reference = Reference { calibration, stated, excess: *excess.as_ref().unwrap_or(&0.0) };
+        let mut assessment = Assessment::of(
+            &all,
+            stated,
+            (calibration, &self.analyser),
+            (rater.transform.excess(), is_live(&games).err()),
+        );
 
-        let all: Vec<_> = games.iter().map(|game| &game.likelihood).collect();
-        let test = allowances.test(all.iter().copied());
-        let mut findings = reference.findings(&all, test.score());
-        let key_games = if findings.score.is_some() {
-            explain::key_games(&games, test.score(), (allowances, &reference.of(&all)))
-        } else {
-            Vec::new()
-        };
-        // One game may be preparation from end to end, so the others must call for attention too.
-        let rests_on_one = |game: &KeyGame| game.p_value_without >= Level::WATCH;
-        if findings.level == Level::Review && key_games.first().is_some_and(rests_on_one) {
-            findings.set_p_value(Level::REVIEW, false);
-        }
         let later = Vec::from_iter(games.iter().map(
             |CountedGame { side, analysis, likelihood, .. }| {
                 record::likelihood_from(
                     AFTER_OPENING,
                     (*side, analysis),
                     likelihood.covariates,
-                    clock,
+                    calibration.behaviour.clock.as_ref(),
                 )
             },
         ));
-        let mut after_opening =
-            reference.findings(&Vec::from_iter(&later), allowances.test(&later).score());
-
-        let measured = excess
-            .and_then(|_| is_live(&games))
-            .and_then(|()| calibration.covers(all.iter().copied(), stated));
-        for findings in [&mut findings, &mut after_opening] {
-            let stated = stated.filter(|_| findings.score.is_some());
-            findings.against_rating = stated
-                .zip(estimate)
+        let mut after_opening = assessment
+            .reference
+            .findings(&Vec::from_iter(&later), calibration.allowances.test(&later).score());
+        assessment.unmeasured.iter().for_each(|reason| after_opening.withhold(reason));
+        for findings in [&mut assessment.findings, &mut after_opening] {
+            let both = stated.filter(|_| findings.score.is_some()).zip(estimate);
+            findings.against_rating = both
                 .map(|(stated, estimate)| RatingGap::new(estimate, rater.transform.rating(stated)));
-            measured.as_ref().err().inspect(|reason| findings.withhold(reason));
         }
-        let is_enough = |score| reference.of(&all).p_value(score) < Level::WATCH;
-        let reasons = match findings.level.is_flagged() {
-            true => test.reasons(is_enough),
-            false => Vec::new(),
-        };
-        findings.by_rating_alone &= reasons.contains(&Reason::Engine);
-        let explanations = test.explanations();
-        Decision {
-            games,
-            estimate,
-            reasons,
-            explanations,
-            reference,
-            findings,
-            after_opening,
-            key_games,
-        }
-    }
-
-    fn follow(
-        &self,
-        case: &Case,
-        Decision { games, reference, findings, .. }: &Decision,
-    ) -> CaseProgress {
-        let allowances = self.calibration.allowances;
-        let after = |known| {
-            let later = games.iter().filter(move |game| case.is_later(game.side.0, known));
-            later.map(|game| (game.side.0.index, &game.likelihood))
-        };
-        // A weaker screen than the finding's would too readily see nothing.
-        let is_as_strong = self.analyser.engine.is_some() || case.finding.engine.is_none();
-        let follow_up = (is_as_strong && findings.level >= Level::Ordinary).then(|| {
-            let peers = reference.of(&Vec::from_iter(games.iter().map(|game| &game.likelihood)));
-            let seen = (&case.plan.explanations, peers.watch());
-            FollowUp::of(seen, allowances.start(), after(&case.known[0]))
-        });
-        let is_settled = case.status == Status::Cleared && {
-            let later = Vec::from_iter(after(&case.known[1]).map(|(_, game)| game));
-            let score = allowances.test(later.iter().copied()).score();
-            !reference.findings(&later, score).level.is_flagged()
-        };
-        let (status, under_appeal) = (case.status, case.under_appeal);
-        CaseProgress { status, under_appeal, opened: case.opened().into(), is_settled, follow_up }
+        Decision { games, estimate, assessment, after_opening }
     }
 
     fn underplay(&self, player: &PlayerGames, games: &[CountedGame]) -> Option<Underplay> {
@@ -282,7 +224,8 @@ impl<'a> Screener<'a> {
             let (sides, analyses) =
                 places.iter().map(|&place| (player.sides[place], analyses[place].clone())).unzip();
             let part = PlayerGames { name: String::new(), sides, ..*player };
-            let Decision { estimate, reference, findings, .. } = self.weigh(&part, analyses);
+            let Decision { estimate, assessment: Assessment { reference, findings, .. }, .. } =
+                self.weigh(&part, analyses);
             EventEvidence::new(
                 &part.sides,
                 reference.stated.map(|strength| transform.rating(strength)),

@@ -97,6 +97,24 @@ fn a_follow_up_ends_once_and_needs_some_games() {
 }
 
 #[test]
+fn a_site_whose_players_score_higher_gets_a_higher_threshold() {
+    let (calibration, rng) =
+        (crate::Calibration::built_in(false).screen(), &mut StdRng::seed_from_u64(4));
+    let mut site = |lift: f64| {
+        let record = |_| {
+            let lifted = |mut game: GameLikelihood| {
+                game.help.others = game.help.others.map(|own| own.map(|log| log + lift));
+                GameLikelihood { moves: 10, ..game }
+            };
+            Vec::from_iter(honest(HORIZON, rng).into_iter().map(lifted))
+        };
+        super::own_thresholds::excess(calibration, &Vec::from_iter((0..200).map(record)))
+    };
+    let (usual, high) = (site(0.3), site(0.8));
+    assert!((4.5..7.5).contains(&(high - usual)), "{usual} {high}");
+}
+
+#[test]
 fn late_help_is_found_and_later_honest_games_do_not_wash_it_out() {
     let rng = &mut StdRng::seed_from_u64(1);
     let [before, helped, after] =

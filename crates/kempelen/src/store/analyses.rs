@@ -1,13 +1,14 @@
 //! A store as the cache of its games' analyses.
 
 use std::{
+    collections::{BTreeSet, HashMap},
     sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::{Connection, OptionalExtension, Params};
 
-use super::{database::Database, games::bit};
+use super::{database::Database, games::bit, share::side_number};
 use crate::{
     analysis::{AnalysisCache, Slot},
     error::{Error, Result},
@@ -19,7 +20,20 @@ const INTERVAL: Duration = Duration::from_secs(1);
 pub(crate) struct Analyses<'a> {
     database: &'a Database,
     has_shards: bool,
+    focus: Option<&'a Focus>,
     pending: Mutex<Pending>,
+}
+
+/// The few games that a store is limited to, and their analyses, which it does not keep.
+pub(super) struct Focus {
+    pub games: BTreeSet<usize>,
+    pub analyses: Mutex<HashMap<Slot, Vec<u8>>>,
+}
+
+impl Focus {
+    fn analyses(&self) -> MutexGuard<'_, HashMap<Slot, Vec<u8>>> {
+        self.analyses.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 struct Pending {
@@ -30,9 +44,13 @@ struct Pending {
 }
 
 impl<'a> Analyses<'a> {
-    pub(super) fn new(database: &'a Database, has_shards: bool) -> Analyses<'a> {
+    pub(super) fn new(
+        database: &'a Database,
+        has_shards: bool,
+        focus: Option<&'a Focus>,
+    ) -> Analyses<'a> {
         let pending = Pending { analyses: Vec::new(), since: Instant::now(), failure: None };
-        Analyses { database, has_shards, pending: Mutex::new(pending) }
+        Analyses { database, has_shards, focus, pending: Mutex::new(pending) }
     }
 
     /// `None` if it has no analyses, and would keep none.
@@ -61,25 +79,44 @@ impl<'a> Analyses<'a> {
     fn pending(&self) -> MutexGuard<'_, Pending> {
         self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
 
-impl AnalysisCache for Analyses<'_> {
-    fn get(&self, slot: Slot) -> Option<Vec<u8>> {
+    fn bytes(&self, query: &str, values: impl Params) -> Option<Vec<u8>> {
         let found = self.database.read(|connection| {
-            let query = "SELECT analysis FROM analysis WHERE (game, side, search) = (?, ?, ?)";
             Ok(connection
                 .prepare_cached(query)?
-                .query_row(key(slot), |row| row.get(0))
-                .optional()?)
+                .query_row(values, |row| row.get(0))
+                .optional()?
+                .flatten())
         });
         found.unwrap_or_else(|error| {
             self.pending().failure.get_or_insert(error);
             None
         })
     }
+}
+
+impl AnalysisCache for Analyses<'_> {
+    fn get(&self, slot: Slot) -> Option<Vec<u8>> {
+        let in_memory = self.focus.and_then(|focus| focus.analyses().get(&slot).cloned());
+        in_memory.or_else(|| {
+            self.bytes(
+                "SELECT analysis FROM analysis WHERE (game, side, search) = (?, ?, ?)",
+                key(slot),
+            )
+        })
+    }
+
+    fn answers(&self, slot: Slot) -> Option<Vec<u8>> {
+        self.bytes(
+            "SELECT answers FROM played WHERE side = ?",
+            [side_number((slot.game, slot.side)) as i64],
+        )
+    }
 
     fn put(&self, slot: Slot, bytes: Vec<u8>) {
-        if self.database.path.is_some() {
+        if let Some(focus) = self.focus {
+            focus.analyses().insert(slot, bytes);
+        } else if self.database.path.is_some() {
             let mut pending = self.pending();
             pending.analyses.push((slot, bytes));
             if pending.since.elapsed() >= INTERVAL {

@@ -22,6 +22,8 @@ use crate::{
     report::Page,
 };
 
+const OPENINGS: &str = "kind = 'case' AND action ->> '$.player.name' = ?";
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Opening {
     pub player: Label,
@@ -47,7 +49,25 @@ pub(super) struct StoredStep {
 /// In the order of their openings. Two that were open on one player at once, as they are in copies
 /// that were joined, are one.
 pub(super) fn read(games: &Games, catalogue: &Catalogue) -> Result<Vec<Case>> {
-    let mut entries = games.log.select("in_force AND kind IN ('case', 'step')", [])?;
+    Ok(assemble(games.log.select("in_force AND kind IN ('case', 'step')", [])?, catalogue))
+}
+
+/// Those that were opened under exactly this name, or all. They know of no games.
+pub(super) fn of_account(games: &Games, name: Option<&str>) -> Result<Vec<Case>> {
+    let Some(name) = name else { return read(games, &Catalogue::default()) };
+    let mut entries = games.log.select(OPENINGS, [name])?;
+    for uid in Vec::from_iter(entries.iter().map(|own| own.uid)) {
+        entries.extend(games.log.select("kind = 'step' AND action ->> 'case' = ?", [uid])?);
+    }
+    entries.retain(|own| own.in_force);
+    Ok(assemble(entries, &Catalogue::default()))
+}
+
+pub(super) fn delete_of_account(games: &Games, name: &str) -> Result<()> {
+    games.log.select(OPENINGS, [name])?.iter().try_for_each(|own| delete(games, own))
+}
+
+fn assemble(mut entries: Vec<StoredEntry>, catalogue: &Catalogue) -> Vec<Case> {
     entries.sort_by_key(|entry| (entry.time, entry.id));
     // Two officers' clocks may differ, so a step may seem to come before its opening.
     let opened = BTreeMap::from_iter(entries.iter().map(|entry| (entry.uid, entry.time)));
@@ -78,7 +98,7 @@ pub(super) fn read(games: &Games, catalogue: &Catalogue) -> Result<Vec<Case>> {
             _ => {}
         }
     }
-    Ok(cases)
+    cases
 }
 
 /// The latest on a player.
@@ -130,20 +150,26 @@ pub(super) fn open(
 
 pub(super) fn add(games: &Games, name: &str, act: Act, signed: Signed) -> Result<Case> {
     let case = find(games, name)?;
+    append_step(games, &case, (act, signed), case.sides.iter().map(|side| side.0).collect())?;
+    find(games, name)
+}
+
+/// With the numbers of the games that the player has `played` so far.
+pub(super) fn append_step(
+    games: &Games,
+    case: &Case,
+    (act, signed): (Act, Signed),
+    mut played: BTreeSet<usize>,
+) -> Result<()> {
     let why = match act {
         Act::Opening => "a case is opened with its finding",
         _ if signed.text.is_empty() => "this step needs a text, and a decision its reasons",
         Act::Appeal if case.under_appeal => "an appeal is pending already",
         Act::Appeal if !case.status.is_closed() => "nothing was decided yet that could be appealed",
         _ => {
-            let decided = case.sides.iter().filter(|_| matches!(act, Act::Decision(_)));
-            let step = StoredStep {
-                case: case.uid,
-                act,
-                signed,
-                games: decided.map(|own| own.0).collect(),
-            };
-            return games.log.append(&Action::Step(step)).and_then(|_| find(games, name));
+            played.retain(|_| matches!(act, Act::Decision(_)));
+            let step = StoredStep { case: case.uid, act, signed, games: played };
+            return games.log.append(&Action::Step(step)).map(drop);
         }
     };
     Err(Error::Refused(why.into()))

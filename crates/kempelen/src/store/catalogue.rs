@@ -80,6 +80,9 @@ impl Listing {
 
 impl Catalogue {
     pub fn read(games: &Games) -> Result<Catalogue> {
+        if let Some(numbers) = games.focus {
+            return Catalogue::of_games(games, numbers);
+        }
         let (mut draft, mut query) =
             (Draft::default(), games.connection.prepare(&format!("{SUMMARIES} ORDER BY game"))?);
         query.query_and_then([], |row| draft.push(row))?.collect::<Result<()>>()?;
@@ -101,9 +104,13 @@ impl Catalogue {
         for event in events {
             all.extend(games.query_numbers("SELECT game FROM summary WHERE event = ?", [event])?);
         }
+        Catalogue::of_games(games, &all)
+    }
+
+    fn of_games(games: &Games, numbers: &BTreeSet<usize>) -> Result<Catalogue> {
         let (mut draft, mut query) =
             (Draft::default(), games.connection.prepare(&format!("{SUMMARIES} WHERE game = ?"))?);
-        for number in all {
+        for &number in numbers {
             query
                 .query_and_then([number as i64], |row| draft.push(row))?
                 .collect::<Result<()>>()?;

@@ -73,14 +73,26 @@ impl Database {
     }
 
     pub fn vacuum(&self) -> Result<()> {
-        self.execute("VACUUM")
+        self.execute("VACUUM")?;
+        self.exhaust("PRAGMA wal_checkpoint(TRUNCATE)")
+    }
+
+    /// For a statement that does its work row by row.
+    pub fn exhaust(&self, statement: &str) -> Result<()> {
+        let run = || {
+            self.connection()
+                .prepare(statement)?
+                .query_map([], |_| Ok(()))?
+                .collect::<Result<(), _>>()
+        };
+        run().map_err(|error| self.named(error.into()))
     }
 
     pub fn named(&self, error: Error) -> Error {
         named(error, self.path.as_deref())
     }
 
-    fn execute(&self, statement: &str) -> Result<()> {
+    pub fn execute(&self, statement: &str) -> Result<()> {
         self.connection().execute_batch(statement).map_err(|error| self.named(error.into()))
     }
 

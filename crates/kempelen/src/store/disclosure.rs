@@ -49,9 +49,15 @@ pub(super) fn notes(
     let absent = "SELECT DISTINCT game FROM told WHERE game NOT IN (SELECT number FROM game)";
     let retold = "SELECT game FROM told GROUP BY game HAVING min(record) < max(record)";
     let mut numbers = replaced.clone();
-    numbers.extend(games.query_numbers(absent, [])?);
-    if games.is_casebook {
-        numbers.extend(games.query_numbers(retold, [])?);
+    if let Some(focus) = games.focus {
+        numbers = focus.clone();
+    } else {
+        numbers.extend(games.query_numbers(absent, [])?);
+        numbers.extend(if games.is_casebook {
+            games.query_numbers(retold, [])?
+        } else {
+            Vec::new()
+        });
     }
     for number in numbers {
         let history = games.history(number)?;

@@ -15,6 +15,7 @@ use super::{
     games::{Games, StoredGame, bit},
     history::GameRecord,
     lists,
+    log::to_json,
     redaction::Redactor,
     settings::{self, Setting},
     share::side_number,
@@ -86,6 +87,8 @@ pub(super) fn erase(games: &Games, name: &str) -> Result<(Erased, Target)> {
     games.log.append(&Action::Erasure { games: eraser.erased.games })?;
     eraser.rewrite_entries()?;
     eraser.rewrite_cases()?;
+    let account = "DELETE FROM account WHERE id IN (SELECT account FROM played WHERE side IN (SELECT value FROM json_each(?)))";
+    games.connection.execute(account, [to_json(&eraser.sides)])?;
 
     let Eraser { target, mut erased, .. } = eraser;
     lists::remove_rows(games, |name, id| target.has_row(name, id))?;

@@ -2,15 +2,16 @@
 
 use std::{borrow::Cow, collections::BTreeSet};
 
-use kempelen_games::{Game, Player, Relation, Signature};
+use kempelen_games::{Game, Player, Pool, Relation, Signature};
 use rusqlite::{Connection, OptionalExtension, Row};
 use shakmaty::{ByColor, Color};
 
 use super::{
     action::Labels,
+    compression,
     correction::{Corrections, Label},
     history::{self, Version},
-    log::Log,
+    log::{Log, to_json},
     slot::Slot,
     summary::Summary,
     versions,
@@ -25,6 +26,8 @@ pub(super) struct Games<'a> {
     pub log: Log<'a>,
     pub corrections: Corrections,
     pub is_casebook: bool,
+    /// If there are any, no other game is listed or worked out.
+    pub focus: Option<&'a BTreeSet<usize>>,
 }
 
 /// A game as its records have it, or its text, before any list, merge or mark.
@@ -50,6 +53,7 @@ pub(super) struct Derived {
 pub(super) struct GameText {
     number: usize,
     pgn: String,
+    moves: Option<Vec<u8>>,
     file: Option<String>,
     line: Option<i64>,
 }
@@ -64,7 +68,8 @@ pub(super) fn bits(sides: ByColor<bool>) -> u8 {
 
 impl StoredGame<GameText> {
     pub fn parse(self) -> Result<StoredGame> {
-        let GameText { number, pgn, file, line } = self.game;
+        let GameText { number, pgn, moves, file, line } = self.game;
+        let pgn = compression::whole(pgn, moves)?;
         Ok(StoredGame { game: history::parse(&pgn, number, file, line)?, event: self.event })
     }
 }
@@ -79,12 +84,21 @@ impl StoredGame {
 impl<'a> Games<'a> {
     pub fn new(connection: &'a Connection, is_casebook: bool) -> Result<Games<'a>> {
         let log = Log(connection);
-        Ok(Games { connection, log, corrections: Corrections::read(log)?, is_casebook })
+        Ok(Games {
+            connection,
+            log,
+            corrections: Corrections::read(log)?,
+            is_casebook,
+            focus: None,
+        })
     }
 
     /// Also those of games that were dropped or withdrawn.
     pub fn numbers(&self) -> Result<Vec<usize>> {
-        self.query_numbers("SELECT DISTINCT game FROM told ORDER BY game", [])
+        match self.focus {
+            Some(numbers) => Ok(numbers.iter().copied().collect()),
+            None => self.query_numbers("SELECT DISTINCT game FROM told ORDER BY game", []),
+        }
     }
 
     pub fn of_entry(&self, id: usize) -> Result<Vec<usize>> {
@@ -109,11 +123,17 @@ impl<'a> Games<'a> {
     /// `None` for a game that was dropped or withdrawn.
     pub fn row(&self, number: usize) -> Result<Option<StoredGame<GameText>>> {
         let mut query = self.connection.prepare_cached(
-            "SELECT coalesce(game.pgn, record.pgn), file, line, event
+            "SELECT coalesce(game.pgn, record.pgn), file, line, event, iif(game.pgn IS NULL, moves, NULL)
              FROM game JOIN record ON record.id = record WHERE number = ?",
         )?;
         let stored = query.query_row([number as i64], |row| {
-            let game = GameText { number, pgn: row.get(0)?, file: row.get(1)?, line: row.get(2)? };
+            let game = GameText {
+                number,
+                pgn: row.get(0)?,
+                moves: row.get(4)?,
+                file: row.get(1)?,
+                line: row.get(2)?,
+            };
             Ok(StoredGame { game, event: row.get(3)? })
         });
         Ok(stored.optional()?)
@@ -176,12 +196,13 @@ impl<'a> Games<'a> {
     /// therefore is not the one who was erased.
     pub fn outlived_erasure(&self, player: &Player, since: usize) -> Result<bool> {
         let mut query = self.connection.prepare_cached(
-            "SELECT pgn FROM told JOIN record ON record.id = record WHERE instr(pgn, ?)
+            "SELECT pgn, moves FROM told JOIN record ON record.id = record WHERE instr(pgn, ?)
              AND entry < (SELECT min(id) FROM entry WHERE kind = 'erasure' AND id > ?)",
         )?;
         let mut rows = query.query((&player.name, since as i64))?;
         while let Some(row) = rows.next()? {
-            let game = history::parse(&row.get::<_, String>(0)?, 0, None, None)?;
+            let game =
+                history::parse(&compression::whole(row.get(0)?, row.get(1)?)?, 0, None, None)?;
             if game.players.iter().any(|own| Label::of(own) == Label::of(player)) {
                 return Ok(true);
             }
@@ -224,7 +245,10 @@ impl<'a> Games<'a> {
             let stored = self.derive(number, &self.history(number)?)?;
             let delete = "DELETE FROM dispute WHERE ? IN (game, earlier)";
             self.connection.prepare_cached(delete)?.execute([number as i64])?;
-            let Some(stored) = stored else { continue };
+            // A site's IDs tell its games apart, whatever their moves.
+            let Some(stored) = stored.filter(|own| own.game.pool.value != Pool::Site) else {
+                continue;
+            };
             let near = self.under(&Signature::of(&stored.game).keys(), usize::MAX)?;
             for other in near.into_iter().filter(|&other| other != number) {
                 if self.get(other)?.is_some_and(|own| self.relation(&stored, &own).is_disputed()) {
@@ -237,14 +261,27 @@ impl<'a> Games<'a> {
 
     /// Works out all that follows from the log.
     pub fn derive_all(&self) -> Result<()> {
-        self.connection.execute_batch(
-            "DELETE FROM game; DELETE FROM summary; DELETE FROM game_key; DELETE FROM dispute",
-        )?;
+        match self.focus {
+            Some(numbers) => self.forget_keys(numbers)?,
+            None => self.connection.execute_batch(
+                "DELETE FROM game; DELETE FROM summary; DELETE FROM game_key; DELETE FROM dispute",
+            )?,
+        }
         for number in self.numbers()? {
             for version in self.history(number)? {
                 self.index(number, &version.record.game, &version.labels())?;
             }
             self.derive_again([number])?;
+        }
+        Ok(())
+    }
+
+    /// And the disputes that those keys led to.
+    pub fn forget_keys(&self, numbers: &BTreeSet<usize>) -> Result<()> {
+        for (table, column) in [("game_key", "game"), ("dispute", "game"), ("dispute", "earlier")] {
+            let delete =
+                format!("DELETE FROM {table} WHERE {column} IN (SELECT value FROM json_each(?))");
+            self.connection.execute(&delete, [to_json(numbers)])?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use shakmaty::Color;
 use super::{
     action::Action,
     adding::{self, Added, Session},
-    analyses::Analyses,
+    analyses::{Analyses, Focus},
     cases,
     catalogue::Catalogue,
     cohort::{Cohort, Member, Purpose},
@@ -56,7 +56,8 @@ use crate::{
 /// # Ok::<(), kempelen::Error>(())
 /// ```
 pub struct Store {
-    database: Database,
+    pub(super) database: Database,
+    pub(super) focus: Option<Focus>,
     session: Session,
     /// The first entry of the transaction that [`begin`](Self::begin) began.
     step: Option<usize>,
@@ -68,7 +69,7 @@ impl Store {
     pub fn open(path: impl AsRef<Path>) -> Result<Store> {
         let database = Database::open(path.as_ref())?;
         migration::prepare(&database)?;
-        Ok(Store { database, session: Session::default(), step: None })
+        Ok(Store { database, focus: None, session: Session::default(), step: None })
     }
 
     /// The same for a casebook that must exist.
@@ -86,7 +87,7 @@ impl Store {
     pub fn temporary() -> Result<Store> {
         let database = Database::temporary()?;
         migration::prepare(&database)?;
-        Ok(Store { database, session: Session::default(), step: None })
+        Ok(Store { database, focus: None, session: Session::default(), step: None })
     }
 
     pub fn is_casebook(&self) -> bool {
@@ -258,7 +259,10 @@ impl Store {
     pub(crate) fn erase_target(&mut self, name: &str) -> Result<(Erased, Target)> {
         let erased = self.correct(|games| erasure::erase(games, name))?;
         // Deleted bytes are overwritten already. This also clears what earlier changes moved.
-        self.database.vacuum()?;
+        // A site cannot stop for so long.
+        if !self.is_focused() {
+            self.database.vacuum()?;
+        }
         Ok(erased)
     }
 
@@ -384,7 +388,7 @@ impl Store {
     }
 
     pub(crate) fn analyses(&self) -> Analyses<'_> {
-        Analyses::new(&self.database, !self.session.signatures.is_empty())
+        Analyses::new(&self.database, !self.session.signatures.is_empty(), self.focus.as_ref())
     }
 
     /// Of shards that were made with another model, engine or version than `wanted` names.
@@ -403,12 +407,24 @@ impl Store {
         Ok(loaded)
     }
 
-    fn games<'a>(&self, connection: &'a Connection) -> Result<Games<'a>> {
-        Games::new(connection, self.is_casebook())
+    /// Whether it sees only [some games](Self::focused).
+    pub(crate) fn is_focused(&self) -> bool {
+        self.focus.is_some()
+    }
+
+    pub(super) fn games<'a>(&'a self, connection: &'a Connection) -> Result<Games<'a>> {
+        let focus = self.focus.as_ref().map(|own| &own.games);
+        Ok(Games { focus, ..Games::new(connection, self.is_casebook())? })
     }
 
     /// The entries that `work` appends are one step.
     fn change<T>(&self, work: impl FnOnce(&Games) -> Result<T>) -> Result<T> {
+        // The site's own tables would not follow, so an erased name would stay, and a game never expire.
+        if !self.is_focused() && self.setting(Setting::Site)?.is_some() {
+            return Err(Error::Refused(
+                "a site's casebook is changed only through the API of `kempelen serve`".into(),
+            ));
+        }
         self.database.change(|connection| {
             let (log, games) = (Log(connection), self.games(connection)?);
             let (first, before) = (log.next_id()?, log.digest()?);

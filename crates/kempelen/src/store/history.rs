@@ -5,6 +5,7 @@ use rusqlite::{Connection, params};
 
 use super::{
     action::{Action, Addition, Labels},
+    compression,
     games::StoredGame,
     log::from_json,
 };
@@ -43,16 +44,28 @@ impl GameRecord {
     pub fn insert(&mut self, connection: &Connection, is_casebook: bool) -> Result<()> {
         let place = (!is_casebook).then_some((&*self.game.file, self.game.line as i64));
         let (file, line) = place.unzip();
+        let (text, moves) = is_casebook.then(|| compression::split(&self.pgn)).unzip();
         let mut insert =
-            connection.prepare_cached("INSERT INTO record VALUES (NULL, ?, ?, ?, ?, ?)")?;
-        self.id = insert.insert(params![self.pgn, file, line, self.elsewhere, self.scrubbed])?;
+            connection.prepare_cached("INSERT INTO record VALUES (NULL, ?, ?, ?, ?, ?, ?)")?;
+        self.id = insert.insert(params![
+            text.unwrap_or(&self.pgn),
+            file,
+            line,
+            self.elsewhere,
+            self.scrubbed,
+            moves
+        ])?;
         Ok(())
     }
 
     /// For an erasure.
     pub fn rewrite(&self, connection: &Connection) -> Result<()> {
-        let update = "UPDATE record SET (pgn, scrubbed) = (?, ?) WHERE id = ?";
-        connection.execute(update, (self.game.to_pgn(), self.scrubbed, self.id))?;
+        let (update, pgn) = (
+            "UPDATE record SET (pgn, moves, scrubbed) = (?, ?, ?) WHERE id = ?",
+            self.game.to_pgn(),
+        );
+        let (tags, moves) = compression::split(&pgn);
+        connection.execute(update, (tags, moves, self.scrubbed, self.id))?;
         Ok(())
     }
 }
@@ -80,16 +93,17 @@ impl Version {
 /// In the order of the log, with those that were taken back.
 pub(super) fn read(connection: &Connection, number: usize) -> Result<Vec<Version>> {
     let mut query = connection.prepare_cached(
-        "SELECT record, pgn, file, line, elsewhere, scrubbed, entry, in_force, action
+        "SELECT record, pgn, file, line, elsewhere, scrubbed, entry, in_force, action, moves
          FROM told JOIN record ON record.id = record JOIN entry ON entry.id = entry
          WHERE game = ? ORDER BY entry, record",
     )?;
     let (mut rows, mut versions) = (query.query([number as i64])?, Vec::<Version>::new());
     while let Some(row) = rows.next()? {
-        let (id, pgn): (i64, String) = (row.get(0)?, row.get(1)?);
+        let id: i64 = row.get(0)?;
         let record = match versions.iter().find(|known| known.record.id == id) {
             Some(known) => known.record.clone(),
             None => {
+                let pgn = compression::whole(row.get(1)?, row.get(9)?)?;
                 let game = parse(&pgn, number, row.get(2)?, row.get(3)?)?;
                 GameRecord { id, pgn, game, elsewhere: row.get(4)?, scrubbed: row.get(5)? }
             }

@@ -285,10 +285,10 @@ impl Log<'_> {
     }
 }
 
-pub(super) fn to_json(value: &impl Serialize) -> String {
+pub(crate) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("the log holds plain data")
 }
 
-pub(super) fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
+pub(crate) fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
     Ok(serde_json::from_str(json).map_err(|error| StoreError::Damaged(error.to_string()))?)
 }

@@ -19,7 +19,7 @@ use super::{
     history::{self, GameRecord},
     lists,
     log::{from_json, to_json},
-    schema::{CASES, DERIVED, FORMAT, LOG},
+    schema::{CASES, DERIVED, FORMAT, LOG, SITE},
     scrubbing::TAGS,
     settings::{self, Setting},
 };
@@ -63,11 +63,12 @@ pub(super) fn prepare(database: &Database) -> Result<()> {
     database.change(|connection| {
         match format(connection)? {
             FORMAT => return Ok(()),
-            0 => connection.execute_batch(&[LOG, CASES, DERIVED].concat())?,
-            3 => connection.execute_batch(CASES)?,
+            0 => connection.execute_batch(&[LOG, CASES, SITE, DERIVED].concat())?,
+            3 => connection.execute_batch(&[CASES, SITE].concat())?,
             found => {
                 let first = if found == 1 { FROM_1_TO_2 } else { "" };
-                connection.execute_batch(&[first, SET_ASIDE, LOG, CASES, DERIVED].concat())?;
+                connection
+                    .execute_batch(&[first, SET_ASIDE, LOG, CASES, SITE, DERIVED].concat())?;
                 write_log(&Games::new(connection, true)?, found, modified)?;
                 let games = Games::new(connection, true)?;
                 games.derive_all()?;

@@ -12,6 +12,10 @@ pub(crate) enum Setting {
     Seen,
     /// The number of one side of each player whom their latest screen with an engine flagged.
     Flagged,
+    /// Only a site's casebook has it. It names the tools that weighed its games, and is no JSON.
+    Site,
+    /// Until when a site's engine time is spent.
+    EngineTime,
 }
 
 impl Setting {
@@ -20,6 +24,8 @@ impl Setting {
             Setting::Event => "event",
             Setting::Seen => "seen",
             Setting::Flagged => "flagged",
+            Setting::Site => "site",
+            Setting::EngineTime => "engine-time",
         }
     }
 }

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
 use crate::*;
 
-const SUBJECT: &str = "Subject";
+pub const SUBJECT: &str = "Subject";
 
 /// How the subject, who has White, plays.
 #[derive(Clone, Copy)]
@@ -61,6 +61,12 @@ fn games(manner: Manner, first: u64, count: u64) -> String {
         format!("{tags} [Site \"lichess.org\"] [TimeControl \"1800+5\"] {text}{result}\n")
     };
     (first..first + count).map(game).collect()
+}
+
+/// Those of a player who takes three seconds over every move.
+pub fn even_games(count: u64) -> Vec<String> {
+    let manner = Manner { seconds: [|_, _| 3, thoughtful], ..PERSON };
+    games(manner, 1, count).lines().map(|game| format!("{game}\n")).collect()
 }
 
 fn screen(input: Input) -> Screening {
@@ -139,7 +145,7 @@ fn a_stand_in_is_found_with_the_game_and_what_changed_and_two_names_can_be_compa
     };
     assert!(compare(&later, "Sub*").unwrap().aspects.is_empty());
     assert_eq!(compare(&guest, "Sub*").unwrap().aspects, [Aspect::Repertoire]);
-    assert_fails(compare(&guest, SUBJECT), "of two players");
+    assert_fails(compare(&guest, "*"), "or of two");
     assert_fails(compare(&games(london, 13, 2), "Sub*"), "Subtle has fewer");
 }
 

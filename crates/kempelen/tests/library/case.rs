@@ -155,7 +155,7 @@ fn a_letter_is_plain_text_about_one_player() {
     ))
     .unwrap();
     let case = QUICK.open_case(&mut book, name, Chosen::All, signed("A private remark")).unwrap();
-    let letter = case.letter(&Letter::new("<b>Clerk</b>", "", "2027-03-01".parse().ok()).unwrap());
+    let letter = case.letter(&Letter::new("<b>Clerk</b>", "", "2027-03-01").unwrap());
     for part in [
         "&lt;script&gt;",
         "&lt;b&gt;Clerk",

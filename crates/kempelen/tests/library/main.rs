@@ -19,6 +19,7 @@ mod report;
 mod routes;
 mod samples;
 mod screen;
+mod site;
 
 use std::{
     fs,

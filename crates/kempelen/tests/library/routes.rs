@@ -207,7 +207,9 @@ fn triage_gives_the_engines_figures_to_those_in_doubt_and_quick_ones_to_the_rest
     for first in list(&quick, "players") {
         let name = first["name"].as_str().unwrap();
         let in_doubt = first["p_value"].as_f64().is_some_and(|p_value| p_value < limit);
-        assert_eq!(player(&triaged, name), if in_doubt { player(&standard, name) } else { first });
+        // Good results and the lot also bring the engine.
+        let own = player(&triaged, name);
+        assert!(own == player(&standard, name) || !in_doubt && own == first, "{name}");
     }
     assert_eq!(player(&triaged, HELPED)["effort"], "standard");
     assert!(list(&triaged, "players").iter().any(|player| player["effort"] == "quick"));

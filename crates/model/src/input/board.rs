@@ -81,7 +81,7 @@ pub(crate) fn pool(conditions: &Conditions) -> usize {
     match conditions.scale {
         Scale::EarlyLichess => 0,
         Scale::Lichess => 1,
-        Scale::ChessCom => 2,
+        Scale::ChessCom | Scale::Site => 2,
         Scale::EarlyFide | Scale::Fide => 3,
     }
 }

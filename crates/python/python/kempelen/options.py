@@ -11,7 +11,7 @@ Games = Files | IO[str] | IO[bytes]
 """Files, folders, sources such as `lichess:NAME`, or an open file."""
 Players = str | int | Iterable[str | int]
 """Names, FIDE IDs, or handles such as `lichess:NAME`. `*` stands for any text."""
-Pool = Literal["lichess", "chesscom", "fide"]
+Pool = Literal["lichess", "chesscom", "fide", "site"]
 Field = Literal["beginners", "club", "strong", "masters"]
 """What kind of players are rated, which an estimate then leans towards."""
 Speed = Literal["bullet", "blitz", "rapid", "classical"]

@@ -8,7 +8,6 @@ mod budgets;
 mod filling;
 mod follow_up;
 mod helped;
-mod packing;
 mod race;
 mod volume;
 

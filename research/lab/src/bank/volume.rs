@@ -16,8 +16,8 @@ use kempelen_engine::{Budget, Judgement};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::packing::{Packed, pack, unpack};
 use crate::stored::expect_format;
+use kempelen::analysis::packing::{Packed, pack, unpack};
 
 const FORMAT: &str = "kempelen-bank 1";
 pub(super) const EXTENSION: &str = "bank";
@@ -81,7 +81,12 @@ impl Volume {
     }
 
     pub fn get(&self, side: Side) -> Result<Option<Vec<Judgement>>> {
-        self.sides.get(&key(side)).map(|packed| unpack(side.0, packed)).transpose()
+        self.sides
+            .get(&key(side))
+            .map(|packed| {
+                unpack(side.0, packed).context("the bank's answers do not fit their game")
+            })
+            .transpose()
     }
 
     pub fn put(&mut self, side: Side, judgements: &[Judgement]) {

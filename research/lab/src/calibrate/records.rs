@@ -1,20 +1,16 @@
 //! The per-game likelihoods that a calibration is fitted to, as a small file. They hold no name and
 //! no move, and let the fit be repeated without the games or an engine.
 
-use std::{array, collections::HashSet};
+use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
 use kempelen::{
     PlayerGames, ScaleTransform, Side,
-    analysis::{Analyser, CountedPositions, Forecast, HelpModel, judge::budget},
-    curve::{Curve, POINTS, Strength},
-    screen::{
-        self, BOTS, ClockModel, Contrast, Covariates, GameLikelihood, STYLES, ScreenCalibration,
-    },
+    analysis::{Analyser, HelpModel, judge::budget},
+    curve::Strength,
+    screen::{self, ClockModel, GameLikelihood, PackedLikelihood, ScreenCalibration, Weigher},
 };
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use shakmaty::Chess;
 
 use crate::{
     bank::{Bank, Searcher},
@@ -23,9 +19,6 @@ use crate::{
 
 const FORMAT: &[u8] = b"kempelen-likelihoods 3\n";
 const EARLIER_FORMAT: &[u8] = b"kempelen-likelihoods 2\n";
-/// In one unit of a log. Rounding moves a season's score by a few hundredths.
-const STEPS: f64 = 16.0;
-const CURVES: usize = STYLES.len() + BOTS.len() + 2;
 
 /// One player's games in time order.
 pub type Record = Vec<GameLikelihood>;
@@ -41,16 +34,7 @@ pub struct Records {
     pub others: Vec<(String, Vec<[Record; 2]>)>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct StoredGame {
-    covariates: Covariates,
-    moves: usize,
-    clock: f32,
-    /// The differences from each value of the curves to the next.
-    steps: Vec<i32>,
-}
-
-type Packed = Vec<StoredGame>;
+type Packed = Vec<PackedLikelihood>;
 type Stored = (String, Option<String>, Vec<Packed>, Vec<(String, Vec<[Packed; 2]>)>);
 
 /// What makes records as a screen would, with no search.
@@ -80,29 +64,24 @@ impl Recorder<'_> {
     /// The positions that the player has `seen` before do not count.
     fn game(
         self,
-        side @ (game, _): Side,
+        side: Side,
         transform: ScaleTransform,
-        seen: &mut HashSet<Chess>,
+        seen: &mut HashSet<u64>,
     ) -> Result<GameLikelihood> {
         let answers = |(bank, engine): (&Bank, _)| {
             let answers = bank.answers(&Searcher::judge(engine, budget(side)), side)?;
             answers.context("the bank was filled with another opening book; run `lab bank` again")
         };
-        let (answers, counted) =
-            (self.bank.map(answers).transpose()?, CountedPositions::new(self.analyser.model, side));
-        let mut outcomes = counted.outcomes(answers.as_deref().map(|all| (all, budget(side))));
-        outcomes.retain(|own| seen.insert(own.situation.position().clone()));
-        let moves =
-            Vec::from_iter(outcomes.iter().map(|own| Forecast::new(self.help, own).played()));
-        let clock = self.clock.and_then(|clock| clock.ratio(game, &counted.think_times()));
-        let covariates = Covariates::of(game, screen::stated(side, transform));
-        Ok(GameLikelihood::of(&Vec::from_iter(&moves), clock, covariates))
+        let (answers, Recorder { help, clock, .. }) = (self.bank.map(answers).transpose()?, self);
+        let (weigher, stated) =
+            (Weigher { model: self.analyser.model, help, clock }, screen::stated(side, transform));
+        Ok(weigher.weigh((side, stated), answers.as_deref(), |key| seen.insert(key)))
     }
 }
 
 impl Records {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let pack = |games: &Record| Vec::from_iter(games.iter().map(StoredGame::of));
+        let pack = |games: &Record| Vec::from_iter(games.iter().map(PackedLikelihood::of));
         let others = self.others.iter().map(|(name, pairs)| {
             (name.clone(), pairs.iter().map(|pair| pair.each_ref().map(pack)).collect())
         });
@@ -126,8 +105,12 @@ impl Records {
             .context("it is no file of likelihoods that this version reads")?;
         let (origin, engine, honest, others): Stored =
             postcard::from_bytes(&zstd::decode_all(body)?)?;
-        let unpack =
-            |games: &Packed| games.iter().map(StoredGame::restore).collect::<Result<Record>>();
+        let unpack = |games: &Packed| {
+            games
+                .iter()
+                .map(|own| own.unpack().context("a game is damaged"))
+                .collect::<Result<Record>>()
+        };
         let others = others.into_iter().map(|(name, pairs)| {
             let pairs = pairs.iter().map(|[other, first]| Ok([unpack(other)?, unpack(first)?]));
             Ok((name, pairs.collect::<Result<_>>()?))
@@ -148,37 +131,4 @@ pub fn stated(record: &[GameLikelihood]) -> Option<Strength> {
     let mut all: Vec<_> = record.iter().filter_map(|game| game.covariates.stated.tag()).collect();
     all.sort_by(|a, b| a.0.total_cmp(&b.0));
     all.get(all.len() / 2).copied()
-}
-
-impl StoredGame {
-    fn of(game: &GameLikelihood) -> StoredGame {
-        let GameLikelihood { help, bots, .. } = game;
-        let curves = [&[help.person][..], &help.others, &[bots.person], &bots.others].concat();
-        let mut steps: Vec<_> =
-            curves.iter().flat_map(Curve::values).map(|log| (log * STEPS).round() as i32).collect();
-        (1..steps.len()).rev().for_each(|n| steps[n] -= steps[n - 1]);
-        StoredGame {
-            covariates: game.covariates,
-            moves: game.moves,
-            clock: game.clock as f32,
-            steps,
-        }
-    }
-
-    fn restore(&self) -> Result<GameLikelihood> {
-        let mut steps =
-            <[i32; CURVES * POINTS]>::try_from(&self.steps[..]).context("a game is damaged")?;
-        (1..steps.len()).for_each(|n| steps[n] = steps[n].wrapping_add(steps[n - 1]));
-        let curve = |place: usize| {
-            Curve::new(array::from_fn(|point| f64::from(steps[place * POINTS + point]) / STEPS))
-        };
-        let bots = STYLES.len() + 1;
-        Ok(GameLikelihood {
-            covariates: self.covariates,
-            moves: self.moves,
-            help: Contrast { person: curve(0), others: array::from_fn(|n| curve(1 + n)) },
-            bots: Contrast { person: curve(bots), others: array::from_fn(|n| curve(bots + 1 + n)) },
-            clock: self.clock.into(),
-        })
-    }
 }

@@ -100,6 +100,7 @@ impl PageBuilder<'_> {
             games: colours(&player.sides),
             moments,
             evidence,
+            signals: BTreeMap::new(),
         })
     }
 

@@ -70,6 +70,8 @@ pub(super) struct PlayerView {
     /// For a screen, by the games' indices: each counted move's ply, its evidence in hundredths, and
     /// whether it is in a run.
     pub evidence: BTreeMap<usize, Vec<(usize, i16, bool)>>,
+    /// The same for a site's signals: each one's ply and kind.
+    pub signals: BTreeMap<usize, Vec<(usize, String)>>,
 }
 
 /// What differs between the commands.

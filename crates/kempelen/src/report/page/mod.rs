@@ -18,6 +18,7 @@ mod rate;
 mod record;
 mod results;
 mod screen;
+mod signals;
 
 pub(super) use annotate::ANNOTATION;
 use block::{game_link, player_link};

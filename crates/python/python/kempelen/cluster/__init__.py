@@ -1,4 +1,4 @@
-"""`kempelen-ray`: screens a folder of shards on a Ray cluster."""
+"""`kempelen-ray`: screens a folder of shards on a Ray cluster, or judges a site's games there."""
 
 import argparse
 import os
@@ -10,11 +10,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .._native import Error, check_output, files_in, join
+from .._native import Error, check_output, files_in, join, waiting_games
 
 EXAMPLES = """examples:
   kempelen-ray shards/ --work scratch/ -o players.parquet
   kempelen-ray /shared/shards --work /shared/scratch --address auto --parts 256 -o players.jsonl
+  kempelen-ray site.casebook --work /shared/scratch --address auto --max 50000
 
 Run the same command again to go on after a failure."""
 
@@ -37,8 +38,9 @@ def parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("shards", type=path, help="a folder of PGN files, plain or compressed")
-    add("-o", "--output", type=path, required=True, help="a file named .parquet or .jsonl")
+    add("shards", type=path, help="a folder of PGN files, or the casebook of `kempelen serve`")
+    add("-o", "--output", type=path, help="for a folder: a file named .parquet or .jsonl")
+    add("--max", type=int, default=10_000, metavar="N", help="for a casebook: the most games")
     add("--work", type=path, required=True, help="a folder for evidence, at one path on all nodes")
     add("--address", help="the Ray cluster, or auto (default: start a local one)")
     add("--parts", type=int, help="groups of players that are merged apart (default: by size)")
@@ -47,7 +49,7 @@ def parser() -> argparse.ArgumentParser:
     add("--engine", metavar="PATH", help="on the workers (default: their Stockfish)")
     add("--engine-resource", metavar="NAME", help="a Ray resource of the nodes that have it")
     add("--cache", type=path, metavar="DIR", help="on each worker's own disk")
-    add("--pool", choices=["lichess", "chesscom", "fide"])
+    add("--pool", choices=["lichess", "chesscom", "fide", "site"])
     add("--speed", choices=["bullet", "blitz", "rapid", "classical"])
     add("--encoding")
     add("--ratings", type=path, metavar="FILE", help="a rating list")
@@ -85,6 +87,26 @@ def connected(address: str | None) -> Iterator[None]:
             ray.shutdown()
 
 
+def resources(options: argparse.Namespace) -> dict[str, float]:
+    return {options.engine_resource: MARK} if options.engine_resource else {}
+
+
+def judge(options: argparse.Namespace) -> None:
+    try:
+        # Ray takes seconds to start, so a wrong file is refused first.
+        waiting_games(options.shards, 0)
+        with connected(options.address):
+            from . import serving
+
+            tools = {"engine": options.engine or True, "calibration": options.calibration}
+            sides = serving.judge(
+                options.shards, options.max, options.work, tools, resources(options)
+            )
+    except (Error, OSError, ValueError) as error:
+        sys.exit(f"error: {error}")
+    print(f"The server will take the analyses of {sides} sides.", file=sys.stderr)
+
+
 def screen(options: argparse.Namespace, shards: list[Path]) -> None:
     from .job import Job
 
@@ -101,7 +123,7 @@ def screen(options: argparse.Namespace, shards: list[Path]) -> None:
             "from_move book calibration encoding ratings ratings_encoding ratings_column"
         ),
         searching=some("effort triage engine cache"),
-        resources={options.engine_resource: MARK} if options.engine_resource else {},
+        resources=resources(options),
     ).run()
     basis, *notes = join(screens, options.output).messages
     print(basis, *notes[:MOST_NOTES], sep="\n", file=sys.stderr)
@@ -116,15 +138,20 @@ def screen(options: argparse.Namespace, shards: list[Path]) -> None:
 def main() -> None:
     usage = parser()
     options = usage.parse_args()
+    if find_spec("ray") is None:
+        sys.exit("error: this needs Ray; install it with `pip install ray`")
+    if options.shards.is_file() and options.output is None:
+        if options.max < 1:
+            usage.error("--max is at least 1")
+        return judge(options)
     if (
-        options.output.suffix.lower() not in (".parquet", ".jsonl")
+        options.output is None
+        or options.output.suffix.lower() not in (".parquet", ".jsonl")
         or not options.output.parent.is_dir()
     ):
         usage.error("the output must be in a folder that exists, and be named .parquet or .jsonl")
     if not 0.01 <= options.triage <= 1 or options.parts not in (None, *range(1, 513)):
         usage.error("--triage lies between 0.01 and 1, and --parts between 1 and 512")
-    if find_spec("ray") is None:
-        sys.exit("error: this needs Ray; install it with `pip install ray`")
     if options.address is None:
         # A local Ray has a home folder of its own, which would take the cache with it.
         options.cache = options.cache or options.work / "cache"

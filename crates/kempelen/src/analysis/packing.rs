@@ -1,11 +1,11 @@
 //! One side's judgements as small numbers. Moves are places in a list of the legal ones, so the
 //! numbers say nothing without the game.
 
-use anyhow::{Context, Result};
-use kempelen::features::positions;
 use kempelen_engine::{Judgement, Line, Score};
 use kempelen_games::Game;
 use shakmaty::{Chess, Position, uci::UciMove};
+
+use crate::features::positions;
 
 /// A mate in so many moves is stored as this much, less the moves.
 const MATE: i32 = 3000;
@@ -13,7 +13,7 @@ const MATE: i32 = 3000;
 const LONGEST_MATE: i32 = 500;
 
 /// Numbers of one kind stand together, because they compress better so.
-pub(super) type Packed = [Vec<i32>; 4];
+pub type Packed = [Vec<i32>; 4];
 const SHAPES: usize = 0;
 const MOVES: usize = 1;
 /// The change of the best score, from one judgement to the next.
@@ -44,7 +44,7 @@ impl MoveToFront {
     }
 }
 
-pub(super) fn pack(game: &Game, judgements: &[Judgement]) -> Packed {
+pub fn pack(game: &Game, judgements: &[Judgement]) -> Packed {
     let (mut packed, positions) = (Packed::default(), positions(game));
     let (mut last_ply, mut last_best) = (0, 0);
     for judgement @ Judgement { ply, lines, others, choices } in judgements {
@@ -67,7 +67,8 @@ pub(super) fn pack(game: &Game, judgements: &[Judgement]) -> Packed {
     packed
 }
 
-pub(super) fn unpack(game: &Game, packed: &Packed) -> Result<Vec<Judgement>> {
+/// `None` if they do not fit the game.
+pub fn unpack(game: &Game, packed: &Packed) -> Option<Vec<Judgement>> {
     let (mut columns, positions) = (packed.each_ref().map(|all| all.iter()), positions(game));
     let mut next = |column: usize| columns[column].next().copied();
     let (mut ply, mut best) = (0usize, 0i32);
@@ -87,7 +88,7 @@ pub(super) fn unpack(game: &Game, packed: &Packed) -> Result<Vec<Judgement>> {
         let lines = lines.filter(|lines| !lines.is_empty())?;
         Some(Judgement { ply, lines, others: others?, choices })
     });
-    judgements.collect::<Option<_>>().context("the bank's answers do not fit their game")
+    judgements.collect()
 }
 
 fn number(score: Score) -> i32 {
@@ -147,13 +148,13 @@ mod tests {
     }
 
     #[test]
-    fn a_number_out_of_all_range_is_an_error() {
+    fn a_number_out_of_all_range_is_noticed() {
         let (rng, game) = (&mut StdRng::seed_from_u64(2), games().next().unwrap());
         let packed = pack(&game, &invented(&game, rng));
         for (column, wrong) in [(SHAPES, i32::MAX), (SHAPES, -1), (MOVES, 300), (MOVES, -1)] {
             let mut damaged = packed.clone();
             damaged[column][0] = wrong;
-            assert!(unpack(&game, &damaged).is_err());
+            assert!(unpack(&game, &damaged).is_none());
         }
     }
 }
