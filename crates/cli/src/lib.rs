@@ -1,10 +1,9 @@
-//! The `kempelen` command. It is a library only so that the Python package can run it; other
-//! programs use `kempelen`.
+//! The `kempelen` command. It is a library only so that the Python package can run it, and
+//! `kempelen-lab` can share its options. Other programs use `kempelen`.
 
-mod args;
+pub mod args;
 mod commands;
-mod console;
-mod generator;
+pub mod console;
 
 use std::{
     ffi::OsString,
@@ -16,6 +15,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use kempelen::ErrorKind;
 
+pub use crate::commands::uci::Uci;
 use crate::{
     commands::{
         app, calibrate, case, casebook, coach, compare, evidence, features, fetch, games, lab,
@@ -86,8 +86,7 @@ enum Command {
     Games(games::Games),
     /// Be a sparring partner in any chess program, at a rating of your choice
     Uci(uci::Uci),
-    /// Train and measure models, simulate, and reproduce the two papers
-    #[command(subcommand)]
+    /// Train and measure models, simulate, and reproduce the two papers; it needs the program kempelen-lab
     Lab(lab::Lab),
     /// Print a script that lets your shell complete commands and options
     #[command(after_help = "Examples:
@@ -108,16 +107,32 @@ pub fn command() -> clap::Command {
 
 /// Runs the command as a program. `arguments` begin with its name, and the exit status is returned.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    hush_parquet();
-    let (console, mut arguments) = (Console::default(), Vec::from_iter(arguments));
+    let mut arguments = Vec::from_iter(arguments);
     let is_command =
         |word: &OsString| word == "help" || Cli::command().find_subcommand(word).is_some();
     let is_from_desktop = !arguments.get(1).is_some_and(is_command) && app::is_meant(&arguments);
     if is_from_desktop {
         arguments.insert(1, "app".into());
     }
+    let status = run(arguments, Cli::run);
+    if status != 0 && is_from_desktop && cfg!(windows) {
+        // The window closes with the program.
+        Console::default().tell("Press Enter to close.");
+        let _ = io::stdin().read_line(&mut String::new());
+    }
+    status
+}
+
+/// Parses the arguments, does the work and tells of any failure. Returns the exit status.
+pub fn run<C: Parser>(
+    arguments: impl IntoIterator<Item = OsString>,
+    work: impl FnOnce(C, &Console) -> anyhow::Result<()>,
+) -> u8 {
+    hush_parquet();
+    let console = Console::default();
     let outcome =
-        Cli::try_parse_from(arguments).map_err(Into::into).and_then(|cli| cli.run(&console));
+        C::try_parse_from(arguments).map_err(Into::into).and_then(|own| work(own, &console));
+    console.clear();
     let Some(error) = outcome.err().filter(|error| !reader_left(error)) else { return 0 };
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         // With nobody to read it, the status still tells.
@@ -125,17 +140,12 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         return usage.exit_code() as u8;
     }
     console.tell(format_args!("error: {error:#}"));
-    if is_from_desktop && cfg!(windows) {
-        // The window closes with the program.
-        console.tell("Press Enter to close.");
-        let _ = io::stdin().read_line(&mut String::new());
-    }
     if kind_of(&error) == Some(ErrorKind::Usage) { 2 } else { 1 }
 }
 
 impl Cli {
     fn run(self, console: &Console) -> anyhow::Result<()> {
-        let outcome = match self.command {
+        match self.command {
             Command::App(command) => command.run(console),
             Command::Screen(command) => command.run(console),
             Command::Rate(command) => command.run(console),
@@ -155,10 +165,8 @@ impl Cli {
             Command::Features(command) => command.run(console),
             Command::Games(command) => command.run(console),
             Command::Uci(command) => command.run(console),
-            Command::Lab(command) => command.run(console),
-        };
-        console.clear();
-        outcome
+            Command::Lab(command) => command.run(),
+        }
     }
 }
 

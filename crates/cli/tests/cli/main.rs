@@ -4,7 +4,6 @@
 mod engine;
 mod fetch;
 mod games;
-#[cfg(feature = "gan")]
 mod gan;
 mod lab;
 #[cfg(target_os = "linux")]

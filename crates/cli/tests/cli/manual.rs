@@ -38,8 +38,7 @@ fn reference() -> String {
     // Each option's row, with the commands that take it.
     let mut options: Vec<(String, Vec<String>)> = Vec::new();
     for (name, command) in commands(&program) {
-        let is_lab = name.starts_with("lab ");
-        let shown = || command.get_arguments().filter(|arg| !arg.is_hide_set() && !is_lab);
+        let shown = || command.get_arguments().filter(|arg| !arg.is_hide_set());
         let needed = shown().filter(|arg| arg.is_positional() || arg.is_required_set());
         let usage: String = needed.map(|arg| format!(" {arg}")).collect();
         page += &format!("| `{name}{usage}` | {} |\n", command.get_about().unwrap());

@@ -41,10 +41,16 @@ fn a_match_swaps_colours_labels_its_games_and_follows_its_seed() {
 }
 
 #[test]
-#[cfg(not(feature = "gan"))]
-fn a_build_without_chessgan_says_how_to_get_it() {
-    assert_fails(&["lab", "gan", "train", "run.toml", "-o", "run"], "", "--features gan");
-    assert_fails(&["uci", "--generator", "run"], "", "--features gan");
+fn without_the_labs_program_the_command_says_how_to_get_it() {
+    let folder = tempfile::TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let alone = folder.path().join("kempelen");
+    fs::hard_link(env!("CARGO_BIN_EXE_kempelen"), &alone).unwrap();
+    for arguments in [&["lab", "--help"][..], &["uci", "--generator", "run"]] {
+        let done =
+            std::process::Command::new(&alone).args(arguments).env("PATH", "").output().unwrap();
+        let said = String::from_utf8_lossy(&done.stderr);
+        assert!(done.status.code() == Some(1) && said.contains("cargo install"), "{said}");
+    }
 }
 
 #[test]

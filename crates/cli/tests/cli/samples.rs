@@ -32,7 +32,6 @@ fn a_download_is_brought_up_to_date() {
 }
 
 #[test]
-#[cfg(feature = "gan")]
 fn chessgans_data_set_network_and_checkpoint_are_used() {
     let sandbox = sandbox_with(&["gan-data-1.pgn", "gan-network-1.safetensors.zst"]);
     let played = sandbox

@@ -1,11 +1,12 @@
 //! Agents that choose moves, and games between them.
 
-mod agent;
+mod agents;
 mod game_state;
+mod ladder;
 mod matches;
-mod sparring;
 
-pub use agent::{Agent, EngineAgent, GreedyAgent, HumanAgent, MoveDistribution};
+pub use agents::{EngineAgent, GreedyAgent};
 pub(crate) use game_state::GameState;
+pub use kempelen_sparring::{Agent, HumanAgent, Ladder, MoveDistribution, Setting, SparringAgent};
+pub use ladder::measure_ladder;
 pub use matches::{Match, MatchGame, MatchScore};
-pub use sparring::{Ladder, Setting, SparringAgent};

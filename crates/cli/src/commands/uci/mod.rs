@@ -8,15 +8,21 @@ mod session;
 mod settings;
 
 use std::{
+    env,
     io::{self, BufRead, Write},
     path::PathBuf,
 };
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use kempelen::{Analyst, Caching, Pool, load_model};
 
-use self::{request::Request, session::Session, settings::Settings};
+use self::{
+    request::Request,
+    session::Session,
+    settings::{Loader, Settings},
+};
+use super::lab::Lab;
 use crate::console::Console;
 
 #[derive(Args)]
@@ -31,7 +37,7 @@ pub struct Uci {
     /// The rating's pool: lichess, chesscom or fide
     #[arg(long, default_value = "lichess")]
     pool: Pool,
-    /// Play a ChessGAN generator: its file, its checkpoint, or the folder of its run
+    /// Play a ChessGAN generator: its file, its checkpoint, or the folder of its run; it needs kempelen-lab
     #[arg(long, value_name = "PATH")]
     generator: Option<PathBuf>,
     /// With any seed but 0, the same position always gets the same move
@@ -50,6 +56,14 @@ pub struct Uci {
 
 impl Uci {
     pub fn run(self, console: &Console) -> Result<()> {
+        if self.generator.is_some() {
+            let arguments = Vec::from_iter(env::args_os().skip_while(|word| word != "uci"));
+            return Lab { arguments }.run();
+        }
+        self.play(console, |_| bail!("a generator needs `kempelen lab uci`"))
+    }
+
+    pub fn play(self, console: &Console, load: Loader) -> Result<()> {
         let builder = Analyst::builder().caching(Caching::Off).progress(console.shared());
         let builder = match &self.engine {
             _ if self.no_engine => builder,
@@ -59,7 +73,7 @@ impl Uci {
         let (model, engine) = (load_model(self.model.as_deref())?, builder.start_engine()?);
         let mut session = Session::new(
             (&model, engine.as_ref()),
-            Settings::new(self.rating, self.pool, self.seed, self.generator)?,
+            Settings::new(self.rating, self.pool, self.seed, (self.generator, load))?,
         );
         for line in io::stdin().lock().split(b'\n') {
             let line = line?;

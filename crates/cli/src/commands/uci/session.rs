@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use kempelen::printable;
 use kempelen_engine::Engine;
 use kempelen_games::{Speed, TimeControl};
-use kempelen_lab::play::{Agent, Ladder, SparringAgent};
 use kempelen_model::{Conditions, Model, Scale, Situation};
+use kempelen_sparring::{Agent, Ladder, SparringAgent};
 use rand::{SeedableRng, rngs::StdRng};
 use shakmaty::{
     CastlingMode, Chess, EnPassantMode, Move, Position, uci::UciMove, zobrist::Zobrist64,
@@ -107,7 +107,7 @@ impl<'a> Session<'a> {
     /// The move, and the mover's lead in pawns, which is all the evaluation that there is.
     fn choose(&mut self, go: &Go) -> Result<(UciMove, i32)> {
         let situation = self.situation(go)?;
-        let (position, Settings { rating, is_limited, pool, seed, castling, generator }) =
+        let (position, Settings { rating, is_limited, pool, seed, castling, generator, .. }) =
             (situation.position(), &self.settings);
         anyhow::ensure!(!position.legal_moves().is_empty(), "there is no legal move");
         let rating = if *is_limited { *rating } else { *RATINGS.end() as u16 };

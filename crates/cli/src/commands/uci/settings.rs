@@ -1,17 +1,23 @@
 //! The options that a chess program can set.
 
-use std::{ops::RangeInclusive, path::PathBuf};
+use std::{
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, bail};
 use kempelen_games::Pool;
-use kempelen_lab::play::{Agent, HumanAgent};
+use kempelen_sparring::{Agent, HumanAgent};
 use shakmaty::CastlingMode;
 
-use crate::generator;
+/// Reads a ChessGAN generator.
+pub type Loader = fn(&Path) -> Result<Box<dyn Agent>>;
 
 pub const RATINGS: RangeInclusive<i64> =
     *HumanAgent::RATINGS.start() as i64..=*HumanAgent::RATINGS.end() as i64;
 pub const SEEDS: RangeInclusive<i64> = 0..=i32::MAX as i64;
+/// Those whose ratings the model knows.
+const POOLS: [Pool; 3] = [Pool::Lichess, Pool::ChessCom, Pool::Fide];
 /// How the protocol writes an empty text.
 const EMPTY: &str = "<empty>";
 
@@ -34,22 +40,29 @@ pub struct Settings {
     pub castling: CastlingMode,
     /// Plays in place of the human-move model.
     pub generator: Option<(PathBuf, Box<dyn Agent>)>,
+    load: Loader,
 }
 
 impl Settings {
-    pub fn new(rating: u16, pool: Pool, seed: u32, path: Option<PathBuf>) -> Result<Settings> {
+    pub fn new(
+        rating: u16,
+        pool: Pool,
+        seed: u32,
+        (path, load): (Option<PathBuf>, Loader),
+    ) -> Result<Settings> {
         Ok(Settings {
             rating,
             is_limited: true,
             pool,
             seed,
             castling: CastlingMode::Standard,
-            generator: loaded(path)?,
+            generator: loaded(path, load)?,
+            load,
         })
     }
 
     pub fn offers(&self) -> Vec<String> {
-        let Settings { rating, is_limited, pool, seed, castling, generator } = self;
+        let Settings { rating, is_limited, pool, seed, castling, generator, .. } = self;
         let spin = |value: i64, range: RangeInclusive<i64>| {
             format!("spin default {value} min {} max {}", range.start(), range.end())
         };
@@ -57,10 +70,7 @@ impl Settings {
         [
             ("UCI_LimitStrength", format!("check default {is_limited}")),
             ("UCI_Elo", spin((*rating).into(), RATINGS)),
-            (
-                "Pool",
-                format!("combo default {pool} var {}", Pool::ALL.map(Pool::name).join(" var ")),
-            ),
+            ("Pool", format!("combo default {pool} var {}", POOLS.map(Pool::name).join(" var "))),
             ("Generator", format!("string default {path}")),
             ("Seed", spin((*seed).into(), SEEDS)),
             ("UCI_Chess960", format!("check default {}", castling.is_chess960())),
@@ -86,7 +96,8 @@ impl Settings {
             "uci_elo" => self.rating = within(RATINGS)? as u16,
             "pool" => self.pool = value.parse()?,
             "generator" => {
-                self.generator = loaded((!["", EMPTY].contains(&value)).then(|| value.into()))?
+                self.generator =
+                    loaded((!["", EMPTY].contains(&value)).then(|| value.into()), self.load)?
             }
             "seed" => self.seed = within(SEEDS)? as u32,
             "uci_chess960" => self.castling = CastlingMode::from_chess960(switch()?),
@@ -97,6 +108,6 @@ impl Settings {
     }
 }
 
-fn loaded(path: Option<PathBuf>) -> Result<Option<(PathBuf, Box<dyn Agent>)>> {
-    path.map(|path| generator::load(&path).map(|player| (path, player))).transpose()
+fn loaded(path: Option<PathBuf>, load: Loader) -> Result<Option<(PathBuf, Box<dyn Agent>)>> {
+    path.map(|path| load(&path).map(|player| (path, player))).transpose()
 }

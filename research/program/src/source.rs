@@ -7,7 +7,7 @@ use clap::Args;
 use kempelen::FeatureTable;
 use kempelen_lab::paper::{Sampling, Study, feature_table};
 
-use crate::{
+use kempelen_cli::{
     args::{AnalystArgs, InputArgs},
     console::Console,
 };

@@ -1,10 +1,11 @@
+//! `kempelen lab`, as a program of its own so that the product links no research.
+
 mod bank;
 mod calibrate;
 mod classifier;
 mod coach;
 mod evaluate;
 mod experiments;
-#[cfg_attr(not(feature = "gan"), path = "no_gan.rs")]
 mod gan;
 mod make;
 mod play;
@@ -13,13 +14,19 @@ mod seasons;
 mod source;
 mod validate;
 
+use std::{env, process::ExitCode};
+
 use anyhow::Result;
-use clap::Subcommand;
+use clap::Parser;
+use kempelen_cli::{Uci, console::Console};
 
-use crate::console::Console;
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-#[derive(Subcommand)]
-pub enum Lab {
+/// Train and measure models, simulate, and reproduce the two papers
+#[derive(Parser)]
+#[command(name = "kempelen-lab", bin_name = "kempelen lab", version, args_override_self = true)]
+enum Lab {
     #[command(flatten)]
     Make(make::Make),
     /// Search real players' games once, and keep the answers for later fits; run it again to resume
@@ -36,16 +43,22 @@ pub enum Lab {
     /// Place players in rating bins with such a classifier
     Classify(classifier::Classify),
     /// Train ChessGAN's networks, and run its paper's experiments
-    #[cfg_attr(feature = "gan", command(subcommand))]
+    #[command(subcommand)]
     Gan(gan::Gan),
     /// Play a match between generators, the human-move model or a UCI engine
     Play(play::Play),
     /// Simulate seasons of players who take help, in many styles
     Seasons(seasons::Simulate),
+    /// Be the sparring partner of `kempelen uci`, which can then play a ChessGAN generator too
+    Uci(Uci),
+}
+
+fn main() -> ExitCode {
+    kempelen_cli::run(env::args_os(), Lab::run).into()
 }
 
 impl Lab {
-    pub fn run(self, console: &Console) -> Result<()> {
+    fn run(self, console: &Console) -> Result<()> {
         match self {
             Lab::Make(command) => command.run(console),
             Lab::Bank(command) => command.run(console),
@@ -57,6 +70,7 @@ impl Lab {
             Lab::Gan(command) => command.run(console),
             Lab::Play(command) => command.run(console),
             Lab::Seasons(command) => command.run(console),
+            Lab::Uci(command) => command.play(console, player::generator),
         }
     }
 }

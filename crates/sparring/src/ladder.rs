@@ -6,14 +6,13 @@
 use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
-use kempelen::{Analyst, PlayerGames, Progress, rating::likelihoods};
 use kempelen_engine::{Analysis, Engine, Score};
-use kempelen_model::{DEPTHS, EngineFeatures, Model, Scale, Situation, Strength};
+use kempelen_model::{DEPTHS, EngineFeatures, Model, Situation, Strength};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shakmaty::{CastlingMode, Move};
 
-use super::{Agent, Match, MatchScore, MoveDistribution};
+use crate::agent::{Agent, MoveDistribution};
 
 const FORMAT: &str = "kempelen-ladder 2";
 
@@ -21,16 +20,16 @@ const FORMAT: &str = "kempelen-ladder 2";
 pub struct Ladder {
     format: String,
     /// From the weakest to the strongest.
-    rungs: Vec<Rung>,
+    pub rungs: Vec<Rung>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Rung {
+pub struct Rung {
     #[serde(flatten)]
-    setting: Setting,
+    pub setting: Setting,
     /// Its strength by its results against the rungs beside it, and by the estimate from its moves.
-    by_matches: f64,
-    by_moves: f64,
+    pub by_matches: f64,
+    pub by_moves: f64,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -58,13 +57,14 @@ impl Rung {
 }
 
 impl Ladder {
+    pub fn new(rungs: Vec<Rung>) -> Ladder {
+        Ladder { format: FORMAT.into(), rungs }
+    }
+
     pub fn built_in(with_engine: bool) -> &'static Ladder {
         static BOTH: LazyLock<[Ladder; 2]> = LazyLock::new(|| {
-            [
-                include_str!("../../ladders/no-engine.json"),
-                include_str!("../../ladders/stockfish.json"),
-            ]
-            .map(|text| Ladder::parse(text).expect("the built-in ladders are whole"))
+            [include_str!("../ladders/no-engine.json"), include_str!("../ladders/stockfish.json")]
+                .map(|text| Ladder::parse(text).expect("the built-in ladders are whole"))
         });
         &BOTH[usize::from(with_engine)]
     }
@@ -93,53 +93,6 @@ impl Ladder {
             accuracy: mix(|own| own.accuracy),
             caution: mix(|own| own.caution),
         }
-    }
-
-    /// The same settings, measured by so many `games` between each rung and the next. Matches give
-    /// only differences, so their mean is set to that of the estimates.
-    pub fn measure(
-        &self,
-        analyst: &Analyst,
-        games: usize,
-        progress: &dyn Progress,
-    ) -> Result<Ladder> {
-        let (analyser, mut rungs) = (analyst.analyser(), self.rungs.clone());
-        let agent = |rung: Rung| SparringAgent {
-            model: analyser.model,
-            engine: analyser.engine,
-            setting: rung.setting,
-        };
-        let mut estimates = vec![Vec::new(); rungs.len()];
-        for above in 1..rungs.len() {
-            let agents = [agent(rungs[above]), agent(rungs[above - 1])];
-            let contest = Match {
-                players: [&agents[0], &agents[1]],
-                games,
-                longest: Match::LONGEST,
-                seed: above as u64,
-            };
-            let played = contest.play(progress)?;
-            let share =
-                (MatchScore::of(&played).share().0 * games as f64 + 0.5) / (games + 1) as f64;
-            rungs[above].by_matches =
-                rungs[above - 1].by_matches + 400.0 * (share / (1.0 - share)).log10();
-            let games = contest.to_games(&played)?;
-            for (place, is_first) in [(above, true), (above - 1, false)] {
-                let sides =
-                    games.iter().zip(&played).map(|(game, own)| (game, own.first ^ !is_first));
-                let each = likelihoods(analyser, &PlayerGames::new("", sides.collect()))?;
-                estimates[place].push(f64::from(
-                    analyst.calibration().ratings().rater(Scale::Lichess).estimate(&each).rating,
-                ));
-            }
-        }
-        for (rung, own) in rungs.iter_mut().zip(estimates) {
-            rung.by_moves = (own.iter().sum::<f64>() / own.len() as f64).round();
-        }
-        let shift = rungs.iter().map(|rung| rung.by_moves - rung.by_matches).sum::<f64>()
-            / rungs.len() as f64;
-        rungs.iter_mut().for_each(|rung| rung.by_matches = (rung.by_matches + shift).round());
-        Ok(Ladder { format: FORMAT.into(), rungs })
     }
 
     pub fn parse(text: &str) -> Result<Ladder> {

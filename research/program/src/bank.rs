@@ -10,7 +10,7 @@ use kempelen_lab::{
     markdown::table,
 };
 
-use crate::{
+use kempelen_cli::{
     args::{InputArgs, PlayerArgs, Threads},
     console::Console,
 };

@@ -7,7 +7,7 @@ use kempelen_engine::Depths;
 use kempelen_lab::simulate::{Assistant, Consultant, SIMULATED, Seasons, Style};
 
 use super::player::{PlayerSpec, player_spec};
-use crate::{args::AnalystArgs, console::Console};
+use kempelen_cli::{args::AnalystArgs, console::Console};
 
 #[derive(Args)]
 #[command(after_help = "A STYLE is a share of moves, such as 0.3, or one of:

@@ -12,7 +12,7 @@ use kempelen_lab::{
 };
 
 use super::player::{PlayerSpec, player_spec};
-use crate::{args::AnalystArgs, console::Console};
+use kempelen_cli::{args::AnalystArgs, console::Console};
 
 #[derive(Args)]
 #[command(after_help = "A PLAYER is one of:

@@ -8,7 +8,7 @@ use kempelen::{
 };
 use kempelen_lab::validate::{Group, validate};
 
-use crate::{args::AnalystArgs, console::Console};
+use kempelen_cli::{args::AnalystArgs, console::Console};
 
 #[derive(Args)]
 pub struct Validate {

@@ -16,7 +16,7 @@ use kempelen_lab::{
     bank::Bank,
     coach::fit_norms,
     index_openings,
-    play::Ladder,
+    play::{Ladder, measure_ladder},
     simulate::{Persona, SIMULATED, round_robin},
 };
 
@@ -25,7 +25,7 @@ use super::{
     calibrate::{Calibrate, Recalibrate},
     coach::{PupilArgs, coach_of},
 };
-use crate::{
+use kempelen_cli::{
     args::{AnalystArgs, InputArgs, ReadingArgs},
     console::Console,
 };
@@ -211,7 +211,7 @@ impl Make {
                     ladder.map(|path| Ladder::parse(&fs::read_to_string(path)?)).transpose()?;
                 let ladder =
                     own.as_ref().unwrap_or(Ladder::built_in(analyst.analyser().engine.is_some()));
-                Ok(ladder.measure(&analyst, games.get(), console)?.to_json().into())
+                Ok(measure_ladder(ladder, &analyst, games.get(), console)?.to_json().into())
             }
             Make::Simulate { personas, seed, analyst, .. } => {
                 analyst.threads.start()?;

@@ -6,7 +6,7 @@ use kempelen::output::{make_folder, write_whole};
 use kempelen_lab::paper::{self, PAGE, Sampling, Study, TUNED_FOREST};
 
 use super::source::{Choice, training_table};
-use crate::{
+use kempelen_cli::{
     args::{AnalystArgs, InputArgs},
     console::Console,
 };

@@ -1,12 +1,10 @@
 //! A player as the command line names one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use kempelen_lab::play::{Agent, HumanAgent};
 use kempelen_model::{Model, Scale};
-
-use crate::generator;
 
 #[derive(Clone)]
 pub enum PlayerSpec {
@@ -37,6 +35,10 @@ pub fn player_spec(text: &str) -> Result<PlayerSpec> {
     }
 }
 
+pub fn generator(path: &Path) -> Result<Box<dyn Agent>> {
+    Ok(Box::new(kempelen_gan::Generator::load(path)?))
+}
+
 impl PlayerSpec {
     /// Its file, which no output may replace.
     pub fn path(&self) -> Option<&PathBuf> {
@@ -50,7 +52,7 @@ impl PlayerSpec {
         engine_at: impl FnOnce(u8) -> Result<P>,
     ) -> Result<Box<dyn Agent + 'a>> {
         Ok(match self {
-            PlayerSpec::Generator(path) => generator::load(&path)?,
+            PlayerSpec::Generator(path) => generator(&path)?,
             PlayerSpec::Human(rating) => {
                 Box::new(HumanAgent { model, scale: Scale::Lichess, rating })
             }

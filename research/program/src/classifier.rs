@@ -11,7 +11,7 @@ use kempelen_lab::paper::{BinClassifier, Study, TUNED_FOREST, grid_search, write
 use kempelen_learn::{ForestSettings, MOST_CLASSES, Method, SvmSettings};
 
 use super::source::{Choice, stored_table, training_table};
-use crate::{
+use kempelen_cli::{
     args::{AnalystArgs, FormatArgs, InputArgs, PlayerArgs},
     console::Console,
 };

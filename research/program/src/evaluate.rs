@@ -15,7 +15,7 @@ use kempelen_lab::{
 };
 
 use super::coach::{PupilArgs, coach_of};
-use crate::{
+use kempelen_cli::{
     args::{ReadingArgs, ScreenArgs},
     console::Console,
 };

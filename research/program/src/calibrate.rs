@@ -15,7 +15,7 @@ use kempelen_lab::{
 };
 
 use super::bank::SampleArgs;
-use crate::{
+use kempelen_cli::{
     args::{AnalystArgs, InputArgs},
     console::Console,
 };

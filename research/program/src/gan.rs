@@ -8,7 +8,7 @@ use kempelen_gan::{
 };
 use kempelen_lab::paper::PAGE;
 
-use crate::{
+use kempelen_cli::{
     args::{AnalystArgs, InputArgs, PlayerArgs, Threads},
     console::Console,
 };
