@@ -27,8 +27,8 @@ const joinDialog = () =>
     html("p", {}, "First drop their casebook on the list of events. This event then gains the games, corrections and cases that it lacks, and theirs stays as it is."),
     field("Their copy", menu([["", "Choose…"], ...HOME.events.filter(({ name }) => name !== EVENT.name).map(({ name }) => [name, name])], null, null, { name: "event", required: true })),
   ], "Join", (form) =>
-    correct({ join: form.get("event") }, ({ entries, games }) =>
-      [entries ? `Joined the copy, which brought ${count(games, "new game")} and changed ${entries} of the entries.` : "That copy has nothing new."]));
+    correct({ join: form.get("event") }, ({ entries, games, conflicts }) =>
+      [entries ? `Joined the copy, which brought ${count(games, "new game")} and changed ${entries} of the entries.` : "That copy has nothing new.", conflicts.map((own) => ` ${own}`).join("")]));
 
 async function alikeDialog(player) {
   const pairs = await askEvent(`player/${encodeURIComponent(player.key)}/alike`);

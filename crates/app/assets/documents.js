@@ -15,6 +15,7 @@ const DOCUMENTS = {
   },
 };
 DOCUMENTS.coaching = { ...DOCUMENTS.rating, name: "Coaching", verb: "Find habits to work on" };
+const FIELDS = [["", "Not known"], ["beginners", "A beginner"], ["club", "A club player"], ["strong", "A strong player"], ["masters", "A master"]];
 
 // A browser may print the address, so that of an anonymised document has no name.
 const orderAddress = ({ kind, key, anonymise }) => [kind, "player", anonymise ? "~" : key];
@@ -23,7 +24,10 @@ function orderForm(kind, key, problem) {
   const chosen = key ?? (EVENT.settings.unscreened ? EVENT.players.toSorted((a, b) => b.games - a.games)[0]?.key : null);
   const option = ({ key: own, name, rating, games }) => [own, `${name} (${[rating, count(games, "game")].filter(Boolean).join(", ")})`];
   const submit = patiently(async ({ currentTarget: { elements }, submitter }) => {
-    const order = { kind: submitter.value, key: elements.key.value, complaint: elements.why?.value === "complaint", anonymise: Boolean(elements.anonymise?.checked) };
+    const order = {
+      kind: submitter.value, key: elements.key.value, complaint: elements.why?.value === "complaint", anonymise: Boolean(elements.anonymise?.checked),
+      field: elements.field?.value || null, progress_from: elements.progress_from?.value || null,
+    };
     await askEvent("document", order);
     await go(eventAddress(orderAddress(order)));
   });
@@ -42,7 +46,11 @@ function orderForm(kind, key, problem) {
             tick("Give numbers for names, for a first opinion by someone who should not know the player", { name: "anonymise" }),
             buttons(start("case")),
           ]
-        : buttons(start("rating"), start("coaching", { disabled: !HOME.engine }))),
+        : [
+            field("What kind of player, which steadies an estimate from few games", menu(FIELDS, null, null, { name: "field" })),
+            field("For coaching: compare the games before and from this day, in place of the two halves", html("input", { type: "date", name: "progress_from" })),
+            buttons(start("rating"), start("coaching", { disabled: !HOME.engine })),
+          ]),
     kind !== "case" && engineAdvice(),
   ];
 }
@@ -64,10 +72,12 @@ async function documentView(kind, [, key]) {
     page.keys = [key];
     const file = `${page.title} - ${page.players[0].name}.html`;
     const save = html("a", { class: "button", href: `${eventPath()}/document.html`, download: file }, "Save as a file");
+    const hasDrills = page.players[0].blocks.some((own) => own.drills);
+    const drills = hasDrills && html("a", { class: "button", href: `${eventPath()}/drills.pgn`, download: `Drills - ${page.players[0].name}.pgn` }, "Save the drills as PGN");
     const own = pageView(addressParts().slice(3));
     const top = own.keys
       ? html("p", { class: "aside back no-print" }, "‹ ", own.trail[0])
-      : [buttons(button("Print", () => print(), { class: "main" }), save, button("Make another", () => askEvent("document", null).then(() => show()))),
+      : [buttons(button("Print", () => print(), { class: "main" }), save, drills, button("Make another", () => askEvent("document", null).then(() => show()))),
          html("p", { class: "only-print" }, html("b", {}, `Kempelen: ${page.title}`))];
     return { ...own, watchesDocument: true, elements: [top, own.elements] };
   };

@@ -1,7 +1,9 @@
 //! A case file, a rating or a coaching report for one player, made in the background.
 
 use std::{
+    fmt::Display,
     path::Path,
+    str::FromStr,
     sync::{Arc, OnceLock},
 };
 
@@ -26,6 +28,10 @@ pub struct Order {
     complaint: bool,
     #[serde(default)]
     anonymise: bool,
+    /// The kind of player, such as `beginners`.
+    field: Option<String>,
+    /// The first day of the later of a pupil's two periods.
+    progress_from: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -81,16 +87,23 @@ fn make(
     builder: AnalystBuilder,
 ) -> kempelen::Result<Page> {
     let (analyst, store) = (builder.build()?, Store::open_existing(casebook)?);
-    let options = Options {
+    let mut options = Options {
+        field: parsed(&order.field)?,
         scope,
         anonymise: order.anonymise,
         page: Some(PageKind::CaseFile),
         chosen: Some(if order.complaint { Chosen::AfterComplaint } else { Chosen::All }),
         ..Options::default()
     };
+    options.coaching.progress_from = parsed(&order.progress_from)?;
     match order.kind {
         Kind::Case => analyst.screen(&store, &options)?.to_page(&analyst, &store),
         Kind::Rating => analyst.rate(&store, &options)?.to_page(&analyst, &store),
         Kind::Coaching => analyst.coach(&store, &options)?.to_page(&analyst, &store),
     }
+}
+
+fn parsed<T: FromStr<Err: Display>>(text: &Option<String>) -> kempelen::Result<Option<T>> {
+    let parsed = text.as_deref().map(str::parse::<T>).transpose();
+    parsed.map_err(|why| kempelen::Error::Usage(why.to_string()))
 }

@@ -67,7 +67,7 @@ enum Command {
     Casebook(casebook::Action),
     /// Run fair play for a chess server: an API for its backend, and a queue for its moderators
     Serve(serve::Serve),
-    /// Look after the tokens and the waiting games of `serve`
+    /// Look after the tokens and the games of `serve`
     #[command(subcommand)]
     Site(serve::Action),
     /// Analyse one part of a large set of games, and save the analyses for `merge`

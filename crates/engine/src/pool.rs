@@ -5,11 +5,11 @@ use std::{
 };
 
 use serde::{Serialize, de::DeserializeOwned};
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Position};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    Analysis, Budget, Cache, CacheError, EngineError, Fault, Judgement, Limit, Questions, Score,
+    Analysis, Budget, Cache, CacheError, EngineError, Fault, Judgement, Limit, Questions,
     cache::Key,
     judge, search,
     uci::{Uci, epd},
@@ -87,19 +87,6 @@ impl Engine {
         let variant = if position.castles().mode().is_chess960() { " 960" } else { "" };
         let key = Key::Position(format!("{}{variant}", epd(position)), limit);
         self.cached(&key, || self.ask(position, |uci| search::analyse(uci, position, limit)))
-    }
-
-    /// What a move is worth to its player, by a search of the position after it.
-    pub fn value(
-        &self,
-        position: &Chess,
-        m: Move,
-        limit: impl Into<Limit>,
-    ) -> Result<Score, EngineError> {
-        let mut next = position.clone();
-        next.play_unchecked(m);
-        let end = if next.is_check() { Score::Mate(0) } else { Score::Centipawns(0) };
-        Ok(self.analyse(&next, limit)?.best().map_or(end, |best| best.score).one_ply_earlier())
     }
 
     /// Searches some of a game's positions in their order, each with what the earlier searches left.

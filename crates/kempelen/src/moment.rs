@@ -1,6 +1,6 @@
 //! What a board diagram shows beside the moves: the choices at one turn.
 
-use kempelen_engine::{Analysis, EngineError, Limit, Score};
+use kempelen_engine::{Analysis, EngineError, Score};
 use kempelen_games::Game;
 use kempelen_model::Situation;
 use shakmaty::Move;
@@ -41,12 +41,13 @@ pub struct Preference {
 }
 
 impl Moment {
-    /// The turn of `game.moves[ply]`. Without a `limit`, the engine's move is that of the first pass.
+    /// The turn of `game.moves[ply]`. The engine's move is that of the first pass, unless a deeper
+    /// search has `found` one, with its score and depth.
     pub fn of(
         analyser: Analyser,
         (game, ply): (&Game, usize),
         strength: Strength,
-        limit: Option<Limit>,
+        found: Option<(Move, Score, usize)>,
     ) -> Result<Moment, EngineError> {
         // The model also reads the analysis of the player's turn before.
         let own = Situation::along(game).enumerate();
@@ -67,19 +68,18 @@ impl Moment {
         people.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         people.truncate(CANDIDATES);
 
-        let deeper = analyser.engine.zip(limit);
-        let deeper = deeper.map(|(engine, limit)| engine.analyse(position, limit));
-        let preference = |analysis: &Analysis| {
+        let first_pass = |analysis: &Analysis| {
             let best = analysis.best()?;
             let shallow = analysis.moves().first().map_or(0, |m| m.by_depth.len());
-            let depth = analysis.best_line().len().max(shallow);
-            Some(Preference {
-                choice: candidate(best.first.to_move(position).ok()?),
-                score: best.score,
-                depth,
-            })
+            Some((
+                best.first.to_move(position).ok()?,
+                best.score,
+                analysis.best_line().len().max(shallow),
+            ))
         };
-        let engine = deeper.transpose()?.as_ref().or(turn.analysis.as_ref()).and_then(preference);
+        let found = found.or_else(|| first_pass(turn.analysis.as_ref()?));
+        let engine =
+            found.map(|(m, score, depth)| Preference { choice: candidate(m), score, depth });
         Ok(Moment { played: candidate(turn.played), people, engine })
     }
 }

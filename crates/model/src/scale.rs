@@ -18,7 +18,7 @@ pub enum Scale {
     EarlyFide,
     /// FIDE since it moved each rating under 2000 two fifths of the way up to 2000.
     Fide,
-    /// That of a user's own site. The model takes it for Chess.com's, which expects the most of a rating.
+    /// That of a user's own site. The model takes it for Lichess's, of which it has seen the most online games.
     Site,
 }
 
@@ -51,11 +51,11 @@ impl Scale {
         }
     }
 
-    /// The scale that the model works on: FIDE's earlier one, Chess.com's for a site, and the others as they are.
+    /// The scale that the model works on: FIDE's earlier one, Lichess's for a site, and the others as they are.
     pub fn as_learned(self) -> Scale {
         match self {
             Scale::Fide => Scale::EarlyFide,
-            Scale::Site => Scale::ChessCom,
+            Scale::Site => Scale::Lichess,
             _ => self,
         }
     }
@@ -100,7 +100,7 @@ impl fmt::Display for Scale {
             Scale::ChessCom => "Chess.com",
             Scale::EarlyFide => "FIDE before March 2024",
             Scale::Fide => "FIDE since March 2024",
-            Scale::Site => "Chess.com, borrowed for this site",
+            Scale::Site => "Lichess, borrowed for this site",
         })
     }
 }

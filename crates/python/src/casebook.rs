@@ -85,9 +85,9 @@ impl Casebook {
     }
 
     /// Returns how many entries changed, and how many games are new.
-    fn join(&self, py: Python<'_>, other: PathBuf) -> PyResult<(usize, usize)> {
+    fn join(&self, py: Python<'_>, other: PathBuf) -> PyResult<(usize, usize, Vec<String>)> {
         let joined = self.change(py, |store| store.join(&Store::open_existing(other)?))?;
-        Ok((joined.entries, joined.games))
+        Ok((joined.entries, joined.games, joined.conflicts))
     }
 
     fn cases(&self, py: Python<'_>) -> PyResult<Outcome> {

@@ -223,7 +223,7 @@ impl Correction {
                     .existing(name)
                     .map_err(|Refusal(_, why)| kempelen::Error::Refused(why))?;
                 let joined = event.store.join(&Store::open_existing(path)?)?;
-                json!({ "entries": joined.entries, "games": joined.games })
+                json!({ "entries": joined.entries, "games": joined.games, "conflicts": joined.conflicts })
             }
         })
     }

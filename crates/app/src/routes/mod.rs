@@ -65,6 +65,7 @@ pub fn all(base: &str, app: Arc<App>) -> Router {
         .route("/pgn/{number}", get(views::pgn))
         .route("/document", get(views::document).post(changes::order))
         .route("/document.html", get(views::document_file))
+        .route("/drills.pgn", get(views::drills))
         .route("/preview", post(changes::preview))
         .route("/add", post(changes::add))
         .route("/correct", post(changes::correct))

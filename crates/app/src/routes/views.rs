@@ -131,6 +131,13 @@ pub async fn document_file(State(app): Shared, Path(name): Path<String>) -> Resp
     respond(move || Ok(file("text/html", find_document(&app, &name)?.to_html()))).await
 }
 
+pub async fn drills(State(app): Shared, Path(name): Path<String>) -> Response {
+    respond(move || {
+        Ok(file("application/x-chess-pgn", find_document(&app, &name)?.to_drills_pgn()))
+    })
+    .await
+}
+
 fn find_game(app: &App, name: &str, number: usize) -> Result<Game> {
     let table = lock(&app.event(name)?.state).table.clone();
     table.game(number).cloned().ok_or_else(|| Refusal::missing("game"))

@@ -48,12 +48,16 @@ def test_analysis_is_stopped_and_resumed_and_outlasts_a_restart(chromium, start,
     app.kill()
 
     gate.unlink()
-    chromium.visit(start(engine=engine).address + "#event/Open/player/oak-omar")
+    app = start(engine=engine).enter()
+    chromium.visit(app.new_address() + "#event/Open/player/oak-omar")
     chromium.see("By kind of position")
     assert "No chess engine" not in chromium.text()
     chromium.click("Coaching")
+    chromium.set("What kind", "beginners")
     chromium.click("Find habits")
-    chromium.see("Save as a file")
+    chromium.see("Save the drills")
+    assert "[FEN " in app.request("event/Open/drills.pgn").text
+    assert "beginners" in chromium.text() and " --" not in chromium.text()
     chromium.see("Oak, Omar", "h1")
 
 

@@ -186,7 +186,8 @@ impl Action {
             Action::Join { book, other } => {
                 match book.open()?.join(&Store::open_existing(other)?)? {
                     Joined { entries: 0, .. } => "The other copy has nothing new.".into(),
-                    Joined { entries, games, .. } => {
+                    Joined { entries, games, conflicts, .. } => {
+                        conflicts.iter().for_each(|own| console.warn(own));
                         format!(
                             "The other copy brought {}, and changed {entries} of the entries. {UNDO}",
                             count(games, "new game")

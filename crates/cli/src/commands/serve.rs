@@ -78,6 +78,11 @@ pub enum Action {
         /// The token's name
         name: String,
     },
+    /// Print all games but those of sanctioned accounts, for `kempelen calibrate`
+    Export {
+        /// The site's casebook
+        casebook: PathBuf,
+    },
     /// Print the games that the judge would take next, for `kempelen evidence` on other machines
     Waiting {
         /// The site's casebook
@@ -152,6 +157,8 @@ impl Action {
             Action::Revoke { casebook, name } => {
                 Site::open_existing(&casebook)?.revoke_token(&name)?
             }
+            Action::Export { casebook } => Site::open_existing(&casebook)?
+                .visit_unsanctioned(|game| Ok(out.write_all(game.to_pgn().as_bytes())?))?,
             Action::Waiting { casebook, max } => {
                 write!(out, "{}", Site::open_existing(&casebook)?.waiting_games(max)?.concat())?
             }

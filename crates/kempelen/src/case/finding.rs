@@ -37,6 +37,9 @@ pub(crate) struct FollowUpPlan {
     /// The date of its latest game.
     pub until: Option<Date>,
     pub explanations: Explanations,
+    /// The highest number of any game then. A site's later games have higher ones.
+    #[serde(default)]
+    pub last_number: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,7 +96,8 @@ impl Analyst {
             engine: results.provenance.engine.clone(),
         };
         let until = games.iter().filter_map(|game| game.date).max();
-        let plan = FollowUpPlan { until, explanations: player.explanations.clone() };
+        let plan =
+            FollowUpPlan { last_number: 0, until, explanations: player.explanations.clone() };
         store.open_case(name, (finding, plan, &page), player.pool, signed)
     }
 

@@ -1,25 +1,28 @@
 //! The player's own positions as puzzles.
 
 use kempelen_engine::{Depths, Engine, EngineError};
+use rayon::prelude::*;
 use serde::Serialize;
-use shakmaty::{CastlingMode, Move};
+use shakmaty::{CastlingMode, Chess, Move};
 
 use super::{
+    candidates::Candidates,
     count::Lapse,
-    example::{Example, repeats},
+    example::{Example, fen, is_one_lesson, repeats},
     habit::Habits,
+    motif::loss,
     priority::GOAL,
 };
-use crate::{curve::Strength, notation::notation};
+use crate::curve::Strength;
 
 const DRILLS: usize = 12;
-/// Positions to search for those.
-const TRIES: usize = 30;
+/// Positions that get a quick search of every move, and those of them that get the deep one.
+const TRIES: [usize; 2] = [60, 18];
 const ALL_MOVES: Depths = Depths::new(8, 0);
-/// A move within so many centipawns of the best solves a drill too.
-const MARGIN: i16 = 50;
-/// A position with more good moves is no puzzle.
-const MOST_SOLUTIONS: usize = 4;
+/// In centipawns: the least step between two of the quick search's best moves that may be a clear gap.
+const PROMISING: i16 = 80;
+/// A position with as many good moves is no puzzle.
+const LINES: u8 = 4;
 
 /// A position in which the player went wrong, to try again.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -27,7 +30,7 @@ const MOST_SOLUTIONS: usize = 4;
 pub struct Drill {
     #[serde(flatten)]
     pub example: Example,
-    /// The moves that solve it, in UCI notation.
+    /// The moves that solve it, in UCI notation and the best first.
     pub solutions: Vec<String>,
     /// By the model, the share of players at the strength that the moves show who solve it in a game.
     pub solved: f32,
@@ -50,33 +53,40 @@ pub(super) fn drills<'a>(
     let mut lapses = Vec::from_iter(lapses.map(|lapse| (solved(lapse, &[lapse.best]), lapse)));
     lapses.sort_by(|(a, _), (b, _)| (b[1] - b[0]).total_cmp(&(a[1] - a[0])));
 
-    let mut drills = Vec::<Drill>::new();
-    for (_, lapse) in lapses.into_iter().take(TRIES) {
-        if drills.len() == DRILLS || repeats(lapse, drills.iter().map(|drill| &drill.example)) {
-            continue;
-        }
-        let analysis = engine.analyse(&lapse.position, ALL_MOVES)?;
-        let Some(top) = analysis.best().map(|best| best.score.centipawns()) else { continue };
-        let good = analysis.moves().iter().filter(|m| m.deepest().centipawns() >= top - MARGIN);
-        let good = Vec::from_iter(good.filter_map(|m| m.uci.to_move(&lapse.position).ok()));
-        // On the page a move is two squares, whatever it promotes to.
-        let played = lapse.game.moves[lapse.ply];
-        let is_played = |m: &Move| (m.from(), m.to()) == (played.from(), played.to());
-        if good.len() > MOST_SOLUTIONS || good.iter().any(is_played) {
-            continue;
-        }
-        // The two searches must agree, or a right answer could be called wrong.
-        let is_solution =
-            |own: &Example| good.iter().any(|&m| notation(&lapse.position, m) == own.better);
-        if let Some(example) =
-            Example::confirmed(engine, lapse, Habits::is_mistake)?.filter(is_solution)
-        {
-            let [solved, solved_above] = solved(lapse, &good);
-            let solutions =
-                good.iter().map(|m| m.to_uci(CastlingMode::Standard).to_string()).collect();
-            drills.push(Drill { example, solutions, solved, solved_above });
+    let mut promising = Vec::<&Lapse>::new();
+    for (_, lapse) in lapses.into_iter().take(TRIES[0]) {
+        let is_new = promising
+            .iter()
+            .all(|own| !is_one_lesson(lapse, (own.game.index, own.ply + 1), &fen(own)));
+        if promising.len() < TRIES[1] && is_new && is_promising(engine, &lapse.position)? {
+            promising.push(lapse);
         }
     }
+    let drills = promising.par_iter().with_max_len(1).map(|lapse| {
+        let played = lapse.game.moves[lapse.ply];
+        let Some(deep) = Candidates::of(engine, (&lapse.position, played), LINES)? else {
+            return Ok(None);
+        };
+        // On the page a move is two squares, whatever it promotes to.
+        let is_played = |m: &Move| (m.from(), m.to()) == (played.from(), played.to());
+        let Some(good) = deep.solutions().filter(|own| !own.iter().any(is_played)) else {
+            return Ok(None);
+        };
+        let [solved, solved_above] = solved(lapse, &good);
+        let solutions = good.iter().map(|m| m.to_uci(CastlingMode::Standard).to_string()).collect();
+        let example = Example::of(engine, lapse, &deep, Habits::is_mistake)?;
+        Ok(example.map(|example| Drill { example, solutions, solved, solved_above }))
+    });
+    let drills = drills.collect::<Result<Vec<_>, EngineError>>()?;
+    let mut drills = Vec::from_iter(drills.into_iter().flatten().take(DRILLS));
     drills.sort_by(|a, b| (b.solved_above - b.solved).total_cmp(&(a.solved_above - a.solved)));
     Ok(drills)
+}
+
+fn is_promising(engine: &Engine, position: &Chess) -> Result<bool, EngineError> {
+    let analysis = engine.analyse(position, ALL_MOVES)?;
+    let mut scores = Vec::from_iter(analysis.moves().iter().map(|m| m.deepest()));
+    scores.sort_by_key(|own| -own.centipawns());
+    scores.truncate(LINES.into());
+    Ok(scores.windows(2).any(|pair| loss([pair[0], pair[1]]) >= PROMISING))
 }

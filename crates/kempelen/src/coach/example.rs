@@ -1,14 +1,15 @@
-//! Positions that show a habit, each confirmed by a deeper search.
+//! Positions that show a habit, each confirmed by two deeper searches.
 
 use kempelen_engine::{Depths, Engine, EngineError, Score};
 use serde::Serialize;
 use shakmaty::{Chess, EnPassantMode, Move, Position, fen::Fen};
 
 use super::{
+    candidates::Candidates,
     count::Lapse,
     explanation,
     habit::{Habit, Habits},
-    motif::Motif,
+    motif::{Choice, Motif},
     turn::Judge,
 };
 use crate::{
@@ -16,7 +17,10 @@ use crate::{
     notation::{line, notation},
 };
 
-const DEEPER: Depths = Depths::new(0, Example::DEPTH);
+/// It passes over most lapses that the deep search would reject, and continues lines.
+const DEEPER: Depths = Depths::new(0, 12);
+/// In centipawns. Engines disagree about less.
+const LEAST_LOSS: i16 = 60;
 /// Lapses to search for each example wanted.
 const TRIES: usize = 5;
 /// The plies of a line, and of one that mates.
@@ -45,26 +49,43 @@ pub struct Example {
     pub refutation: String,
     /// The same from the better move on.
     pub line: String,
+    /// The better move, with its score and the depth of that.
+    #[serde(skip)]
+    pub(crate) found: (Move, Score, usize),
 }
 
 impl Example {
-    /// The depth of the search that confirmed it.
-    pub const DEPTH: u8 = 12;
-
-    /// `None` unless the deeper search, too, finds a lapse that `is_wanted`.
-    pub(super) fn confirmed(
+    /// `None` unless both searches, too, find a lapse that `is_wanted`.
+    fn confirmed(
         engine: &Engine,
         lapse: &Lapse,
         is_wanted: impl Fn(Habits) -> bool,
     ) -> Result<Option<Example>, EngineError> {
-        let Lapse { game, ply, position, .. } = lapse;
+        let (position, played) = (&lapse.position, lapse.game.moves[lapse.ply]);
         let Some(judge) = Judge::new(engine, DEEPER, position, None)? else { return Ok(None) };
-        let choice = judge.choice(game.moves[*ply])?;
-        if !is_wanted(Habits::of(choice, false)) {
+        if !is_clear(judge.choice(played)?, &is_wanted) {
             return Ok(None);
         }
-        let (fault, mut after) = (choice.fault(), position.clone());
-        after.play_unchecked(choice.chosen);
+        let Some(deep) = Candidates::of(engine, (position, played), 1)? else { return Ok(None) };
+        Example::of(engine, lapse, &deep, is_wanted)
+    }
+
+    /// `None` unless the deep search finds a lapse that `is_wanted`.
+    pub(super) fn of(
+        engine: &Engine,
+        lapse: &Lapse,
+        deep: &Candidates,
+        is_wanted: impl Fn(Habits) -> bool,
+    ) -> Result<Option<Example>, EngineError> {
+        let (Lapse { game, ply, position, .. }, (best, score)) = (lapse, deep.best[0]);
+        let (chosen, mut after) = (game.moves[*ply], position.clone());
+        after.play_unchecked(chosen);
+        let reply = next_move(engine, &after)?;
+        let choice = Choice { position, chosen, best, reply, scores: [score, deep.played] };
+        if !is_clear(choice, is_wanted) {
+            return Ok(None);
+        }
+        let fault = choice.fault();
         Ok(Some(Example {
             index: game.index,
             ply: ply + 1,
@@ -78,6 +99,7 @@ impl Example {
             explanation: explanation::sentence(choice),
             refutation: continued(engine, &after, choice.reply, choice.scores[1])?,
             line: continued(engine, position, Some(choice.best), choice.scores[0])?,
+            found: (best, score, deep.depth),
         }))
     }
 }
@@ -121,14 +143,24 @@ impl Picker<'_> {
     }
 }
 
-/// The same position again, or a chance that is missed twice running, is one lesson.
 pub(super) fn repeats<'a>(lapse: &Lapse, examples: impl IntoIterator<Item = &'a Example>) -> bool {
-    let is_near = |e: &Example| e.index == lapse.game.index && e.ply.abs_diff(lapse.ply + 1) <= 4;
-    let fen = fen(lapse);
-    examples.into_iter().any(|example| is_near(example) || example.fen == fen)
+    examples.into_iter().any(|own| is_one_lesson(lapse, (own.index, own.ply), &own.fen))
 }
 
-fn fen(lapse: &Lapse) -> String {
+/// So are the same position again, and a chance that is missed twice running. The `ply` counts from 1.
+pub(super) fn is_one_lesson(lapse: &Lapse, (index, ply): (usize, usize), other: &str) -> bool {
+    index == lapse.game.index && ply.abs_diff(lapse.ply + 1) <= 4 || fen(lapse) == other
+}
+
+fn is_clear(choice: Choice, is_wanted: impl Fn(Habits) -> bool) -> bool {
+    choice.loss() >= LEAST_LOSS && is_wanted(Habits::of(choice, false))
+}
+
+fn next_move(engine: &Engine, position: &Chess) -> Result<Option<Move>, EngineError> {
+    Ok(engine.analyse(position, DEEPER)?.best().and_then(|own| own.first.to_move(position).ok()))
+}
+
+pub(super) fn fen(lapse: &Lapse) -> String {
     Fen::from_position(&lapse.position, EnPassantMode::Legal).to_string()
 }
 
@@ -146,10 +178,7 @@ fn continued(
         if moves.len() == PLIES[usize::from(matches!(score, Score::Mate(_)))] {
             break;
         }
-        next = engine
-            .analyse(&position, DEEPER)?
-            .best()
-            .and_then(|own| own.first.to_move(&position).ok());
+        next = next_move(engine, &position)?;
     }
     Ok(line(start, &moves))
 }

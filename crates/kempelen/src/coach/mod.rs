@@ -1,6 +1,7 @@
 //! Coaching: what a player's mistakes come down to, and which of them are worth most to mend.
 
 // Data moves one way: tactic -> motif -> habit -> count -> norms -> priority -> result -> tutor.
+mod candidates;
 mod count;
 mod drill;
 mod example;

@@ -60,11 +60,15 @@ pub struct Fault {
     pub(super) tactic: Option<Tactic>,
 }
 
+/// In centipawns, from one score to another. A lead that shrinks from nine pawns to five has lost nothing.
+pub(super) fn loss(scores: [Score; 2]) -> i16 {
+    let [best, own] = scores.map(|score| score.centipawns().clamp(-500, 500));
+    (best - own).max(0)
+}
+
 impl Choice<'_> {
-    /// In centipawns. A lead that shrinks from nine pawns to five has lost nothing.
     pub fn loss(self) -> i16 {
-        let [best, own] = self.scores.map(|score| score.centipawns().clamp(-500, 500));
-        (best - own).max(0)
+        loss(self.scores)
     }
 
     /// The share of a point that it gives away.

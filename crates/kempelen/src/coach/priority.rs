@@ -4,7 +4,7 @@
 //! are fitted in turn, so a weakness in forks does not pass for one in the middlegame too. Their
 //! prior is narrow with heavy tails: it ignores chance, and yields to a clear excess.
 
-use std::array;
+use std::{array, mem::replace};
 
 use super::{
     count::Tallies,
@@ -27,7 +27,7 @@ pub struct Prospect {
     pub habit: Habit,
     /// In points, over all the games.
     pub gain: f64,
-    /// The probability that the player lapses more often than the stronger one.
+    /// How sure it is that the player lapses more often than the stronger one.
     pub confidence: f64,
     pub lapses: usize,
     /// The lapses that the stronger player would have made.
@@ -53,6 +53,13 @@ impl Factor {
     fn mean(&self, value: impl Fn(f64) -> f64) -> f64 {
         self.shares.iter().zip(logs()).map(|(share, log)| share * value(log.exp())).sum()
     }
+}
+
+/// For a Poisson count with this mean.
+fn chance_of_fewer(count: usize, mean: f64) -> f64 {
+    let logs =
+        (1..=count).scan(-mean, |log, next| Some(replace(log, *log + (mean / next as f64).ln())));
+    logs.map(f64::exp).sum()
 }
 
 fn logs() -> [f64; LOGS] {
@@ -101,6 +108,8 @@ pub fn prospects(tallies: &Tallies, strength: Strength, spread: f64) -> Vec<Pros
         let (lapses, expected, goal) = counts(&factors, Some(habit));
         let confidence =
             Factor::new(lapses, expected, spread).mean(|own| f64::from(own * expected > goal));
+        // The prior alone says that a stronger player lapses less, which the count must bear out.
+        let confidence = confidence.min(chance_of_fewer(lapses, goal));
         Prospect { habit, gain: gains.sum(), confidence, lapses, goal }
     };
     let mut all = Vec::from_iter(causes().map(prospect));

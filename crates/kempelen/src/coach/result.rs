@@ -34,6 +34,10 @@ pub struct Coaching {
     pub rating_estimated: bool,
     /// The strength that the moves show, against which priorities are weighed.
     pub estimate: Option<Estimate>,
+    /// Whether that estimate's interval is so wide that it leans much on the usual player.
+    pub rough: bool,
+    /// The rating that priorities and drills aim at, which is 200 points over what the moves show.
+    pub goal_rating: u16,
     /// The ends of the player's own band.
     pub band: Option<[u16; 2]>,
     /// What the ratings mean, such as `FIDE since March 2024`.
@@ -51,6 +55,9 @@ pub struct Coaching {
     pub drills: Vec<Drill>,
     /// The earlier and the later one, if each has five dated games.
     pub periods: Vec<CoachedPeriod>,
+    /// How many of the games have a date.
+    #[serde(skip)]
+    pub(crate) dated: usize,
     /// The index of each game and the player's colour in it, the earliest first.
     #[serde(skip)]
     pub sides: Vec<(usize, Color)>,
@@ -83,7 +90,8 @@ pub struct Priority {
     pub gain: f32,
     /// The lapses that such a player would have made in these games.
     pub goal: f32,
-    /// The probability that the player really lapses more often than that.
+    /// The probability that the player really lapses more often than that, or else the share of such
+    /// players who would lapse less often than this one did, whichever is lower.
     pub confidence: f32,
     /// Whether the habit is also shown to be typical of a lower band.
     pub proven: bool,

@@ -148,6 +148,8 @@ impl Coach<'_> {
             compared_with: transform.rating(strength),
             rating_estimated: stated.is_none(),
             estimate,
+            rough: estimate.is_some_and(|own| own.is_rough(transform)),
+            goal_rating: transform.rating(goal),
             band: is_rated
                 .then(|| [-HALF_BAND, HALF_BAND].map(|step| transform.rating(strength + step))),
             scale: transform.to_string(),
@@ -160,6 +162,7 @@ impl Coach<'_> {
             time_use: clock.and_then(|clock| TimeUse::of(&clock.think, &games)),
             drills: drills(engine, lapses().filter(|_| plan.positions > 0), shown, &picker.shown)?,
             periods: periods.into_iter().flatten().map(CoachedPeriod::of).collect(),
+            dated: player.sides.iter().filter(|(game, _)| game.date.is_some()).count(),
             sides: player.indices(),
         })
     }

@@ -26,8 +26,8 @@ impl Field {
     pub(super) fn prior(self, pool: Pool) -> Prior {
         let means = match pool {
             Pool::Fide => [1150.0, 1650.0, 2100.0, 2450.0],
-            Pool::Lichess => [1000.0, 1600.0, 2100.0, 2450.0],
-            Pool::ChessCom | Pool::Site => [600.0, 1300.0, 1900.0, 2400.0],
+            Pool::Lichess | Pool::Site => [1000.0, 1600.0, 2100.0, 2450.0],
+            Pool::ChessCom => [600.0, 1300.0, 1900.0, 2400.0],
         };
         Prior { mean: means[self as usize], spread: 180.0, heavy_tails: true }
     }

@@ -19,10 +19,18 @@ use crate::{
     curve::Strength,
     note::Note,
     players::PlayerGames,
+    scale::ScaleTransform,
 };
 
 /// An interval that spans more strength than this makes an estimate rough.
 const WIDEST: f64 = 750.0;
+
+impl Estimate {
+    pub(crate) fn is_rough(self, transform: ScaleTransform) -> bool {
+        let [low, high] = [self.low, self.high].map(|own| transform.strength(own.into()).0);
+        high - low > WIDEST
+    }
+}
 
 /// A player's rating from all their games.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -119,8 +127,7 @@ impl Rater<'_> {
     fn player(self, player: &PlayerGames, games: &[Likelihoods]) -> PlayerRating {
         let all: Likelihoods = games.iter().sum();
         let posterior = self.posterior(&all);
-        let ([least, strength, most], [low, high]) =
-            (posterior.quantiles([0.05, 0.5, 0.95]), self.pool.range);
+        let ([strength], [low, high]) = (posterior.quantiles([0.5]), self.pool.range);
         let (trend, periods) = self.over_time(&player.sides, games, strength).unzip();
         let estimate = self.estimate_of_player(&all);
         let missing = match estimate {
@@ -142,7 +149,7 @@ impl Rater<'_> {
             games: games.len(),
             moves: all.moves(),
             estimate,
-            rough: estimate.is_some() && most.0 - least.0 > WIDEST,
+            rough: estimate.is_some_and(|own| own.is_rough(self.transform)),
             stated_rating: tags.map(|strength| self.transform.rating(strength)),
             missing,
             pool: player.scale.pool(),

@@ -10,7 +10,7 @@ use crate::report::{
     writer::Report,
 };
 
-pub(crate) const ROUGH: &str = "A rough estimate leans towards the average player, or that of the --field. More games mend it.";
+pub(crate) const ROUGH: &str = "A rough estimate leans towards the average player, or that of any field that you named. More games mend it.";
 
 pub fn write_ratings(
     out: impl Write,

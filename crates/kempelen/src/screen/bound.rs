@@ -14,8 +14,9 @@ use crate::{analysis::MoveProbabilities, curve::Curve};
 const STEPS: usize = 20;
 /// How far a log-likelihood falls at a one-sided 95% limit: half the square of 1.645.
 const FALL: f64 = 1.353;
-/// The moves of a game are not independent, so they count as one in so many.
-const OVERDISPERSION: f64 = 2.0;
+/// The moves of a game are not independent, so they count as one in so many: without an engine, whose
+/// guessed choices err alike all through a game, and with one.
+const OVERDISPERSION: [f64; 2] = [4.0, 2.0];
 /// The round shares that a reader may want ruled out, in steps.
 const ROUND_SHARES: [usize; 6] = [15, 10, 8, 6, 4, 2];
 /// Beyond so many more games, what lasts in a player's style sets the limit.
@@ -36,10 +37,15 @@ pub struct HelpShares {
     likelihoods: [[Curve; STEPS + 1]; 2],
     games: usize,
     allowances: Allowances,
+    overdispersion: f64,
 }
 
 impl HelpShares {
-    pub fn of(games: &[Vec<&MoveProbabilities>], allowances: Allowances) -> HelpShares {
+    pub fn of(
+        games: &[Vec<&MoveProbabilities>],
+        allowances: Allowances,
+        is_judged: bool,
+    ) -> HelpShares {
         let human = Vec::from_iter(games.iter().flatten().map(|m| (*m, m.human())));
         let person: Curve = human.iter().map(|(_, own)| own.map(f64::ln)).sum();
         let likelihoods = [ENGINE, DISGUISE].map(|advice| {
@@ -54,7 +60,8 @@ impl HelpShares {
                 person + ratios.chunks(16).map(log).sum()
             })
         });
-        HelpShares { likelihoods, games: games.len(), allowances }
+        let overdispersion = OVERDISPERSION[usize::from(is_judged)];
+        HelpShares { likelihoods, games: games.len(), allowances, overdispersion }
     }
 
     /// The upper 95% bound. The player may be of any strength.
@@ -73,7 +80,7 @@ impl HelpShares {
     /// In steps, if the record went on as it is for so many games in all.
     fn bound(&self, games: usize) -> usize {
         let (prior, power) = (prior(None), games as f64 / self.games as f64);
-        let fall = FALL * OVERDISPERSION * self.allowances.design_effect(games);
+        let fall = FALL * self.overdispersion * self.allowances.design_effect(games);
         let bounds = self.likelihoods.iter().map(|shares| {
             let logs = shares.map(|own| (prior + own.map(|log| power * log)).log_total());
             let highest = logs.into_iter().fold(f64::MIN, f64::max);

@@ -94,7 +94,11 @@ impl<'a> Screener<'a> {
             let moves = games
                 .iter()
                 .map(|game| game.analysis.moves.iter().map(|m| &m.probabilities).collect());
-            HelpShares::of(&Vec::from_iter(moves), self.calibration.allowances)
+            HelpShares::of(
+                &Vec::from_iter(moves),
+                self.calibration.allowances,
+                self.analyser.engine.is_some(),
+            )
         });
         let split = Split::find(self.calibration, player, &games).filter(|_| is_measured);
         let same_player_p_value = split.as_ref().map(|split| split.p_value);

@@ -70,10 +70,12 @@ impl Site {
         self.store.change_ledger(|ledger| {
             let receipts = offers.into_iter().map(|(game, id, signals)| {
                 let id = id.or_else(|| game.as_ref().ok().map(id_of));
-                let (status, reason) = match game.and_then(|game| check(game, signals)) {
-                    Ok(game) => (ledger.receive(game, signals, sender)?, None),
-                    Err(reason) => (Reception::Refused, Some(reason)),
+                let status = match game.and_then(|game| check(game, signals)) {
+                    Ok(game) => ledger.receive(game, signals, sender)?,
+                    Err(reason) => Err(reason),
                 };
+                let (status, reason) =
+                    (*status.as_ref().unwrap_or(&Reception::Refused), status.err());
                 Ok(Receipt { id, status, reason })
             });
             receipts.collect()
@@ -123,9 +125,27 @@ fn check(mut game: Game, signals: &[MoveSignal]) -> Result<Game, String> {
 }
 
 impl Ledger<'_> {
-    fn receive(&self, game: Game, signals: &[MoveSignal], sender: &str) -> Result<Reception> {
+    fn receive(
+        &self,
+        game: Game,
+        signals: &[MoveSignal],
+        sender: &str,
+    ) -> Result<Result<Reception, String>> {
         let id = id_of(&game);
         let (known, counts) = (self.posted(&id)?, Color::ALL.map(|side| counts(&game, side)));
+        let stored = known.map(|number| self.game(number)).transpose()?.flatten();
+        if let Some(stored) =
+            stored.filter(|own| Color::ALL.iter().any(|&side| own.is_erased(side)))
+        {
+            // The new record might bring the name back, on either side.
+            let is_kept = |side| {
+                stored.is_erased(side) || stored.players[side].name == game.players[side].name
+            };
+            let is_same = (&stored.moves, stored.result) == (&game.moves, game.result)
+                && Color::ALL.into_iter().all(is_kept);
+            let why = "one of its players was erased, so it takes no correction";
+            return Ok(if is_same { Ok(Reception::Known) } else { Err(why.into()) });
+        }
         let (number, status) = match known {
             Some(number) if self.knows(number, &game)? => (number, Reception::Known),
             _ => {
@@ -142,14 +162,19 @@ impl Ledger<'_> {
                 (number, if known.is_some() { Reception::Corrected } else { Reception::New })
             }
         };
-        signals.iter().try_for_each(|own| self.mark(number, own)).map(|()| status)
+        signals.iter().try_for_each(|own| self.mark(number, own)).map(|()| Ok(status))
     }
 
     /// Gives a side to an account, with nothing weighed yet.
     fn enter(&self, side: usize, name: Option<&str>, counts: bool) -> Result<()> {
         let before =
             self.number("DELETE FROM played WHERE side = ? RETURNING account", [side as i64])?;
-        before.map(|account| self.outdate(account as i64)).transpose()?;
+        if let Some(account) = before.map(|own| own as i64) {
+            let marks = "DELETE FROM signal WHERE account = ?1 AND game = ?2
+                AND (SELECT name FROM account WHERE id = ?1) IS NOT ?3";
+            self.run(marks, (account, side as i64 / 2, name))?;
+            self.outdate(account)?;
+        }
         let Some(name) = name else { return Ok(()) };
         self.run("INSERT OR IGNORE INTO account (name) VALUES (?)", [name])?;
         let (account, state) = (self.account(name)?, if counts { "new" } else { "excluded" });

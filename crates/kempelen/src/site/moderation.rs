@@ -1,16 +1,18 @@
 //! Moderators' cases, and what their decisions say of the levels.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{handle::Site, standing::MOST_FOLLOWED, work::Tools};
 use crate::{
+    Game,
     analyst::Analyst,
     case::{Act, Case, Signed, Status},
     error::{Error, Result},
     provenance::Chosen,
+    store::Scope,
 };
 
 /// A moderator's decision, beside the finding that it was about.
@@ -108,6 +110,17 @@ impl Site {
             .into_iter()
             .filter_map(label)
             .collect())
+    }
+
+    /// Visits the games in which nobody has been sanctioned, from which a calibration can be fitted.
+    pub fn visit_unsanctioned(&self, mut visit: impl FnMut(Game) -> Result<()>) -> Result<()> {
+        let labels =
+            self.labels()?.into_iter().filter(|own| own.decision == Status::Sanctioned.name());
+        let sanctioned = BTreeSet::from_iter(labels.map(|own| own.account));
+        self.store.visit_games(&Scope::default(), &(), |game| {
+            let is_left_out = game.players.iter().any(|own| sanctioned.contains(&own.name));
+            if is_left_out { Ok(()) } else { visit(game) }
+        })
     }
 
     /// For each level at which a case was opened.

@@ -77,7 +77,7 @@ impl Ledger<'_> {
         weight: Weight,
         most: usize,
     ) -> Result<Vec<Weighed>> {
-        self.select_weighed(weight, "ORDER BY side DESC LIMIT ?2", (account, most as i64))
+        self.select_weighed(weight, "ORDER BY time DESC LIMIT ?2", (account, most as i64))
     }
 
     /// The same for those with these numbers.
@@ -102,8 +102,9 @@ impl Ledger<'_> {
     ) -> Result<Vec<Weighed>> {
         let own = weight.column();
         let mut query = self.connection.prepare_cached(&format!(
-            "SELECT game, {own} FROM (SELECT side / 2 AS game, {own} FROM played WHERE account = ?1 AND {own} NOT NULL {which})
-             JOIN summary USING (game) ORDER BY time"
+            "SELECT side / 2, {own} FROM played JOIN (
+                SELECT side, time FROM played JOIN summary ON game = side / 2 WHERE account = ?1 AND {own} NOT NULL {which}
+            ) USING (side) ORDER BY time"
         ))?;
         let rows = query.query_and_then(values, |row| {
             Weighed::from_bytes(row.get::<_, i64>(0)? as usize, &row.get::<_, Vec<u8>>(1)?)

@@ -18,7 +18,9 @@ pub(super) const RECENT: usize = 24;
 const STANDS_OUT: f64 = 0.5;
 /// Without an engine, a score says no more than this, so that the judge's can outweigh it.
 const MOST_WITHOUT_ENGINE: f64 = 3.0;
-const FIRST: f64 = 1000.0;
+/// An account with fewer games comes last in the rotation, since many never play enough for a level.
+const NEWCOMER: usize = 3;
+pub(super) const FIRST: f64 = 1000.0;
 
 /// What is known of an account before its next game.
 pub(super) struct Grounds<'a> {
@@ -52,6 +54,9 @@ impl Grounds<'_> {
 
     /// From 0 to 1. However much time is left, it goes to evenly spaced games of every account.
     fn turn(&self) -> f64 {
+        if self.earlier < NEWCOMER {
+            return 1.0;
+        }
         let start = f64::from(xxh3_64(self.standing.account.as_bytes()) as u16) / 65536.0;
         (start + self.earlier as f64 * GOLDEN_RATIO).fract()
     }

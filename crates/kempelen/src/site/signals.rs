@@ -4,7 +4,10 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{handle::Site, priority::AFTER_A_REPORT};
+use super::{
+    handle::Site,
+    priority::{AFTER_A_REPORT, FIRST},
+};
 use crate::{
     Game,
     error::{Error, Result},
@@ -104,6 +107,15 @@ impl Ledger<'_> {
             let update = "UPDATE account SET reported_at = (SELECT coalesce(max(side), 0) FROM played), reported_for = ? WHERE id = ?";
             self.run(update, (AFTER_A_REPORT, account))?;
             self.outdate(account)?;
+        }
+        if kind == REPORT && is_new && game > 0 {
+            // The reporter's own games were seen, and may have been chosen for their moves.
+            let update = "UPDATE played SET priority = max(priority, ?4) WHERE side IN (
+                SELECT side FROM played AS own WHERE account = ?1 AND priority NOT NULL AND side / 2 != ?2 AND NOT EXISTS (
+                    SELECT 1 FROM played WHERE side = 4 * (own.side / 2) + 1 - own.side
+                    AND account IN (SELECT account FROM played WHERE side IN (2 * ?2, 2 * ?2 + 1))
+                ) ORDER BY side DESC LIMIT ?3)";
+            self.run(update, (account, game as i64, AFTER_A_REPORT, FIRST))?;
         }
         Ok(())
     }

@@ -176,14 +176,10 @@ impl Ledger<'_> {
 }
 
 impl<'a> Tools<'a> {
-    /// A game that came before a case's latest known one is no later game, however late it is judged.
+    /// A game that had come by the opening or the decision is no later game, however late it is judged.
     pub(super) fn follow(&self, case: &Case, games: &[Weighed]) -> CaseProgress {
-        let known = case.known.each_ref().map(|known| {
-            games
-                .iter()
-                .map(|own| own.number)
-                .filter(|number| Some(number) <= known.last())
-                .collect()
+        let known = [Some(&case.plan.last_number), case.known[1].last()].map(|last| {
+            games.iter().map(|own| own.number).filter(|number| Some(number) <= last).collect()
         });
         let dated = Vec::from_iter(games.iter().map(|own| (own.number, own.date, &own.likelihood)));
         self.assess(&games[games.len().saturating_sub(WINDOW)..])

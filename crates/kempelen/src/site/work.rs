@@ -283,7 +283,8 @@ impl Ledger<'_> {
         let update = "UPDATE account SET reported_for = ? WHERE id = ? AND reported_at = ?";
         self.run(update, (backlog.report.1 as i64, account, backlog.report.0 as i64))?;
         if has_judge {
-            let older = "SELECT side FROM played WHERE account = ?1 AND quick NOT NULL ORDER BY side DESC LIMIT -1 OFFSET ?2";
+            let older = "SELECT side FROM played JOIN summary ON game = side / 2
+                WHERE account = ?1 AND quick NOT NULL ORDER BY time DESC LIMIT -1 OFFSET ?2";
             self.run(
                 &format!("UPDATE played SET quick = NULL WHERE side IN ({older})"),
                 (account, RECENT as i64),

@@ -141,6 +141,7 @@ pub(super) fn open(
     side_for_a_case(games, name)?;
     let Subject { label: player, sides, .. } = Subject::find(&Catalogue::read(games)?, name)?;
     let sides = sides.into_iter().map(side_number).collect();
+    let plan = FollowUpPlan { last_number: games.last_number()?, ..plan };
     let id = games
         .log
         .append(&Action::Case(Opening { player, pool, sides, signed, finding, plan }.into()))?;

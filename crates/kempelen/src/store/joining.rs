@@ -11,23 +11,29 @@ use shakmaty::Color;
 use super::{
     action::{Action, Reach},
     cases,
+    catalogue::Catalogue,
     games::Games,
     history::{self, Version},
     incoming::Incoming,
     log::StoredEntry,
 };
-use crate::error::{Error, Result};
+use crate::{
+    case::{Act, Case},
+    error::{Error, Result},
+};
 
 /// The entries of a join that was undone. They count as never having come.
 const UNDONE: &str = "step IN (SELECT step FROM entry WHERE kind = 'join' AND undone)";
 
 /// What another copy brought.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Joined {
     pub entries: usize,
     /// Those that this copy lacked. Their numbers here may differ from those there.
     pub games: usize,
+    /// A sentence for each case that the two copies decided differently.
+    pub conflicts: Vec<String>,
 }
 
 /// This copy's, by the other's.
@@ -46,7 +52,8 @@ pub(super) fn join(games: &Games, other: &Games) -> Result<Joined> {
     let undone = shared.iter().filter(|own| own.is_undone).map(|own| &known[&own.uid]);
     let undone = BTreeSet::from_iter(undone.filter(|own| own.in_force).map(|own| own.id));
 
-    let before = games.last_number()?;
+    let in_both = BTreeSet::from_iter(shared.iter().map(|own| known[&own.uid].id));
+    let (before, first_new) = (games.last_number()?, games.log.next_id()?);
     let mut translation = Translation {
         games: numbers(games, other, before)?,
         entries: shared.iter().map(|own| (own.id, known[&own.uid].id)).collect(),
@@ -64,7 +71,24 @@ pub(super) fn join(games: &Games, other: &Games) -> Result<Joined> {
     }
     let gained = games
         .query_numbers("SELECT count(DISTINCT game) FROM told WHERE game > ?", [before as i64])?;
-    Ok(Joined { entries, games: gained[0] })
+    let cases = cases::read(games, &Catalogue::read(games)?)?;
+    let conflicts = cases.iter().filter_map(|case| conflict(case, &in_both, first_new));
+    Ok(Joined { entries, games: gained[0], conflicts: conflicts.collect() })
+}
+
+/// By the IDs of the entries that both copies had, and that of the first which came from the other.
+fn conflict(case: &Case, in_both: &BTreeSet<usize>, first_new: usize) -> Option<String> {
+    let [own, other] = [false, true].map(|is_new| {
+        let steps = case.steps.iter().rev();
+        let mut apart =
+            steps.filter(|own| !in_both.contains(&own.id) && (own.id >= first_new) == is_new);
+        apart.find_map(|own| if let Act::Decision(status) = own.act { Some(status) } else { None })
+    });
+    let (own, other) = own.zip(other).filter(|(own, other)| own != other)?;
+    let (name, now) = (&case.name, case.status);
+    Some(format!(
+        "The case on {name} was {own} here and {other} in the other copy. The later decision stands, so it is {now}."
+    ))
 }
 
 /// Copies of games are matched before corrections, so that no correction takes a copy's place.

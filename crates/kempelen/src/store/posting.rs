@@ -75,13 +75,13 @@ impl Ledger<'_> {
         Ok(self.games.get(number)?.map(|stored| self.games.filed(&stored).into_owned()))
     }
 
-    /// Whether a game has had this record, or has lost a player to an erasure and so takes no other.
+    /// Whether that is a game's record now.
     pub fn knows(&self, number: usize, game: &Game) -> Result<bool> {
-        let (history, pgn) = (self.games.history(number)?, game.to_pgn());
-        Ok(history.iter().any(|own| own.record.scrubbed != 0 || own.record.pgn == pgn))
+        let pgn = game.to_pgn();
+        Ok(self.games.history(number)?.iter().any(|own| own.record.pgn == pgn))
     }
 
-    /// Stores a new game, or a corrected record of the one with this number. Returns its number.
+    /// Stores a new game, or a record in place of the one with this number. Returns its number.
     pub fn tell(&self, number: Option<usize>, mut game: Game, sender: &str) -> Result<usize> {
         let (games, now) = (&self.games, Timestamp::now().as_millisecond());
         let latest = games.log.select("id = (SELECT max(id) FROM entry)", [])?.pop();
@@ -105,6 +105,8 @@ impl Ledger<'_> {
                 }))?
             }
         };
+        // A wrong name must not stay where no erasure would look for it.
+        number.map(|number| self.delete_records(number)).transpose()?;
         let number = number.map_or_else(|| games.last_number().map(|last| last + 1), Ok)?;
         game.set_index(number);
         let mut record = GameRecord::of(game);
@@ -124,6 +126,15 @@ impl Ledger<'_> {
         let keep = "INSERT OR REPLACE INTO setting VALUES ('last-number', ?)";
         self.connection.execute(keep, [self.games.last_number()? as i64])?;
         self.games.forget_keys(numbers)?;
+        numbers.iter().try_for_each(|&number| self.delete_records(number))?;
+        let emptied =
+            "DELETE FROM entry WHERE kind = 'games' AND id NOT IN (SELECT DISTINCT entry FROM told)
+            AND id < (SELECT max(id) FROM entry)";
+        Ok(self.connection.execute(emptied, []).map(drop)?)
+    }
+
+    /// With all that follows from them.
+    fn delete_records(&self, number: usize) -> Result<()> {
         for (table, which) in [
             ("record", "id IN (SELECT record FROM told WHERE game = ?)"),
             ("told", "game = ?"),
@@ -131,14 +142,10 @@ impl Ledger<'_> {
             ("summary", "game = ?"),
             ("analysis", "game = ?"),
         ] {
-            let mut delete =
-                self.connection.prepare(&format!("DELETE FROM {table} WHERE {which}"))?;
-            numbers.iter().try_for_each(|&number| delete.execute([number as i64]).map(drop))?;
+            let delete = format!("DELETE FROM {table} WHERE {which}");
+            self.connection.prepare_cached(&delete)?.execute([number as i64])?;
         }
-        let emptied =
-            "DELETE FROM entry WHERE kind = 'games' AND id NOT IN (SELECT DISTINCT entry FROM told)
-            AND id < (SELECT max(id) FROM entry)";
-        Ok(self.connection.execute(emptied, []).map(drop)?)
+        Ok(())
     }
 
     /// Those on one account, or on all. They know of no games.

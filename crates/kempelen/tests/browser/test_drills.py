@@ -19,6 +19,7 @@ def drills(browser, page):
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", PHONE)
     browser.get(page)
     browser.execute_script("places.clear(); delete place.drills; sessionStorage.clear()")
+    browser.execute_script("localStorage.clear()")
     browser.refresh()
     return browser.execute_script("return DATA.players[0].blocks.find((own) => own.drills).drills")
 
@@ -36,6 +37,10 @@ def shown(browser):
     return browser.find_element(By.CLASS_NAME, "drill").text
 
 
+def board(browser):
+    return browser.find_element(By.CSS_SELECTOR, ".drill .board").get_attribute("data-position")
+
+
 def arrows(browser):
     return len(browser.find_elements(By.CSS_SELECTOR, ".drill .arrow"))
 
@@ -48,16 +53,25 @@ def test_the_answer_stays_hidden_until_the_drill_is_solved(browser, drills):
     wrong = next(m for m in first["legal"] if m not in [first["played"], *first["solutions"]])
     move(browser, wrong)
     assert "There is a better move" in shown(browser)
+    before = board(browser)
     move(browser, first["solutions"][-1])
-    assert "Solved." in shown(browser) and first["answer"] in shown(browser)
-    assert arrows(browser) == 2
+    assert "Solved" in shown(browser) and first["answer"] in shown(browser)
+    assert arrows(browser) == 2 and "your solution" in shown(browser) and board(browser) != before
 
     tap(browser, "Next")
     assert "Drill 2 of" in shown(browser) and "Best is" not in shown(browser)
     tap(browser, "Show answer")
-    assert drills[1]["answer"] in shown(browser) and "Solved." not in shown(browser)
+    assert drills[1]["answer"] in shown(browser) and "Solved" not in shown(browser)
     browser.refresh()
     assert "Drill 2 of" in shown(browser) and "1 solved" in shown(browser)
+
+    page = browser.current_url
+    browser.switch_to.new_window("tab")
+    browser.get(page)
+    again = shown(browser)
+    browser.close()
+    browser.switch_to.window(browser.window_handles[0])
+    assert "Drill 1 of" in again and "1 solved" in again
 
 
 def test_every_drill_can_be_played_with_a_finger_on_one_screen(browser, drills):

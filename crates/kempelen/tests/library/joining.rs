@@ -61,6 +61,19 @@ fn each_copy_gains_what_the_other_was_told() {
 }
 
 #[test]
+fn decisions_that_differ_are_named() {
+    let (_folders, [mut one, mut other]) = copies();
+    QUICK.open_case(&mut one, HELPED, Chosen::All, signed("")).unwrap();
+    one.add_to_case(HELPED, Act::Decision(Status::Referred), signed("To the panel")).unwrap();
+    assert!(other.join(&one).unwrap().conflicts.is_empty());
+    one.add_to_case(HELPED, Act::Decision(Status::Cleared), signed("No")).unwrap();
+    other.add_to_case(HELPED, Act::Decision(Status::Sanctioned), signed("Yes")).unwrap();
+    assert!(
+        one.join(&other).unwrap().conflicts[0].contains("cleared here and sanctioned in the other")
+    );
+}
+
+#[test]
 fn a_join_brings_back_no_erased_name() {
     let (folders, [mut one, mut other]) = copies();
     other.add(Input::text(round(2))).unwrap();

@@ -65,6 +65,45 @@ fn a_game_counts_once_however_often_it_comes_and_a_correction_takes_its_place() 
 }
 
 #[test]
+fn a_correction_can_be_taken_back_and_leaves_no_wrong_name() {
+    let (folder, right) = (Folder::new(), numbered(&games_of(HELPED)).remove(0));
+    let (site, wrong) = (folder.site(), right.replace(HELPED, "wrong_kid"));
+    let posted = post(&site, &[right.clone(), wrong, right]);
+    assert_eq!(posted, [Reception::New, Reception::Corrected, Reception::Corrected]);
+    assert_eq!(site.erase("wrong_kid").unwrap(), 0);
+    assert!(!folder.text("book").contains("wrong_kid"));
+    weigh(&site, &QUICK);
+    assert_eq!(site.standing(HELPED).unwrap().screened, [1]);
+}
+
+#[test]
+fn a_level_rests_on_the_games_that_were_played_last_in_whatever_order_they_came() {
+    let (folder, game) = (Folder::new(), cut(&games_of(HELPED)[0], 8, "1-0"));
+    let dated = |year: u16| game.replace("????.??.??", &format!("{year}.01.01"));
+    let site = folder.site();
+    post(&site, &numbered(&Vec::from_iter((1980..2022).rev().map(dated))));
+    weigh(&site, &QUICK);
+    assert_eq!(site.standing(HELPED).unwrap().screened, Vec::from_iter((1..=40).rev()));
+}
+
+#[test]
+fn a_case_on_an_old_flag_tests_only_games_that_come_after_its_opening() {
+    let (folder, mut games) = (Folder::new(), even_games(5));
+    // They are short, so that they are soon weighed.
+    let game = cut(&games_of(HELPED)[0], 8, "1-0").replace(HELPED, SUBJECT);
+    games.extend((2026..2068).map(|year| game.replace("????.??.??", &format!("{year}.01.01"))));
+    let (site, games) = (folder.site(), numbered(&games));
+    for part in [&games[..5], &games[5..]] {
+        post(&site, part);
+        weigh(&site, &QUICK);
+    }
+    let standing = site.standing(SUBJECT).unwrap();
+    assert!(standing.in_queue && standing.screened.contains(&1), "{standing:?}");
+    let case = site.open_case(&QUICK, SUBJECT, signed("")).unwrap();
+    assert_eq!(case.follow_up.unwrap().games, [0; 0]);
+}
+
+#[test]
 fn a_game_in_json_keeps_exact_names_low_ratings_and_clocks() {
     let folder = Folder::new();
     let post = |game| {
@@ -117,9 +156,10 @@ fn a_report_brings_the_judge_and_a_flag_goes_to_a_decision() {
     let (folder, games) = (Folder::new(), numbered(&even_games(6)));
     let site = folder.site();
     site.prepare(&STOCKFISH).unwrap();
-    post(&site, &games[..1]);
+    post(&site, &games[..3]);
+    weigh(&site, &STOCKFISH);
     signal(&site, json!({"account": SUBJECT, "kind": "report", "game_id": "g1"})).unwrap();
-    post(&site, &games[1..6]);
+    post(&site, &games[3..]);
     weigh(&site, &STOCKFISH);
     for _ in 0..5 {
         assert_eq!(site.judge(&STOCKFISH, 1).unwrap().0, 1);
@@ -198,6 +238,7 @@ fn old_games_expire_and_free_their_room_unless_a_case_needs_them() {
     assert_eq!((helped.games, host.games, summary.games, &*summary.level), (9, 1, 8, "ordinary"));
 
     site.add_to_case(&QUICK, HELPED, Act::Decision(Status::Sanctioned), signed("Yes.")).unwrap();
+    site.visit_unsanctioned(|game| panic!("game {} has a sanctioned player", game.index)).unwrap();
     assert_eq!((after(31).0, site.counts().unwrap().games), (9, 0));
     assert!(site.frozen_case_file(&site.case(&QUICK, HELPED).unwrap()).unwrap().contains(HELPED));
 }
@@ -211,6 +252,7 @@ fn an_erased_account_leaves_no_trace_and_its_games_do_not_bring_it_back() {
     site.open_case(&QUICK, HELPED, signed("Turk is suspect.")).unwrap();
     assert_eq!(site.erase(HELPED).unwrap(), 4);
     assert_eq!(post(&site, &games[..4]), [Reception::Known; 4]);
+    assert_eq!(post(&site, &[games[0].replace(", ", " ")]), [Reception::Refused]);
     assert_fails(site.standing(HELPED), "no such account");
     assert_eq!(site.counts().unwrap().games, 4);
     for file in fs::read_dir(folder.path("")).unwrap() {

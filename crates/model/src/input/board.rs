@@ -80,8 +80,8 @@ pub(crate) fn condition_columns(Situation { conditions, clocks, .. }: &Situation
 pub(crate) fn pool(conditions: &Conditions) -> usize {
     match conditions.scale {
         Scale::EarlyLichess => 0,
-        Scale::Lichess => 1,
-        Scale::ChessCom | Scale::Site => 2,
+        Scale::Lichess | Scale::Site => 1,
+        Scale::ChessCom => 2,
         Scale::EarlyFide | Scale::Fide => 3,
     }
 }

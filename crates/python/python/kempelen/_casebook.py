@@ -32,6 +32,8 @@ class Joined(NamedTuple):
     """Those that came or were taken back."""
     games: int
     """Those that this copy lacked."""
+    conflicts: list[str]
+    """A sentence for each case that the two copies decided differently."""
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ impl Entry {
 
 fn bound(games: &[(Side, Vec<&Scored>)]) -> f32 {
     let moves = games.iter().map(|(_, moves)| moves.iter().map(|m| &m.probabilities).collect());
-    HelpShares::of(&Vec::from_iter(moves), Allowances::default()).at_most()
+    HelpShares::of(&Vec::from_iter(moves), Allowances::default(), true).at_most()
 }
 
 /// With so many points added to every rating.

@@ -117,6 +117,7 @@ pub(crate) fn headline(player: &Coaching) -> String {
             .estimate
             .map(|own| format!("playing like {} ({} to {})", own.rating, own.low, own.high)),
     );
+    parts.extend(player.rough.then(|| "which is a rough estimate".into()));
     format!("{}; scale: {}", parts.join(", "), player.scale)
 }
 
@@ -141,9 +142,10 @@ pub(crate) fn priority(priority: &Priority, player: &Coaching) -> (String, Vec<S
         .map(|rating| format!(", and the habit is typical of players under {rating}"));
     let sentences = [
         Some(format!(
-            "You did it {} in {games} of {}, where a player 200 points stronger would average {goal:.1}.",
+            "You did it {} in {games} of {}, where a player rated {} would average {goal:.1}.",
             count(finding.lapses, "time"),
             count(player.games, "game"),
+            player.goal_rating,
         )),
         priority
             .squares
@@ -176,7 +178,7 @@ pub(crate) fn lesson(
 pub(crate) fn solved(&Drill { solved, solved_above, .. }: &Drill) -> String {
     let [own, above] = [solved, solved_above].map(|share| 100.0 * share);
     format!(
-        "By the model, {own:.0}% of your peers find a good move, and {above:.0}% of players 200 points stronger."
+        "By the model, {own:.0}% of those who play as you do find a good move, and {above:.0}% of players 200 points stronger."
     )
 }
 
@@ -197,12 +199,24 @@ pub(crate) fn summary(player: &Coaching) -> Vec<String> {
         Some(work.map_or("No habit stands out as the one to work on.".into(), |own| {
             format!("There is most to win in: {own}.")
         })),
+        (!player.priorities.is_empty()).then(|| {
+            format!("Each is measured against a player rated {}, which is 200 points over what your moves show.", player.goal_rating)
+        }),
         conversion(player),
         that_are(Standing::Lower).map(|own| format!("Typical of a lower band than yours: {own}.")),
         that_are(Standing::Higher)
             .map(|own| format!("Typical of a higher band than yours: {own}.")),
+        player.rating_estimated.then(|| "The games give no rating, so your band comes from the moves.".into()),
+        progress_is_missing(player),
     ];
     sentences.into_iter().flatten().collect()
+}
+
+fn progress_is_missing(player: &Coaching) -> Option<String> {
+    player.periods.is_empty().then(|| match player.games - player.dated {
+        0 => "Progress would take five games in each of two periods.".into(),
+        undated => format!("Progress would take five dated games in each of two periods, and the date is missing in {}.", count(undated, "game")),
+    })
 }
 
 fn conversion(

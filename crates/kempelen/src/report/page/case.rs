@@ -35,7 +35,7 @@ impl PageBuilder<'_> {
         player: &Screening,
     ) -> Result<PlayerView, EngineError> {
         let rating = player.compared_with;
-        let viewpoint = Viewpoint { sides: &player.sides, rating, limit: None };
+        let viewpoint = Viewpoint { sides: &player.sides, rating };
         let moments = player.key_moves.iter().map(|key| self.key_moment(viewpoint, key));
         let moments: Vec<_> = moments.collect::<Result<_, _>>()?;
 

@@ -1,7 +1,7 @@
 //! The page of a pupil's habits.
 
 use crate::{Coaching, Example};
-use kempelen_engine::{Depths, EngineError};
+use kempelen_engine::EngineError;
 
 use super::{
     Page, PageBuilder, Parts, PlayerView,
@@ -28,7 +28,7 @@ const GUIDE: [(&str, &str); 3] = [
     ),
     (
         "Positions",
-        "Each was confirmed by a deeper search. The shares of moves are the model's, for players of this rating.",
+        "Each was confirmed by a deep search. The shares of moves are the model's, for players of this rating.",
     ),
 ];
 
@@ -54,11 +54,7 @@ impl PageBuilder<'_> {
     }
 
     fn coached(&self, place: usize, player: &Coaching) -> Result<PlayerView, EngineError> {
-        let viewpoint = Viewpoint {
-            sides: &player.sides,
-            rating: player.compared_with,
-            limit: Some(Depths::new(0, Example::DEPTH).into()),
-        };
+        let viewpoint = Viewpoint { sides: &player.sides, rating: player.compared_with };
         let (mut blocks, mut moments) = (Vec::new(), Vec::new());
         let mut diagrams = |examples: &[Example]| -> Result<Block, EngineError> {
             let first = moments.len();
@@ -66,7 +62,7 @@ impl PageBuilder<'_> {
                 let remark = Some(words::lesson(example));
                 moments.push(MomentView {
                     remark,
-                    ..self.moment(viewpoint, example.index, example.ply)?
+                    ..self.moment(viewpoint, (example.index, example.ply), Some(example.found))?
                 });
             }
             Ok(Block::Moments(first, moments.len()))

@@ -36,9 +36,7 @@ impl DrillView {
             &drill.example;
         let position = &positions(game)[ply - 1];
         let uci = |m: &shakmaty::Move| m.to_uci(CastlingMode::Standard).to_string();
-        let (legal, mut solutions) = (position.legal_moves(), drill.solutions.clone());
-        let best = legal.iter().find(|&&m| notation(position, m) == *better).map(uci);
-        solutions.sort_by_key(|own| Some(own) != best.as_ref());
+        let (legal, solutions) = (position.legal_moves(), drill.solutions.clone());
 
         let tags = [
             ("Event", &*format!("{DRILL_EVENT} {number}")),

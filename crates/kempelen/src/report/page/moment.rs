@@ -1,8 +1,8 @@
 //! One move that deserves a diagram.
 
 use crate::{Candidate, KeyMove, Moment};
-use kempelen_engine::{EngineError, Limit, Score};
-use kempelen_games::shakmaty::{CastlingMode, Color};
+use kempelen_engine::{EngineError, Score};
+use kempelen_games::shakmaty::{CastlingMode, Color, Move};
 use kempelen_model::Scale;
 use serde::Serialize;
 
@@ -30,12 +30,11 @@ pub(super) struct MoveView {
     pub share: String,
 }
 
-/// Whose moments they are, and how deep the engine looks at them.
+/// Whose moments they are.
 #[derive(Clone, Copy)]
 pub(super) struct Viewpoint<'a> {
     pub sides: &'a [(usize, Color)],
     pub rating: u16,
-    pub limit: Option<Limit>,
 }
 
 impl PageBuilder<'_> {
@@ -45,27 +44,29 @@ impl PageBuilder<'_> {
         viewpoint: Viewpoint,
         key: &KeyMove,
     ) -> Result<MomentView, EngineError> {
-        let view = self.moment(viewpoint, key.index, key.ply)?;
-        let mover = self.game(key.index).mover(key.ply - 1);
-        let words = worth(key.found.0, key.found.1.into(), mover);
-        Ok(MomentView { engine: Some((view.played.clone(), words)), ..view })
+        let played = self.game(key.index).moves[key.ply - 1];
+        self.moment(
+            viewpoint,
+            (key.index, key.ply),
+            Some((played, key.found.0, key.found.1.into())),
+        )
     }
 
     /// `ply` counts from 1.
     pub(super) fn moment(
         &self,
         viewpoint: Viewpoint,
-        index: usize,
-        ply: usize,
+        (index, ply): (usize, usize),
+        found: Option<(Move, Score, usize)>,
     ) -> Result<MomentView, EngineError> {
-        let (game, Viewpoint { sides, rating, limit }) = (self.game(index), viewpoint);
+        let (game, Viewpoint { sides, rating }) = (self.game(index), viewpoint);
         let latest = sides.iter().filter_map(|&(index, _)| self.game(index).date).max();
         let scale = Scale::at(game.pool.value, latest);
         let Moment { played, people, engine } = Moment::of(
             self.analyser,
             (game, ply - 1),
             self.ratings.rater(scale).transform.strength(rating.into()),
-            limit,
+            found,
         )?;
         let mover = game.mover(ply - 1);
         Ok(MomentView {

@@ -1,0 +1,82 @@
+//! The deep search behind every position that a pupil is shown.
+
+use kempelen_engine::{Budget, Engine, EngineError, Questions, Score};
+use shakmaty::{Chess, Move, Position};
+
+use super::motif::loss;
+
+/// For each move that gets a score.
+const NODES: u32 = 250_000;
+/// In centipawns: a move within so many of the best is as good, and one so many under the worst of those is clearly not.
+const MARGIN: i16 = 30;
+const GAP: i16 = 100;
+/// It must also cost this share of a point, which a pawn does not in a game that is decided anyway.
+const GAP_IN_POINTS: f32 = 0.1;
+
+/// The best moves of a position, and the one that was played.
+pub(super) struct Candidates {
+    /// The engine's choice first.
+    pub best: Vec<(Move, Score)>,
+    pub played: Score,
+    pub depth: usize,
+}
+
+impl Candidates {
+    /// With up to so many best moves. `None` if the engine names one that is not legal.
+    pub fn of(
+        engine: &Engine,
+        (position, played): (&Chess, Move),
+        lines: u8,
+    ) -> Result<Option<Candidates>, EngineError> {
+        let questions =
+            Questions { start: position, moves: &[played], plies: &[0], alternatives: &[] };
+        let found =
+            engine.judge(questions, Budget { nodes: NODES * u32::from(lines), lines })?.remove(0);
+        let best =
+            found.lines.iter().map(|own| Some((own.first.to_move(position).ok()?, own.score)));
+        let played = found.value(played.to_uci(position.castles().mode()));
+        let both = best.collect::<Option<_>>().zip(played);
+        Ok(both.map(|(best, played)| Candidates { best, played, depth: found.choices.len() }))
+    }
+
+    /// The moves that are as good as the best, if a clear gap parts them from all others.
+    pub fn solutions(&self) -> Option<Vec<Move>> {
+        let top = self.best[0].1;
+        let (good, others): (Vec<_>, Vec<_>) =
+            self.best.iter().copied().partition(|&(_, own)| loss([top, own]) <= MARGIN);
+        let is_clear = |other: Score| {
+            good.iter().all(|&(_, own)| {
+                loss([own, other]) >= GAP && own.expected() - other.expected() >= GAP_IN_POINTS
+            })
+        };
+        let is_puzzle = !others.is_empty() && others.iter().all(|own| is_clear(own.1));
+        (is_puzzle && is_clear(self.played)).then(|| good.iter().map(|own| own.0).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::{CastlingMode, fen::Fen, san::San};
+
+    use super::*;
+    use crate::Analyst;
+
+    #[test]
+    fn no_good_move_is_refused_and_none_that_loses_a_win_is_accepted() {
+        let builder = Analyst::builder().stockfish().caching(crate::Caching::Off);
+        let engine = builder.start_engine().unwrap().unwrap();
+        let accepted = |fen: &str, moves: [&str; 3]| {
+            let position: Chess =
+                fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
+            let [played, others @ ..] =
+                moves.map(|own| own.parse::<San>().unwrap().to_move(&position).unwrap());
+            let solutions =
+                Candidates::of(&engine, (&position, played), 4).unwrap().unwrap().solutions();
+            solutions.map(|all| others.map(|own| all.contains(&own)))
+        };
+        let check = "r3kb1r/pp3pp1/3pbn1p/q1pN4/2Q1PB2/3B1P2/PPP2P1P/R3K2R w";
+        assert_eq!(accepted(check, ["Kd1", "b4", "Bd2"]).unwrap_or([true; 2]), [true; 2]);
+        let ending = "8/p7/1p1K1p2/6p1/1P2k3/P5PP/8/8 w";
+        assert_eq!(accepted(ending, ["Kc7", "g4", "h4"]), Some([false, true]));
+    }
+}
