@@ -133,7 +133,8 @@ def rating(name: str, game: str) -> int:
 
 
 def budget(real_path: str, hinted_path: str) -> None:
-    real, hinted, planted = seasons(real_path), seasons(hinted_path), defaultdict(list)
+    real, hinted = seasons(real_path), seasons(hinted_path)
+    planted = defaultdict[str, list[str]](list)
     for place, name in enumerate(sorted(hinted, key=lambda own: rating(own, hinted[own][0]))):
         account = f"planted{place // 5}"
         planted[account] += [game.replace(name, account) for game in hinted[name]]

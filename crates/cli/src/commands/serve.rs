@@ -164,7 +164,7 @@ impl Action {
             }
             Action::AddEvidence { casebook, files } => {
                 let sides = Site::open_existing(&casebook)?.add_evidence(&files)?;
-                console.tell(&format!("The server will take the analyses of {sides} sides."))
+                console.tell(format!("The server will take the analyses of {sides} sides."))
             }
         }
         Ok(out.flush()?)

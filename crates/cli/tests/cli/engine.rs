@@ -1,6 +1,6 @@
 //! What happens to engines and to their work when things go wrong.
 
-use std::{path::Path, thread, time::Duration};
+use std::{thread, time::Duration};
 
 use tempfile::{TempDir, tempdir};
 
@@ -19,12 +19,13 @@ fn logging_engine() -> TempDir {
         folder.path().display(),
         real.display()
     );
-    fs::write(folder.path().join("source"), script).unwrap();
-    // Copied by another process: a file that we hold open while a test forks cannot be run.
-    let installed =
-        Command::new("install").args(["source", "engine"]).current_dir(&folder).status();
-    assert!(installed.unwrap().success());
+    install(folder.path(), &script);
     folder
+}
+
+/// Players from 2000 would be searched five times as long.
+fn club_games() -> String {
+    event_games()[..2].concat().replace("Elo \"2", "Elo \"1")
 }
 
 fn eventually<T>(mut check: impl FnMut() -> Option<T>) -> T {
@@ -42,7 +43,7 @@ fn searches(folder: &Path) -> usize {
 fn a_kill_leaves_no_engine_behind_and_the_next_run_resumes() {
     let scratch = logging_engine();
     let folder = scratch.path();
-    fs::write(folder.join("games.pgn"), event_games()[..2].concat()).unwrap();
+    fs::write(folder.join("games.pgn"), club_games()).unwrap();
     let screen = |cache: &str| {
         let mut command = kempelen(&["screen", "games.pgn", "--engine", "./engine", "--threads=1"]);
         command.arg(cache).current_dir(folder).spawn().unwrap()
@@ -70,7 +71,7 @@ fn a_kill_leaves_no_engine_behind_and_the_next_run_resumes() {
 
 #[test]
 fn two_runs_at_once_share_a_new_cache() {
-    let (cache, games) = (tempdir().unwrap(), event_games()[..2].concat());
+    let (cache, games) = (tempdir().unwrap(), club_games());
     let args = ["screen", "-", "--cache", cache.path().to_str().unwrap()];
     let [one, other] = thread::scope(|scope| {
         [(); 2].map(|()| scope.spawn(|| json(&args, &games))).map(|run| run.join().unwrap())

@@ -101,6 +101,18 @@ fn a_faulty_recipe_is_refused_with_its_cause() {
     assert!(!folder.path().join("run").exists());
 }
 
+/// Stockfish with few nodes, for a test in which no level matters. It needs a cache of its own.
+fn hasty_engine(folder: &std::path::Path) -> String {
+    let real = kempelen_engine::find_stockfish().expect("these tests need Stockfish");
+    let script = format!(
+        "#!/bin/sh\nwhile read -r line; do
+           case $line in go*nodes*) line='go nodes 1000';; esac; echo \"$line\"
+         done | '{}'",
+        real.display()
+    );
+    crate::install(folder, &script).display().to_string()
+}
+
 #[test]
 fn one_command_writes_the_page_and_a_second_run_only_reads_its_work() {
     let folder = tempdir().unwrap();
@@ -120,7 +132,19 @@ fn one_command_writes_the_page_and_a_second_run_only_reads_its_work() {
         .unwrap()
     };
     let (plan_path, output) = (path("plan.toml"), path("page"));
-    let command = ["lab", "gan", "experiments", &plan_path, "-o", &output];
+    let (engine, cache) = (hasty_engine(folder.path()), path("cache"));
+    let command = [
+        "lab",
+        "gan",
+        "experiments",
+        &plan_path,
+        "-o",
+        &output,
+        "--engine",
+        &engine,
+        "--cache",
+        &cache,
+    ];
 
     plan("train.pgn");
     assert_eq!(run(&command, "").status, 1);

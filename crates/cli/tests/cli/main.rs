@@ -20,6 +20,7 @@ mod uci;
 use std::{
     fs,
     io::Write,
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
 };
 
@@ -42,6 +43,15 @@ fn kempelen(args: &[&str]) -> Command {
     command.args(args).env("HOME", scratch).env("XDG_CACHE_HOME", scratch);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
+}
+
+/// As the program `engine` in a folder.
+fn install(folder: &Path, script: &str) -> PathBuf {
+    fs::write(folder.join("source"), script).unwrap();
+    // Copied by another process: a file that we hold open while a test forks cannot be run.
+    let installed = Command::new("install").args(["source", "engine"]).current_dir(folder).status();
+    assert!(installed.unwrap().success());
+    folder.join("engine")
 }
 
 struct Run {

@@ -1,9 +1,6 @@
 //! The manual keeps up with the product.
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-};
+use std::env;
 
 use clap::Arg;
 

@@ -1,7 +1,5 @@
 //! What earlier versions stored still opens whole.
 
-use std::path::Path;
-
 use crate::{stand_in::StandIn, *};
 
 pub fn sample(name: &str) -> Vec<u8> {

@@ -93,8 +93,6 @@ fn moves_vary_unless_a_seed_or_full_strength_fixes_them() {
     assert_eq!([moves("Seed value 7"), moves("UCI_LimitStrength value false")], [1, 1]);
     let replies =
         talk("setoption name Generator value no  such file\nsetoption name Pool value ecf\ngo\n");
-    assert!(
-        replies[0].contains("no  such file") && replies[1].contains("lichess, chesscom or fide")
-    );
+    assert!(replies[0].contains("no  such file") && replies[1].contains("lichess, chesscom, fide"));
     assert_ne!(replies[2], "bestmove 0000");
 }

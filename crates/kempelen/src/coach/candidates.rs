@@ -8,10 +8,10 @@ use super::motif::loss;
 /// For each move that gets a score.
 const NODES: u32 = 250_000;
 /// In centipawns: a move within so many of the best is as good, and one so many under the worst of those is clearly not.
-const MARGIN: i16 = 30;
-const GAP: i16 = 100;
+const MARGIN: i16 = 50;
+const GAP: i16 = 80;
 /// It must also cost this share of a point, which a pawn does not in a game that is decided anyway.
-const GAP_IN_POINTS: f32 = 0.1;
+const GAP_IN_POINTS: f32 = 0.07;
 
 /// The best moves of a position, and the one that was played.
 pub(super) struct Candidates {

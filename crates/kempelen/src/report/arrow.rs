@@ -167,6 +167,8 @@ pub(super) const COACHING: Layout = &[
     Whole("rating"),
     Flag("rating_estimated"),
     Struct("estimate", &[ESTIMATE]),
+    Flag("rough"),
+    Whole("goal_rating"),
     Reals("band"),
     Text("scale"),
     Struct(

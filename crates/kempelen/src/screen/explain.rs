@@ -63,8 +63,8 @@ impl KeyGame {
     }
 }
 
-/// By the probability that their game is helped, and then the move. There are none without an engine, whose guessed choice
-/// may be a blunder.
+/// Those in runs first, and then by the probability that they were helped. There are none without an
+/// engine, whose guessed choice may be a blunder.
 pub(super) fn key_moves(games: &[CountedGame], moves: &[Vec<MoveEvidence>]) -> Vec<KeyMove> {
     let mut weighed = Vec::new();
     for (game, moves) in games.iter().zip(moves) {
@@ -79,7 +79,7 @@ pub(super) fn key_moves(games: &[CountedGame], moves: &[Vec<MoveEvidence>]) -> V
             weighed.extend((is_key && m.evidence > 0.0).then_some((weight, game.side, m, judged)));
         }
     }
-    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    weighed.sort_by(|a, b| b.2.in_run.cmp(&a.2.in_run).then(b.0.total_cmp(&a.0)));
     let key_moves = weighed.into_iter().take(KEY_MOVES).map(|(_, side, m, judged)| KeyMove {
         index: m.index,
         address: side.0.address(),

@@ -107,7 +107,8 @@ fn each_counted_move_has_a_row_with_its_games_address() {
     assert!((mean(&|row| number(&row["centipawn_loss"])) - observed.centipawn_loss).abs() < 1e-3);
     let in_runs = rows.iter().filter(|row| row["in_run"] == true).count();
     assert_eq!(in_runs, player.runs.iter().map(|run| run.moves).sum::<usize>());
-    assert!(rows.iter().all(|row| row["game_id"] == (number(&row["index"]) - 1.0).to_string()));
+    let id = |row: &Value| row["game_id"].as_str().unwrap().parse::<f64>().unwrap();
+    assert!(rows.iter().all(|row| id(row) == number(&row["index"]) - 1.0));
     assert!(player.key_moves[0].address.url.as_ref().unwrap().starts_with("https://relay."));
 
     let hidden = STOCKFISH.screen(&store, &Options { anonymise: true, ..options }).unwrap();

@@ -89,9 +89,10 @@ fn a_level_rests_on_the_games_that_were_played_last_in_whatever_order_they_came(
 #[test]
 fn a_case_on_an_old_flag_tests_only_games_that_come_after_its_opening() {
     let (folder, mut games) = (Folder::new(), even_games(5));
-    // They are short, so that they are soon weighed.
-    let game = cut(&games_of(HELPED)[0], 8, "1-0").replace(HELPED, SUBJECT);
-    games.extend((2026..2068).map(|year| game.replace("????.??.??", &format!("{year}.01.01"))));
+    games.extend(event_games().iter().zip(2026..).map(|(game, year)| {
+        let white = game.split("[White \"").nth(1).unwrap().split('"').next().unwrap();
+        cut(game, 12, "1-0").replace(white, SUBJECT).replace("????.??.??", &format!("{year}.01.01"))
+    }));
     let (site, games) = (folder.site(), numbered(&games));
     for part in [&games[..5], &games[5..]] {
         post(&site, part);

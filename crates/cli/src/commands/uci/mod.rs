@@ -60,7 +60,9 @@ impl Uci {
             let arguments = Vec::from_iter(env::args_os().skip_while(|word| word != "uci"));
             return Lab { arguments }.run();
         }
-        self.play(console, |_| bail!("a generator needs `kempelen lab uci`"))
+        self.play(console, |path| {
+            bail!("the generator {} needs `kempelen lab uci`", path.display())
+        })
     }
 
     pub fn play(self, console: &Console, load: Loader) -> Result<()> {
