@@ -53,7 +53,7 @@ def test_analysis_is_stopped_and_resumed_and_outlasts_a_restart(chromium, start,
     chromium.see("By kind of position")
     assert "No chess engine" not in chromium.text()
     chromium.click("Coaching")
-    chromium.set("What kind", "beginners")
+    chromium.set("", "beginners", "[name=field]")
     chromium.click("Find habits")
     chromium.see("Save the drills")
     assert "[FEN " in app.request("event/Open/drills.pgn").text

@@ -2,7 +2,10 @@
 
 import pytest
 from bidi import until
-from program import HELPED, App, rounds, run
+from program import HELPED, TARGET, App, rounds, run
+
+# That of the Rust tests, which have searched the same games.
+CACHE = f"--cache={TARGET / 'tmp' / 'kempelen'}"
 
 
 @pytest.fixture(scope="module")
@@ -12,7 +15,7 @@ def files(tmp_path_factory):
     run(
         "screen",
         folder / "games.pgn",
-        "--no-engine",
+        CACHE,
         "--casebook",
         folder / "Open.casebook",
         "--report",
@@ -23,7 +26,7 @@ def files(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def app(files):
-    app = App("app", "--no-browser", "--no-engine", "--folder", files).enter()
+    app = App("app", "--no-browser", CACHE, "--folder", files).enter()
     app.analysed("Open")
     yield app
     app.kill()

@@ -140,20 +140,24 @@ fn seasons_are_seeded_labelled_and_told_apart_by_the_evaluation() {
 
 #[test]
 fn the_evaluation_of_screening_counts_the_alarms_that_screen_raises() {
-    let table =
-        run(&["lab", "evaluate", "screening", EVENT, "--games", "1,5", "--rounds", "9"], "").out;
+    // The others would be searched five times as long.
+    let club = ["Elm*", "Hazel*", "Larch*", "Maple*", "Oak*", "Rowan*", HELPED];
+    let club = club.map(|name| ["--player", name]).concat();
+    let command = ["lab", "evaluate", "screening", EVENT, "--games", "1,5", "--rounds", "9"];
+    let table = run(&[&command[..], &club].concat(), "").out;
     let flagged = |name: &str| {
-        let row = table.lines().find(|row| row.starts_with(&format!("| {name} | 10 |"))).unwrap();
+        let row = table.lines().find(|row| row.starts_with(&format!("| {name} | 7 |"))).unwrap();
         row.split(" | ").nth(3).unwrap()
     };
-    assert_eq!(["all", "from 5 games"].map(flagged), ["10.0% (1.8 to 40.4)"; 2], "{table}");
+    assert_eq!(["all", "from 5 games"].map(flagged), ["14.3% (2.6 to 51.3)"; 2], "{table}");
     let was_flagged = |player: &&Value| {
         let mut looks = list(&player["history"], "games").iter();
         looks.any(|game| game["running_p_value"].as_f64().is_some_and(|p_value| p_value < 0.01))
     };
-    let screen = json(&["screen", EVENT, "--history"], "");
+    let screen = json(&[&["screen", EVENT, "--history"][..], &club].concat(), "");
     let ever = list(&screen, "players").iter().filter(was_flagged).count();
-    assert!(flagged("after any of 9 rounds").starts_with(&format!("{ever}0.0%")), "{table}");
+    let share = format!("{:.1}%", 100.0 * ever as f64 / 7.0);
+    assert!(flagged("after any of 9 rounds").starts_with(&share), "{table}");
 }
 
 #[test]

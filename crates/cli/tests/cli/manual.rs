@@ -97,7 +97,8 @@ fn the_page_on_output_names_every_field() {
     for job in ["screen --history", "rate --per-game", "predict", "games"] {
         check(&sandbox.json(&format!("{job} games.pgn --no-engine")), &page);
     }
-    check(&sandbox.json("coach games.pgn --player Turk* --positions 1"), &page);
+    // The library's tests have searched this pupil's games.
+    check(&json(&["coach", EVENT, "--player", "Oak*"], ""), &page);
 }
 
 #[test]

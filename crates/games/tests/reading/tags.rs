@@ -181,7 +181,9 @@ fn names_of_pools_and_speeds_round_trip() {
         assert_eq!(speed.to_string().parse(), Ok(speed));
         assert_eq!(serde_json::to_value(speed).unwrap(), speed.name());
     }
-    assert!("uscf".parse::<Pool>().unwrap_err().to_string().contains("lichess, chesscom or fide"));
+    assert!(
+        "uscf".parse::<Pool>().unwrap_err().to_string().contains("lichess, chesscom, fide or site")
+    );
 }
 
 #[test]

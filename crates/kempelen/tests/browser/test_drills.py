@@ -11,7 +11,7 @@ PHONE = {"width": 360, "height": 740, "deviceScaleFactor": 2, "mobile": True}
 
 @pytest.fixture(scope="module")
 def page(report, event):
-    return report("coach", event, "--player", "Rowan*")
+    return report("coach", event, "--player", "Oak*")
 
 
 @pytest.fixture

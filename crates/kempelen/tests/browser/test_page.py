@@ -162,10 +162,10 @@ def test_every_page_fits_a_phone_in_the_dark(browser, screen, report, event):
     dark = [{"name": "prefers-color-scheme", "value": "dark"}]
     browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": dark})
     rate = report("rate", event, "--no-engine")
-    coach = report("coach", event, "--player", "Rowan*")
+    coach = report("coach", event, "--player", "Oak*")
     turk = "#player/turk-mechanical"
     pages = [screen, screen + turk, rate, rate + turk, coach]
-    for page in [*pages, f"{coach}#player/rowan-rita/game/1/20"]:
+    for page in [*pages, f"{coach}#player/oak-omar/game/2/20"]:
         visit(browser, page)
         assert every(browser, "main svg")
         assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
