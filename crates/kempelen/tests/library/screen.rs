@@ -41,19 +41,20 @@ fn the_helped_player_of_the_example_stands_out_alone() {
     // The three strongest are searched five times as long, so they get three rounds.
     let screen = |pgn: &str, names: &[&str]| {
         let options = Options { scope: Scope::players(names.iter().copied()), ..all() };
-        STOCKFISH.screen(&store(pgn), &options).unwrap().players
+        STOCKFISH.screen(&store(pgn), &options).unwrap()
     };
-    let club = screen(EVENT, &["Elm*", "Hazel*", "Larch*", "Maple*", "Oak*", "Rowan*", HELPED]);
-    let strong = screen(&String::from_iter((1..=3).map(round)), &["Alder*", "Birch*", "Cedar*"]);
+    let results = screen(EVENT, &["Elm*", "Hazel*", "Larch*", "Maple*", "Oak*", "Rowan*", HELPED]);
+    let strong =
+        screen(&String::from_iter((1..=3).map(round)), &["Alder*", "Birch*", "Cedar*"]).players;
     assert!(strong.iter().all(|own| own.findings.level == Level::Ordinary));
-    let (first, others) = club.split_first().unwrap();
+    let (first, others) = results.players.split_first().unwrap();
     assert_eq!((first.name.as_str(), first.findings.level), (HELPED, Level::Review));
     assert_eq!(first.reasons, [Reason::Engine]);
     assert!(
         others.iter().all(|own| own.findings.level == Level::Ordinary && own.reasons.is_empty())
     );
     assert!(others.is_sorted_by_key(|player| player.findings.p_value));
-    for player in club.iter().chain(&strong) {
+    for player in results.players.iter().chain(&strong) {
         let nodes = if player.stated_rating >= Some(2000) { 100_000 } else { 20_000 };
         let search = player.deep_search.unwrap();
         assert_eq!((search.nodes, search.moves), (nodes, player.findings.moves), "{}", player.name);
