@@ -9,13 +9,18 @@ CACHE = f"--cache={TARGET / 'tmp' / 'kempelen'}"
 
 
 @pytest.fixture(scope="module")
-def files(tmp_path_factory):
+def engine(request):
+    return getattr(request, "param", "--no-engine")
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory, engine):
     folder = tmp_path_factory.mktemp("pages")
     (folder / "games.pgn").write_text(rounds(1, 2, 3))
     run(
         "screen",
         folder / "games.pgn",
-        CACHE,
+        engine,
         "--casebook",
         folder / "Open.casebook",
         "--report",
@@ -25,8 +30,8 @@ def files(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def app(files):
-    app = App("app", "--no-browser", CACHE, "--folder", files).enter()
+def app(files, engine):
+    app = App("app", "--no-browser", engine, "--folder", files).enter()
     app.analysed("Open")
     yield app
     app.kill()
@@ -68,13 +73,15 @@ def test_a_reload_and_the_way_back_keep_the_readers_place(players):
     until(lambda: players.value("document.activeElement.innerText") == names[1])
 
 
+# Only an engine gives key moves.
+@pytest.mark.parametrize("engine", [CACHE], ids=["engine"], indirect=True)
 def test_a_phone_shows_all_columns_and_the_board_with_its_moves(players):
     players.resize(360, 640)
     shows = "own.checkVisibility() && own.getBoundingClientRect().right <= 360"
     cells = "[...document.querySelectorAll('td:not(:empty)')]"
     until(lambda: players.value(f"{cells}.every((own) => {shows})"))
     players.click(HELPED, "td a")
-    players.see("won with", "table")
+    until(lambda: any("won with" in table for table in players.texts("table")))
     players.click("", ".moment .board")
     players.see("Key move next", ".note")
     in_view = "[...document.querySelectorAll('.stage .board, .moves [aria-current]')].map((own) => own.getBoundingClientRect())"
