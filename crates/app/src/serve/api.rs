@@ -38,8 +38,8 @@ struct Window {
 #[into_params(parameter_in = Query)]
 struct Since {
     /// That of your last answer, or none at first.
-    #[param(maximum = 9007199254740991_u64)]
-    cursor: Option<u64>,
+    #[param(maximum = 4294967295_u32)]
+    cursor: Option<u32>,
     /// 100 unless given, and never more than 1,000.
     #[param(maximum = 65535)]
     limit: Option<u16>,

@@ -1,5 +1,7 @@
 //! What a site noticed by itself. It is shown beside the evidence, and has no part in a level.
 
+use std::num::NonZeroU16;
+
 use jiff::Timestamp;
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -25,8 +27,8 @@ pub struct MoveSignal {
     #[schema(example = "tab-switch")]
     pub kind: String,
     /// From 1 within the game.
-    #[schema(minimum = 1, maximum = 65535)]
-    pub ply: u16,
+    #[schema(value_type = u16, minimum = 1, maximum = 65535)]
+    pub ply: NonZeroU16,
 }
 
 /// A signal about an account, one of its games, or one of its moves.
@@ -54,7 +56,7 @@ pub(crate) struct Marked {
 impl MoveSignal {
     pub(super) fn check(&self, game: &Game) -> Result<(), String> {
         check_kind(&self.kind)?;
-        match usize::from(self.ply) {
+        match usize::from(self.ply.get()) {
             ply if (1..=game.moves.len()).contains(&ply) => Ok(()),
             ply => Err(format!("a signal is on ply {ply}, which the game lacks")),
         }
@@ -93,7 +95,7 @@ impl Ledger<'_> {
     }
 
     pub(super) fn mark(&self, number: usize, MoveSignal { kind, ply }: &MoveSignal) -> Result<()> {
-        let (Some(game), ply) = (self.game(number)?, usize::from(*ply)) else { return Ok(()) };
+        let (Some(game), ply) = (self.game(number)?, usize::from(ply.get())) else { return Ok(()) };
         let side = side_number((number, game.mover(ply - 1))) as i64;
         let account = self.number("SELECT account FROM played WHERE side = ?", [side])?;
         account.map_or(Ok(()), |account| self.keep(account as i64, (number, ply), kind))

@@ -156,7 +156,7 @@ pub(crate) fn follow_up(own: &FollowUp) -> String {
     match (own.outcome, own.scores.last()) {
         (_, None) => "No later game has been played yet. Those will be tested alone, for the kind of help that was seen.".into(),
         (FollowUpOutcome::Confirmed, _) => {
-            format!("{lead} the finding is confirmed. That happens to at most 1 in 20 honest players who were flagged.")
+            format!("{lead} the finding is confirmed. The test is set so that this happens to under 1 in 20 honest players who were flagged.")
         }
         (FollowUpOutcome::NotRepeated, _) => {
             format!("{lead} the finding is not repeated. That happens to at most 1 in 10 players whose help goes on.")
