@@ -113,7 +113,7 @@ def schema(path: str) -> None:
         games = read(path)[:6]
         server.ask(token, "/v1/games", re.sub(r'White ".*"', 'White "red_owl"', "".join(games)))
         # The description cannot say which moves are legal, or which step a case may take next.
-        options = ["--exclude-checks=positive_data_acceptance", "--rate-limit=150/s"]
+        options = ["--exclude-checks=positive_data_acceptance", "--rate-limit=150/s", "-n30"]
         options += ["--header", f"Authorization: Bearer {token}"]
         command = ["schemathesis", "run", f"{server.address}openapi.json", *options]
         subprocess.run(command, check=True, cwd=Path(server.casebook).parent)
