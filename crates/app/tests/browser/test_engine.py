@@ -57,7 +57,7 @@ def test_analysis_is_stopped_and_resumed_and_outlasts_a_restart(chromium, start,
     chromium.click("Find habits")
     chromium.see("Save the drills")
     assert "[FEN " in app.request("event/Open/drills.pgn").text
-    assert "beginners" in chromium.text() and " --" not in chromium.text()
+    assert "--field=beginners" in chromium.text()
     chromium.see("Oak, Omar", "h1")
 
 
