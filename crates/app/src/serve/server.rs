@@ -26,6 +26,7 @@ use super::{
     worker,
 };
 use crate::{
+    error::Refusal,
     guard::protect,
     routes::{OWN_STYLE, PAGE, SHARED_SCRIPT, asset},
     server::serve,
@@ -71,6 +72,7 @@ impl SiteServer {
                 "/app.js",
                 asset("javascript", &["\"use strict\";\n", VIEWS, SHARED_SCRIPT, SCRIPT]),
             )
+            .fallback(async || Refusal::missing("address; /openapi.json lists them"))
             .layer(DefaultBodyLimit::max(BODY_LIMIT))
             .layer(map_response_with_state(service.clone(), finish))
             .with_state(service.clone());

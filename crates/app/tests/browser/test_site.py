@@ -73,6 +73,7 @@ def test_an_acknowledged_game_outlasts_a_kill_and_limits_are_kept(server):
     with Server(server.casebook, "--no-engine") as again:
         assert statuses(again, server.admin, OWN[0]) == ["known"]
         assert again.request(server.admin, "GET", "/v1/games/live").status == 404
+        assert "openapi.json" in again.request(server.admin, "GET", "/v1/games/").text
         many = again.request(server.admin, "POST", "/v1/games", live * 2001)
         assert many.status == 422 and "2000" in many.text
         assert again.metrics(server.admin)["games_stored"] == 1

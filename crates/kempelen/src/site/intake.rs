@@ -69,7 +69,7 @@ impl Site {
         }
         self.store.change_ledger(|ledger| {
             let receipts = offers.into_iter().map(|(game, id, signals)| {
-                let id = id.or_else(|| game.as_ref().ok().map(id_of));
+                let id = id.or_else(|| game.as_ref().ok().map(id_of)).filter(|own| !own.is_empty());
                 let status = match game.and_then(|game| check(game, signals)) {
                     Ok(game) => ledger.receive(game, signals, sender)?,
                     Err(reason) => Err(reason),
