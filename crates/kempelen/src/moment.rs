@@ -1,6 +1,6 @@
 //! What a board diagram shows beside the moves: the choices at one turn.
 
-use kempelen_engine::{Analysis, EngineError, Score};
+use kempelen_engine::{EngineError, Score};
 use kempelen_games::Game;
 use kempelen_model::Situation;
 use shakmaty::Move;
@@ -20,7 +20,7 @@ pub struct Moment {
     pub played: Candidate,
     /// The likeliest first.
     pub people: Vec<Candidate>,
-    pub engine: Option<Preference>,
+    pub engine: Preference,
 }
 
 #[derive(Clone, Debug)]
@@ -41,13 +41,12 @@ pub struct Preference {
 }
 
 impl Moment {
-    /// The turn of `game.moves[ply]`. The engine's move is that of the first pass, unless a deeper
-    /// search has `found` one, with its score and depth.
+    /// The turn of `game.moves[ply]`, with the move that a search has found, its score and its depth.
     pub fn of(
         analyser: Analyser,
         (game, ply): (&Game, usize),
         strength: Strength,
-        found: Option<(Move, Score, usize)>,
+        (best, score, depth): (Move, Score, usize),
     ) -> Result<Moment, EngineError> {
         // The model also reads the analysis of the player's turn before.
         let own = Situation::along(game).enumerate();
@@ -68,18 +67,7 @@ impl Moment {
         people.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         people.truncate(CANDIDATES);
 
-        let first_pass = |analysis: &Analysis| {
-            let best = analysis.best()?;
-            let shallow = analysis.moves().first().map_or(0, |m| m.by_depth.len());
-            Some((
-                best.first.to_move(position).ok()?,
-                best.score,
-                analysis.best_line().len().max(shallow),
-            ))
-        };
-        let found = found.or_else(|| first_pass(turn.analysis.as_ref()?));
-        let engine =
-            found.map(|(m, score, depth)| Preference { choice: candidate(m), score, depth });
+        let engine = Preference { choice: candidate(best), score, depth };
         Ok(Moment { played: candidate(turn.played), people, engine })
     }
 }

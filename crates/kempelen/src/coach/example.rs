@@ -147,7 +147,7 @@ pub(super) fn repeats<'a>(lapse: &Lapse, examples: impl IntoIterator<Item = &'a 
     examples.into_iter().any(|own| is_one_lesson(lapse, (own.index, own.ply), &own.fen))
 }
 
-/// So are the same position again, and a chance that is missed twice running. The `ply` counts from 1.
+/// The same position again, or a chance that is missed twice running, is one lesson. The `ply` counts from 1.
 pub(super) fn is_one_lesson(lapse: &Lapse, (index, ply): (usize, usize), other: &str) -> bool {
     index == lapse.game.index && ply.abs_diff(lapse.ply + 1) <= 4 || fen(lapse) == other
 }

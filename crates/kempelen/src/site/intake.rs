@@ -146,6 +146,8 @@ impl Ledger<'_> {
             let why = "one of its players was erased, so it takes no correction";
             return Ok(if is_same { Ok(Reception::Known) } else { Err(why.into()) });
         }
+        let movers =
+            Vec::from_iter(signals.iter().map(|own| game.mover(usize::from(own.ply.get()) - 1)));
         let (number, status) = match known {
             Some(number) if self.knows(number, &game)? => (number, Reception::Known),
             _ => {
@@ -162,7 +164,8 @@ impl Ledger<'_> {
                 (number, if known.is_some() { Reception::Corrected } else { Reception::New })
             }
         };
-        signals.iter().try_for_each(|own| self.mark(number, own)).map(|()| Ok(status))
+        let mut marks = movers.into_iter().zip(signals);
+        marks.try_for_each(|(side, own)| self.mark((number, side), own)).map(|()| Ok(status))
     }
 
     /// Gives a side to an account, with nothing weighed yet.

@@ -4,6 +4,7 @@ use std::num::NonZeroU16;
 
 use jiff::Timestamp;
 use serde::Deserialize;
+use shakmaty::Color;
 use utoipa::ToSchema;
 
 use super::{
@@ -94,9 +95,12 @@ impl Ledger<'_> {
         }
     }
 
-    pub(super) fn mark(&self, number: usize, MoveSignal { kind, ply }: &MoveSignal) -> Result<()> {
-        let (Some(game), ply) = (self.game(number)?, usize::from(ply.get())) else { return Ok(()) };
-        let side = side_number((number, game.mover(ply - 1))) as i64;
+    pub(super) fn mark(
+        &self,
+        side @ (number, _): (usize, Color),
+        signal: &MoveSignal,
+    ) -> Result<()> {
+        let (side, ply, kind) = (side_number(side) as i64, signal.ply.get().into(), &signal.kind);
         let account = self.number("SELECT account FROM played WHERE side = ?", [side])?;
         account.map_or(Ok(()), |account| self.keep(account as i64, (number, ply), kind))
     }

@@ -62,7 +62,7 @@ impl PageBuilder<'_> {
                 let remark = Some(words::lesson(example));
                 moments.push(MomentView {
                     remark,
-                    ..self.moment(viewpoint, (example.index, example.ply), Some(example.found))?
+                    ..self.moment(viewpoint, (example.index, example.ply), example.found)?
                 });
             }
             Ok(Block::Moments(first, moments.len()))

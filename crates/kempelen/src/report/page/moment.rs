@@ -45,11 +45,7 @@ impl PageBuilder<'_> {
         key: &KeyMove,
     ) -> Result<MomentView, EngineError> {
         let played = self.game(key.index).moves[key.ply - 1];
-        self.moment(
-            viewpoint,
-            (key.index, key.ply),
-            Some((played, key.found.0, key.found.1.into())),
-        )
+        self.moment(viewpoint, (key.index, key.ply), (played, key.found.0, key.found.1.into()))
     }
 
     /// `ply` counts from 1.
@@ -57,7 +53,7 @@ impl PageBuilder<'_> {
         &self,
         viewpoint: Viewpoint,
         (index, ply): (usize, usize),
-        found: Option<(Move, Score, usize)>,
+        found: (Move, Score, usize),
     ) -> Result<MomentView, EngineError> {
         let (game, Viewpoint { sides, rating }) = (self.game(index), viewpoint);
         let latest = sides.iter().filter_map(|&(index, _)| self.game(index).date).max();
@@ -76,7 +72,7 @@ impl PageBuilder<'_> {
             rating,
             played: played.into(),
             people: people.into_iter().map(MoveView::from).collect(),
-            engine: engine.map(|best| (best.choice.into(), worth(best.score, best.depth, mover))),
+            engine: Some((engine.choice.into(), worth(engine.score, engine.depth, mover))),
             remark: None,
         })
     }
