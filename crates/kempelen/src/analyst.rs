@@ -20,7 +20,7 @@ use crate::{
     predict::{self, Prediction},
     progress::Progress,
     provenance::{Chosen, Provenance},
-    rating::{self, OwnPool, PlayerRating, Rater},
+    rating::{self, EventFields, OwnPool, PlayerRating},
     results::{MoveResults, PoolFit, Results},
     scale::{OwnScale, ScaleTransform},
     screen::{Comparer, Comparison, Effort, OwnThresholds, ScreenOptions, Screening, Unmeasured},
@@ -31,6 +31,9 @@ use crate::{
 
 /// A page holds no more games than this, which take about 70 MB.
 const MOST_GAMES_A_PAGE: usize = 20_000;
+
+/// Of those that are read only for their tags.
+const GAMES_AT_ONCE: usize = 5000;
 
 /// For a case file, so many of the busiest players stand for the field, with so many games each.
 const FIELD_SAMPLE: (usize, usize) = (60, 10);
@@ -186,8 +189,8 @@ impl Analyst {
         Ok(players)
     }
 
-    /// Estimates ratings from the moves alone, and lists the strongest first. No rating tag has any
-    /// part in it.
+    /// Estimates ratings from the moves alone, and lists the strongest first. The rating tags of a
+    /// player's own games have no part in it.
     ///
     /// ```
     /// use kempelen::{Analyst, Input, Options, Store};
@@ -203,22 +206,29 @@ impl Analyst {
         let (analyser, ratings) =
             (self.analyser_with(analyses.as_cache()), self.calibration.ratings());
         let (mut notes, used) = (cohort.notes.clone(), analyser.model_and_engine());
+        let events = self.run(|| self.event_fields(store, &cohort))?;
         let mut players = self.in_batches(store, &cohort, |players| {
-            let rated = rating::rate(analyser, (ratings, options.field), players);
+            let rate = |player| rating::rate(analyser, ratings, (options.field, &events), player);
+            let rated: Result<Vec<_>, _> = players.par_iter().with_max_len(1).map(rate).collect();
             analyses.flush()?;
-            let rated = rated?;
-            for (player, rating) in players.iter().zip(&rated) {
-                notes.extend(ratings.notes(&used, player));
-                notes.extend(
-                    Rater { field: options.field, ..ratings.rater(player.scale) }.notes(rating),
-                );
-            }
+            let (rated, own): (_, Vec<_>) = rated?.into_iter().unzip();
+            notes.extend(players.iter().flat_map(|player| ratings.notes(&used, player)));
+            notes.extend(own.into_iter().flatten());
             Ok(rated)
         })?;
         let rating = |player: &PlayerRating| player.estimate.map(|own| own.rating);
         players.sort_by(|a, b| rating(b).cmp(&rating(a)).then(a.name.cmp(&b.name)));
         let provenance = self.provenance(options, &cohort, options.rating_arguments());
         Ok(Results { players, notes: notes.sorted(), provenance, view: cohort.view })
+    }
+
+    fn event_fields(&self, store: &Store, cohort: &Cohort) -> Result<EventFields> {
+        let mut fields = EventFields::default();
+        for numbers in cohort.events.chunks(GAMES_AT_ONCE) {
+            let games = store.load_games(&cohort.view, numbers)?;
+            games.iter().for_each(|game| fields.add(game, self.calibration.ratings()));
+        }
+        Ok(fields)
     }
 
     /// Tests whether the two players of the scope are one person. With one player, it ranks all

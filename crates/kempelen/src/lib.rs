@@ -87,7 +87,7 @@ pub use progress::Progress;
 pub use provenance::{Chosen, Provenance};
 pub use rating::{
     Accuracy, Estimate, Field, GameRating, Period, PhaseRating, Phases, PlayerRating, PoolFitError,
-    Trend,
+    SpeedRating, Trend,
 };
 pub use repertoire::{PolyglotError, Repertoire};
 pub use results::{MoveResults, PoolFit, Results};

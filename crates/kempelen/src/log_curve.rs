@@ -25,6 +25,10 @@ impl LogCurve {
         }))
     }
 
+    pub fn reciprocal(self) -> LogCurve {
+        LogCurve(self.0.map(i16::saturating_neg))
+    }
+
     pub fn at(&self, strength: Strength) -> f64 {
         self.values().at(strength)
     }

@@ -147,6 +147,10 @@ pub enum Note {
         scale: String,
         rating: u16,
     },
+    EventField,
+    NotRated {
+        players: Vec<String>,
+    },
     NoProgress,
     RoughCoaching,
     AssumedMeanRating,
@@ -221,6 +225,7 @@ impl Note {
             | Note::FlaggedWithEngine { players }
             | Note::JoinedWithoutId { players }
             | Note::MixedSpeeds { players }
+            | Note::NotRated { players }
             | Note::Triage { players, .. }
             | Note::LittleData { players, .. } => Some(players),
             _ => None,
@@ -316,6 +321,8 @@ impl fmt::Display for Note {
             Note::RoughIntervals(difference) => write!(f, "Rating intervals may be off: they were measured {difference}."),
             Note::ConvertedScale { scale } => write!(f, "The scale {scale} was not measured; FIDE's formula converts the earlier one."),
             Note::LittleData { scale, low, high, players } => write!(f, "The scale {scale} rests on little data under {low} and over {high}, where estimates lean to the middle: {}.", names(players)),
+            Note::EventField => f.write_str("Estimates lean towards the ratings in other people's games of the same events."),
+            Note::NotRated { players } => write!(f, "Games without a result or from a set-up position have no part in a rating: {}.", names(players)),
             Note::Field { field, scale, rating } => write!(f, "Estimates lean towards {rating}, which is typical of the field \"{field}\" on the scale {scale}."),
             Note::NoProgress => f.write_str("Progress is left out, as it takes five dated games before that day and five from it on."),
             Note::RoughCoaching => f.write_str("The usual counts were checked with the built-in model and Stockfish 17.1, on Lichess rapid and FIDE classical games. They may be rougher here, so a claim needs more."),

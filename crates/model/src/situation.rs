@@ -83,6 +83,11 @@ impl Situation {
         &self.position
     }
 
+    /// The last four moves, latest first: the opponent's, the player's own, and so on.
+    pub fn recent_moves(&self) -> [Option<Move>; 4] {
+        self.recent
+    }
+
     /// The player's material less the opponent's, in pawns.
     pub fn material_lead(&self) -> i32 {
         tactics::material_lead(self.position.board(), self.position.turn())

@@ -7,6 +7,7 @@ mod bhhh;
 pub mod calibrate;
 pub mod coach;
 pub mod evaluate;
+pub mod evasion;
 mod linear;
 mod logit;
 mod lot;

@@ -11,6 +11,7 @@ use kempelen_lab::{
     calibrate::{SampleSize, draw_players},
     coach::coaching_figures,
     evaluate::{MoveFigures, ScreeningTrial, rating_figures, screening_figures},
+    evasion::EvasionStudy,
     paper::contest,
 };
 
@@ -70,6 +71,20 @@ pub enum Evaluate {
         /// The folder that `lab bank` filled from these games
         #[arg(long, value_name = "DIR")]
         bank: PathBuf,
+        #[command(flatten)]
+        reading: ReadingArgs,
+    },
+    /// How many rating points a disguised engine can gain in a bank's positions, and seldom be flagged
+    Evasion {
+        /// The folder that `lab bank` filled from these games
+        #[arg(long, value_name = "DIR")]
+        bank: PathBuf,
+        /// The games of each match that checks a gain
+        #[arg(long, value_name = "N", default_value = "120")]
+        games: NonZeroUsize,
+        /// Also draw the gain against detection
+        #[arg(long, value_name = "FILE.svg")]
+        plot: Option<PathBuf>,
         #[command(flatten)]
         reading: ReadingArgs,
     },
@@ -151,6 +166,21 @@ impl Evaluate {
                         bank.follow_up(tools, &first_games(players, 2 * FOLLOWED), console)?,
                         Vec::new(),
                     ))
+                })
+            }
+            Evaluate::Evasion { bank, games, plot, reading } => {
+                plot.iter().try_for_each(|path| reading.guard().file(path))?;
+                let (bank, games) = (&Bank::open(&bank)?, games.get());
+                print(&reading, console, |analyst, players| {
+                    let Analyser { model, engine, progress, .. } = analyst.analyser();
+                    let engine = engine.ok_or(Error::NoEngine("this"))?;
+                    let calibration = analyst.calibration().screen();
+                    let study = EvasionStudy { model, engine, calibration, bank, games, progress };
+                    let evasion = study.run(&first_games(players, HORIZON))?;
+                    if let Some(path) = &plot {
+                        write_whole(path, evasion.plot()?.as_bytes())?;
+                    }
+                    Ok((evasion.table(), Vec::new()))
                 })
             }
             Evaluate::Coaching { planted, pupils, reading } => {

@@ -67,7 +67,7 @@ pub enum Make {
         #[command(flatten)]
         options: Recalibrate,
     },
-    /// Fit what people, helpers and a weakened engine choose, in the real positions of a bank
+    /// Fit what people, helpers and bots choose, in the real positions of a bank
     Styles {
         #[command(flatten)]
         input: InputArgs,
@@ -76,6 +76,9 @@ pub enum Make {
         /// The folder that `lab bank` filled from these games
         #[arg(long, value_name = "DIR")]
         bank: PathBuf,
+        /// A ChessGAN generator for the league of bots; may be repeated [default: keep the built-in bots]
+        #[arg(long, value_name = "FILE")]
+        generator: Vec<PathBuf>,
         #[command(flatten)]
         sample: SampleArgs,
         #[command(flatten)]
@@ -161,8 +164,8 @@ impl Make {
         match &self {
             Make::Openings { input, .. } => input.guard([]).file(&path),
             Make::Train { input, analyst, .. } => input.guard(analyst.paths()).file(&path),
-            Make::Styles { input, analyst, sample, .. } => {
-                input.guard(analyst.paths().chain(&sample.spare)).file(&path)
+            Make::Styles { input, analyst, sample, generator, .. } => {
+                input.guard(analyst.paths().chain(&sample.spare).chain(generator)).file(&path)
             }
             Make::Calibrate { input, options, .. } => options.guard(input, &path),
             Make::Recalibrate { options, .. } => Guard::reading([&options.likelihoods]).file(&path),
@@ -191,12 +194,15 @@ impl Make {
             }
             Make::Calibrate { input, options, .. } => Ok(options.run(&input, console)?.into()),
             Make::Recalibrate { options, .. } => Ok(options.run(console)?.into()),
-            Make::Styles { input, bank, sample, analyst, .. } => {
+            Make::Styles { input, bank, generator, sample, analyst, .. } => {
                 analyst.threads.start()?;
                 let (model, engine) = (analyst.model()?, analyst.required_engine(console)?);
                 let bank = Bank::open(&bank)?;
+                let league = generator.iter().map(|path| super::player::generator(path));
+                let league = league.collect::<Result<Vec<_>>>()?;
+                let league = Vec::from_iter(league.iter().map(Box::as_ref));
                 let fit = |players: &[PlayerGames]| {
-                    Styles::fit((&model, &engine), (&bank, players), console)
+                    Styles::fit((&model, &engine), (&bank, players), &league, console)
                 };
                 Ok(sample.draw(&input, console, fit)?.to_json().into())
             }

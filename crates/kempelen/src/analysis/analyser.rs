@@ -13,8 +13,9 @@ use super::{
     game::{GameAnalysis, MoveAnalysis},
     help_model::HelpModel,
     judge::{self, BUDGETS, STRONG},
+    likelihoods::Likelihoods,
     outcomes::Outcomes,
-    probabilities::{Forecast, POWER},
+    probabilities::{Forecast, POWER, TILT},
     profile::Profile,
     think,
     turn::{DECISIVE_MATERIAL, Openings, Turn, for_model},
@@ -26,7 +27,7 @@ use crate::{
 
 /// Raise it with any change to what an analysis finds, to how it is stored, or to a score's
 /// formula. Stored analyses are then made again, and a calibration has to be.
-const METHOD: u32 = 7;
+const METHOD: u32 = 8;
 
 /// Analyses games with a model and, if there is one, an engine.
 #[derive(Clone, Copy)]
@@ -54,7 +55,8 @@ impl<'a> Analyser<'a> {
 
     /// Names all that shapes an analysis, other than the models and the engine.
     pub fn method() -> String {
-        let constants = (DEPTHS, Judgement::method(), BUDGETS, STRONG, DECISIVE_MATERIAL, POWER);
+        let constants =
+            (DEPTHS, Judgement::method(), BUDGETS, STRONG, DECISIVE_MATERIAL, POWER, TILT);
         let book = Book::built_in().fingerprint();
         format!("method {METHOD} {constants:?} {}, book {book:016x}", Outcomes::method())
     }
@@ -115,7 +117,7 @@ impl<'a> Analyser<'a> {
         // A whole analysis also serves where a first pass would do.
         let whole = self.whole(side);
         let kind = if help.is_some() { &whole } else { "first pass" };
-        let analysis = match self.stored(side, &[kind, &whole]) {
+        let mut analysis = match self.stored(side, &[kind, &whole]) {
             Some(analysis) => analysis,
             None => {
                 let analysis = self.make(side, help)?;
@@ -128,6 +130,9 @@ impl<'a> Analyser<'a> {
                 analysis
             }
         };
+        if !Likelihoods::are_told_by(game) {
+            analysis.likelihoods = Likelihoods::default();
+        }
         self.progress.advance(game.plies_of(color).count() as u64);
         Ok(analysis)
     }

@@ -3,9 +3,10 @@
 use std::{array, iter};
 
 use kempelen_engine::{Analysis, Score};
+use kempelen_games::Game;
 use kempelen_model::{Phase, Policy, PolicyGrid, Strength};
 use serde::{Deserialize, Serialize};
-use shakmaty::{CastlingMode, Move};
+use shakmaty::{CastlingMode, Chess, Move};
 
 use super::turn::Turn;
 use crate::{curve::Curve, log_curve};
@@ -23,6 +24,8 @@ enum Stage {
 const REFERENCE: Strength = Strength(1900.0);
 /// A game with fewer moves counts for less than one.
 const FULL_GAME: f64 = 10.0;
+/// Anyone may lose or agree to draw a shorter game, so such games alone give no rating.
+pub(crate) const TELLING_GAME: usize = 12;
 
 /// Some moves, and their log-likelihood at each strength.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -35,6 +38,8 @@ pub(crate) struct Moves {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Likelihoods {
     pub(crate) games: f64,
+    /// The moves outside the book, in games that are long enough to tell something.
+    pub(crate) telling: usize,
     pub(crate) book: Moves,
     pub(crate) phases: [Moves; 3],
     pub(crate) settled: Moves,
@@ -48,6 +53,11 @@ pub struct Likelihoods {
 }
 
 impl Likelihoods {
+    /// A set-up position may be an exercise, and a game without a result may be anyone's analysis.
+    pub(crate) fn are_told_by(game: &Game) -> bool {
+        game.has_result() && game.start == Chess::new()
+    }
+
     /// `next` is the player's next turn.
     pub(crate) fn add_move(
         &mut self,
@@ -84,6 +94,9 @@ impl Likelihoods {
     pub(crate) fn finish(&mut self, prediction: f32) {
         for moves in self.phases.iter_mut().chain([&mut self.book, &mut self.settled]) {
             moves.log_likelihood = log_curve::rounded(moves.log_likelihood);
+        }
+        if self.moves() >= TELLING_GAME {
+            self.telling = self.moves() - self.book.count as usize;
         }
         let moves = self.moves() as f64;
         self.games = (moves / FULL_GAME).min(1.0);
@@ -128,6 +141,7 @@ impl<'a> iter::Sum<&'a Likelihoods> for Likelihoods {
     fn sum<I: Iterator<Item = &'a Likelihoods>>(parts: I) -> Likelihoods {
         parts.fold(Likelihoods::default(), |sum, part| Likelihoods {
             games: sum.games + part.games,
+            telling: sum.telling + part.telling,
             book: sum.book + part.book,
             phases: array::from_fn(|phase| sum.phases[phase] + part.phases[phase]),
             settled: sum.settled + part.settled,

@@ -2,7 +2,9 @@
 
 mod agreement;
 mod analyser;
+mod bots;
 mod cache;
+mod choice_net;
 mod counted;
 mod game;
 mod help_model;
@@ -17,18 +19,18 @@ mod turn;
 
 pub use agreement::Agreement;
 pub use analyser::Analyser;
+pub use bots::{Bot, BotNet, move_features};
 pub(crate) use cache::pack_answers;
 pub use cache::{AnalysisCache, Slot};
+pub use choice_net::{ChoiceNet, UNITS, choice_probabilities};
 pub use counted::CountedPositions;
 pub use game::{GameAnalysis, MoveAnalysis};
-pub use help_model::{
-    Chooser, HALF, HelpModel, Helper, MOVE_FEATURES, OUTPUTS, OutcomeNet, move_features,
-};
+pub use help_model::{Chooser, HelpModel, Helper, OUTPUTS, OutcomeNet};
 pub use likelihoods::Likelihoods;
-pub(crate) use likelihoods::Moves;
+pub(crate) use likelihoods::{Moves, TELLING_GAME};
 pub(crate) use outcomes::BLUNDER;
-pub use outcomes::{FEATURES, Outcomes};
-pub use probabilities::{Bot, Forecast, MoveProbabilities};
+pub use outcomes::Outcomes;
+pub use probabilities::{Forecast, MoveProbabilities};
 pub use profile::{MEASURES, Measure, PLACEMENTS, Profile};
 pub use think::{THINK_INPUTS, ThinkModel, ThinkSample};
 pub use turn::Evaluation;

@@ -21,11 +21,11 @@ pub(crate) const BLUNDER: f32 = 0.15;
 /// One move adds no more centipawns to a mean loss, or a single blunder would decide it.
 const GREATEST_LOSS: i16 = 300;
 /// People's probabilities are read at these strengths.
-pub(super) const PEOPLE: [f64; 3] = [1200.0, 1900.0, 2600.0];
+const PEOPLE: [f64; 3] = [1200.0, 1900.0, 2600.0];
 
 const OF_AN_OUTCOME: usize = LINES + CLASSES.len() + 12;
 const OF_A_POSITION: usize = 17;
-pub const FEATURES: usize = OF_AN_OUTCOME + OF_A_POSITION;
+pub(super) const FEATURES: usize = OF_AN_OUTCOME + OF_A_POSITION;
 
 /// One position whose move counts. Its outcomes are its lines, and then any classes.
 pub struct Outcomes<'a> {
@@ -97,6 +97,12 @@ impl<'a> Outcomes<'a> {
     /// What an outcome typically gives away, up to the greatest loss that counts.
     pub fn centipawn_loss(&self, outcome: usize) -> f32 {
         self.shortfall(self.value(outcome))
+    }
+
+    /// The same in expected score.
+    pub fn expected_loss(&self, outcome: usize) -> f32 {
+        let left = self.best().centipawns() - self.centipawn_loss(outcome) as i16;
+        self.best().expected() - Score::Centipawns(left).expected()
     }
 
     pub(super) fn shortfall(&self, value: Score) -> f32 {

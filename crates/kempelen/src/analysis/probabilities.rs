@@ -4,6 +4,8 @@ use kempelen_model::net::flat;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    bots::{Bot, move_features},
+    choice_net::choice_probabilities,
     help_model::{Chooser, HelpModel, Helper},
     outcomes::Outcomes,
 };
@@ -15,15 +17,9 @@ use crate::{
 /// What people's probabilities are raised to for an imitator. A bot's model is not ours, so even its
 /// first choice is a draw from ours.
 pub(super) const POWER: f32 = 2.5;
-
-/// A program that is not strong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bot {
-    /// It plays people's likeliest moves, more often than any person does.
-    Imitator,
-    /// An engine that was turned down, whose mistakes are not a person's.
-    Weakened,
-}
+/// A tilted person's probabilities fall by a factor of e for each twelfth of a point that a move loses,
+/// which about halves their losses.
+pub(super) const TILT: f32 = 12.0;
 
 /// People and helpers are compared by the move's outcome, and people and bots by the move itself.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,26 +28,19 @@ pub struct MoveProbabilities {
     helpers: [f32; Helper::ALL.len()],
     pub is_blunder: bool,
     risk: LogCurve,
+    tilt: LogCurve,
     unaided: LogCurve,
     imitator: LogCurve,
-    weakened: f32,
+    bots: [f32; Bot::FITTED.len()],
 }
 
 /// Each chooser's probability of every outcome of one position.
 pub struct Forecast<'a> {
     pub(super) outcomes: &'a Outcomes<'a>,
-    help: &'a HelpModel,
     people: [Vec<f32>; POINTS],
     helpers: [Vec<f32>; Helper::ALL.len()],
-}
-
-impl Bot {
-    pub fn name(self) -> &'static str {
-        match self {
-            Bot::Imitator => "imitator",
-            Bot::Weakened => "weakened engine",
-        }
-    }
+    /// Of each legal move.
+    bots: [Vec<f32>; Bot::FITTED.len()],
 }
 
 impl MoveProbabilities {
@@ -69,6 +58,11 @@ impl MoveProbabilities {
         self.risk.values()
     }
 
+    /// How much likelier the outcome is if a person's choices are tilted towards the judge's better moves.
+    pub fn tilt(&self) -> Curve {
+        self.tilt.values()
+    }
+
     /// Of the move, for a person of each strength, by the model without an engine.
     pub fn unaided(&self) -> Curve {
         self.unaided.values()
@@ -78,18 +72,19 @@ impl MoveProbabilities {
     pub fn bot(&self, bot: Bot) -> Curve {
         match bot {
             Bot::Imitator => self.imitator.values(),
-            Bot::Weakened => Curve::of(|_| self.weakened.into()),
+            fitted => Curve::of(|_| self.bots[fitted as usize].into()),
         }
     }
 }
 
 impl<'a> Forecast<'a> {
-    pub fn new(help: &'a HelpModel, outcomes: &'a Outcomes<'a>) -> Forecast<'a> {
+    pub fn new(help: &HelpModel, outcomes: &'a Outcomes<'a>) -> Forecast<'a> {
         let (_, outputs) = help.outcomes.forward(&outcomes.features());
-        let by = |chooser: Chooser| chooser.probabilities(flat(&outputs));
+        let by = |chooser: Chooser| choice_probabilities(flat(&outputs), &chooser.terms());
+        let (_, moves) = help.bots.forward(&move_features(outcomes.situation, outcomes.policy));
         Forecast {
             outcomes,
-            help,
+            bots: Bot::FITTED.map(|bot| choice_probabilities(flat(&moves), &bot.terms())),
             people: Curve::strengths().map(|strength| by(Chooser::Person(Strength(strength)))),
             helpers: Helper::ALL.map(|helper| by(Chooser::Helper(helper))),
         }
@@ -102,19 +97,31 @@ impl<'a> Forecast<'a> {
 
     /// Of any legal move that the judge has valued.
     pub fn of(&self, m: shakmaty::Move) -> Option<MoveProbabilities> {
+        Some(self.of_outcome(self.outcomes.of(m)?, self.outcomes.place(m)))
+    }
+
+    /// Of any outcome, with the move at this place among the policy's.
+    pub fn of_outcome(&self, outcome: usize, place: usize) -> MoveProbabilities {
         let (outcomes, policy) = (self.outcomes, self.outcomes.policy);
-        let (outcome, place) = (outcomes.of(m)?, outcomes.place(m));
         let [unaided, imitator] = [policy, &policy.tempered(POWER)]
             .map(|own| LogCurve::of(&own.at_ratings(Curve::ratings()).probabilities(place)));
-        Some(MoveProbabilities {
+        let weight = |own| (-TILT * outcomes.expected_loss(own)).exp();
+        let own = weight(outcome);
+        MoveProbabilities {
             human: self.mean(|other| (other == outcome).into()),
             helpers: self.helpers.each_ref().map(|own| own[outcome]),
             is_blunder: outcomes.is_blunder(outcome),
             risk: self.mean(|other| outcomes.is_blunder(other).into()),
+            tilt: self.mean(|other| weight(other) / own).reciprocal(),
             unaided,
             imitator,
-            weakened: self.help.weakened(policy, place),
-        })
+            bots: self.bots.each_ref().map(|own| own[place]),
+        }
+    }
+
+    /// How many outcomes the position has.
+    pub fn outcomes(&self) -> usize {
+        self.helpers[0].len()
     }
 
     /// In centipawns, for a person of each strength.
@@ -124,7 +131,7 @@ impl<'a> Forecast<'a> {
 
     /// The mean of some value over the outcomes of people of each strength.
     pub(super) fn mean(&self, value: impl Fn(usize) -> f32) -> LogCurve {
-        let values = Vec::from_iter((0..self.helpers[0].len()).map(value));
+        let values = Vec::from_iter((0..self.outcomes()).map(value));
         let mean = |shares: &Vec<f32>| shares.iter().zip(&values).map(|(p, x)| p * x).sum();
         LogCurve::of(&self.people.each_ref().map(mean))
     }
@@ -168,19 +175,13 @@ mod tests {
                 legal.iter().map(|&m| (outcomes.of(m).unwrap(), forecast.of(m).unwrap())),
             );
             let is_one = |total: f64| (total - 1.0).abs() < 2e-3;
-            let of_moves: [fn(&MoveProbabilities) -> Curve; 3] =
-                [|m| m.unaided(), |m| m.bot(Bot::Imitator), |m| m.bot(Bot::Weakened)];
-            for of in of_moves {
-                assert!(
-                    moves
-                        .iter()
-                        .map(|(_, m)| of(m))
-                        .sum::<Curve>()
-                        .values()
-                        .into_iter()
-                        .all(is_one)
-                );
+            let is_whole = |all: Curve| all.values().into_iter().all(is_one);
+            assert!(is_whole(moves.iter().map(|(_, m)| m.unaided()).sum()));
+            for bot in Bot::ALL {
+                assert!(is_whole(moves.iter().map(|(_, m)| m.bot(bot)).sum()));
             }
+            let tilted = (0..forecast.outcomes()).map(|own| forecast.of_outcome(own, 0));
+            assert!(is_whole(tilted.map(|own| own.human() * own.tilt()).sum()));
             let all = forecast.people.iter().chain(&forecast.helpers);
             assert!(all.map(|shares| shares.iter().sum::<f32>().into()).all(is_one));
             for (outcome, m) in &moves {

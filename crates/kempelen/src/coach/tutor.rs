@@ -168,7 +168,7 @@ impl Coach<'_> {
     }
 
     fn rater(&self, player: &PlayerGames) -> Rater<'_> {
-        Rater { field: self.field, ..self.calibration.ratings().rater(player.scale) }
+        self.calibration.ratings().rater(player.scale).among(self.field)
     }
 }
 

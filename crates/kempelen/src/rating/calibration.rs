@@ -52,7 +52,7 @@ pub struct Estimate {
 /// Half the width of a 90% interval, in standard deviations.
 pub(crate) const NINETY_PERCENT: f64 = 1.645;
 
-/// The unforced moves that an estimate takes: of a player, and of one of their games.
+/// What an estimate takes: a player's telling moves, and the unforced ones of one of their games.
 pub(crate) const FEWEST_MOVES: [usize; 2] = [10, 3];
 /// After this many more games than one, a pool's prior counts half as much.
 const PRIORS_HALF_LIFE: f64 = 4.0;
@@ -62,17 +62,22 @@ const PRIORS_HALF_LIFE: f64 = 4.0;
 pub struct Rater<'a> {
     pub transform: ScaleTransform<'a>,
     pub pool: &'a PoolCalibration,
-    pub field: Option<Field>,
+    /// Of the players among whom this one is, if that is known.
+    pub field: Option<Prior>,
 }
 
 impl Rater<'_> {
+    pub fn among(self, field: Option<Field>) -> Self {
+        Rater { field: field.map(|own| own.prior(self.transform.scale.pool())), ..self }
+    }
+
     pub fn estimate<'a>(self, games: impl IntoIterator<Item = &'a Likelihoods>) -> Estimate {
         Estimate::new(self.posterior(&games.into_iter().sum()), self.transform)
     }
 
     /// `None` where it would say nothing but the prior, like the next.
     pub fn estimate_of_player(self, all: &Likelihoods) -> Option<Estimate> {
-        (all.moves() >= FEWEST_MOVES[0]).then(|| self.estimate([all]))
+        (all.telling >= FEWEST_MOVES[0]).then(|| self.estimate([all]))
     }
 
     pub fn estimate_of_game(self, game: &Likelihoods) -> Option<Estimate> {
@@ -82,7 +87,7 @@ impl Rater<'_> {
     /// The log density of strength, up to a constant.
     pub fn posterior(self, likelihoods: &Likelihoods) -> Curve {
         let prior = match self.field {
-            Some(field) => field.prior(self.transform.scale.pool()).curve(),
+            Some(field) => field.curve(),
             None if self.transform.own.is_some() => self.pool.prior.curve(),
             // Nobody knows whom the user rates, so a whole pool's prior only steadies a few games.
             None => {

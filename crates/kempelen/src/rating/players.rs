@@ -1,8 +1,7 @@
 //! Each player's rating, from all their games and from each alone.
 
 use kempelen_engine::EngineError;
-use kempelen_games::GameAddress;
-use kempelen_games::Pool;
+use kempelen_games::{GameAddress, Pool, Speed};
 use kempelen_model::Scale;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -10,12 +9,13 @@ use shakmaty::Color;
 
 use super::{
     calibration::{Estimate, FEWEST_MOVES, Rater, RatingCalibration},
+    event_field::EventFields,
     field::Field,
     phases::{self, Phases},
     trend::{self, Period, Trend},
 };
 use crate::{
-    analysis::{Analyser, Likelihoods},
+    analysis::{Analyser, Likelihoods, TELLING_GAME},
     curve::Strength,
     note::Note,
     players::PlayerGames,
@@ -41,7 +41,7 @@ pub struct PlayerRating {
     pub games: usize,
     /// Unforced moves.
     pub moves: usize,
-    /// `None` with fewer than ten of those.
+    /// `None` with fewer than ten of those outside the book, in games of twelve or more.
     #[serde(flatten, serialize_with = "Estimate::or_nulls")]
     pub estimate: Option<Estimate>,
     /// Whether its interval is so wide that it leans much on the usual player.
@@ -55,6 +55,8 @@ pub struct PlayerRating {
     /// Whether the estimate lies where few of the calibration's players were rated.
     pub extrapolated: bool,
     pub phases: Phases,
+    /// Empty unless the games are of several speeds.
+    pub speeds: Vec<SpeedRating>,
     /// Needs ten games of ten moves or more, with dates that span four weeks, like `periods`.
     pub trend: Option<Trend>,
     /// Stretches of about as many games each, the earliest first.
@@ -67,6 +69,16 @@ pub struct PlayerRating {
     /// From each of those games alone.
     #[serde(skip)]
     pub by_game: Vec<GameRating>,
+}
+
+/// A player's rating from their games at one speed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SpeedRating {
+    pub speed: Speed,
+    pub games: usize,
+    #[serde(flatten, serialize_with = "Estimate::or_nulls")]
+    pub estimate: Option<Estimate>,
 }
 
 /// A player's rating from one game alone.
@@ -91,37 +103,57 @@ pub fn likelihoods(
     sides.map(|&side| Ok(analyser.first_pass(side)?.likelihoods)).collect()
 }
 
+/// Each player's rating, and the notes on it. A `field` that is named outranks that of their `events`.
 pub(crate) fn rate(
     analyser: Analyser,
-    (calibration, field): (&RatingCalibration, Option<Field>),
-    players: &[PlayerGames],
-) -> Result<Vec<PlayerRating>, EngineError> {
-    let rate = |player: &PlayerGames| {
-        let rater = Rater { field, ..calibration.rater(player.scale) };
-        Ok(rater.player(player, &likelihoods(analyser, player)?))
-    };
-    players.par_iter().with_max_len(1).map(rate).collect()
+    calibration: &RatingCalibration,
+    (field, events): (Option<Field>, &EventFields),
+    player: &PlayerGames,
+) -> Result<(PlayerRating, Vec<Note>), EngineError> {
+    let mut rater = calibration.rater(player.scale).among(field);
+    rater.field = rater.field.or_else(|| events.prior(player));
+    let rating = rater.player(player, &likelihoods(analyser, player)?);
+    let notes = rater.notes(field, player, &rating);
+    Ok((rating, notes))
 }
 
 impl Rater<'_> {
-    /// Where the scale of this rating rests on little data.
-    pub(crate) fn notes(self, rating: &PlayerRating) -> impl Iterator<Item = Note> + use<> {
+    /// What this rating leans towards and leaves out, and where its scale rests on little data.
+    fn notes(self, named: Option<Field>, player: &PlayerGames, rating: &PlayerRating) -> Vec<Note> {
         let (Rater { transform, pool, .. }, scale) = (self, || rating.scale.clone());
         let is_converted = transform.scale == Scale::Fide && transform.own.is_none();
         let [low, high] = pool.range.map(|strength| transform.rating(Strength(strength)));
         let beyond =
             || Note::LittleData { scale: scale(), low, high, players: vec![rating.name.clone()] };
-        [
+        let untold = player.sides.iter().filter(|(game, _)| !Likelihoods::are_told_by(game));
+        let notes = [
             is_converted.then(|| Note::ConvertedScale { scale: scale() }),
             rating.extrapolated.then(beyond),
-            self.field.map(|field| Note::Field {
-                field,
-                scale: scale(),
-                rating: transform.rating(Strength(field.prior(transform.scale.pool()).mean)),
+            self.field.map(|prior| {
+                let rating = transform.rating(Strength(prior.mean));
+                named.map_or(Note::EventField, |field| Note::Field {
+                    field,
+                    scale: scale(),
+                    rating,
+                })
             }),
-        ]
-        .into_iter()
-        .flatten()
+            (untold.count() > 0).then(|| Note::NotRated { players: vec![rating.name.clone()] }),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+
+    fn speeds(self, player: &PlayerGames, games: &[Likelihoods]) -> Vec<SpeedRating> {
+        let each = Speed::ALL.into_iter().filter_map(|speed| {
+            let own = player.sides.iter().zip(games).filter(|(own, _)| own.0.speed.value == speed);
+            let (games, all) = (own.clone().count(), own.map(|(_, game)| game).sum());
+            let estimate = self.estimate_of_player(&all);
+            (1..player.sides.len()).contains(&games).then_some(SpeedRating {
+                speed,
+                games,
+                estimate,
+            })
+        });
+        each.collect()
     }
 
     fn player(self, player: &PlayerGames, games: &[Likelihoods]) -> PlayerRating {
@@ -132,9 +164,8 @@ impl Rater<'_> {
         let estimate = self.estimate_of_player(&all);
         let missing = match estimate {
             None => vec![format!(
-                "A rating takes {} unforced moves, and there are {}.",
-                FEWEST_MOVES[0],
-                all.moves()
+                "A rating takes {} moves outside the opening book, in finished games of {TELLING_GAME} moves or more; there are {}.",
+                FEWEST_MOVES[0], all.telling
             )],
             Some(_) => phases::missing(&all)
                 .into_iter()
@@ -156,6 +187,7 @@ impl Rater<'_> {
             scale: self.transform.to_string(),
             extrapolated: estimate.is_some() && !(low..=high).contains(&strength.0),
             phases: self.phases(&all, posterior),
+            speeds: self.speeds(player, games),
             trend,
             periods: periods.unwrap_or_default(),
             sides: player.indices(),

@@ -156,6 +156,7 @@ pub(super) const PLAYER_RATING: Layout = &[
     Flag("extrapolated rough"),
     Texts("missing"),
     Struct("phases", &[Struct("opening middlegame endgame", &[Whole("moves"), ESTIMATE])]),
+    List("speeds", &[Text("speed"), Whole("games"), ESTIMATE]),
     Struct("trend", &[SPAN, Whole("change low high")]),
     List("periods", &[SPAN, ESTIMATE]),
 ];

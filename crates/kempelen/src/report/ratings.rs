@@ -10,7 +10,7 @@ use crate::report::{
     writer::Report,
 };
 
-pub(crate) const ROUGH: &str = "A rough estimate leans towards the average player, or that of any field that you named. More games mend it.";
+pub(crate) const ROUGH: &str = "A rough estimate leans towards the average player, or that of their event or any field that you named. More games mend it.";
 
 pub fn write_ratings(
     out: impl Write,
@@ -31,15 +31,25 @@ pub fn write_ratings(
             report.say("")?;
         }
     }
+    let speeds = Vec::from_iter(ratings.players.iter().flat_map(|player| {
+        player.speeds.iter().map(|own| {
+            let (speed, games) = (own.speed.to_string(), own.games.to_string());
+            vec![player.name.clone(), speed, games, rating(own.estimate), interval(own.estimate)]
+        })
+    }));
+    if !speeds.is_empty() {
+        report.say_table(&["Player", "Speed", ">Games", ">Rating", ">90% interval"], &speeds)?;
+        report.say("")?;
+    }
     if per_game {
         report.list("games", &ratings.games())?;
     }
     if let [player] = &ratings.players[..] {
         player.missing.iter().try_for_each(|line| report.say(line))?;
     } else if ratings.players.iter().any(|player| !player.missing.is_empty()) {
-        report.say("A rating takes 10 moves, a phase 30, and a trend 10 games over four weeks.")?;
+        report.say("A rating takes 10 moves beyond the opening book, a phase 30, and a trend 10 games over four weeks.")?;
     }
-    report.say("Rating tags are not read.")?;
+    report.say("The rating tags of a player's own games are not read.")?;
     if ratings.players.iter().any(|player| player.rough) {
         report.say(ROUGH)?;
     }

@@ -7,7 +7,8 @@ use super::{
     findings::{Findings, Level, Reference},
     follow_up::{Explanations, FollowUp},
     likelihood::GameLikelihood,
-    sequential::Reason,
+    sequential::{HORIZON, Reason},
+    tail::Composition,
 };
 use crate::{
     analysis::Analyser,
@@ -83,9 +84,9 @@ impl<'a> Assessment<'a> {
         // A weaker screen than the finding's would too readily see nothing.
         let is_as_strong = self.has_engine || case.finding.engine.is_none();
         let follow_up = (is_as_strong && self.findings.level >= Level::Ordinary).then(|| {
-            let peers = reference.of(&Vec::from_iter(games.iter().map(|own| own.2)));
+            let event = Composition::of(games.iter().map(|own| own.2)).extended(HORIZON);
             FollowUp::of(
-                (&case.plan.explanations, peers.watch()),
+                (&case.plan.explanations, reference.of_composition(&event).watch()),
                 allowances.start(),
                 after(&case.known[0]),
             )

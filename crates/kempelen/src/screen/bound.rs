@@ -16,7 +16,9 @@ const STEPS: usize = 20;
 const FALL: f64 = 1.353;
 /// The moves of a game are not independent, so they count as one in so many: without an engine, whose
 /// guessed choices err alike all through a game, and with one.
-const OVERDISPERSION: [f64; 2] = [4.0, 2.0];
+const OVERDISPERSION: [f64; 2] = [4.0, 1.25];
+/// A helper's engine is not ours, so only this share of helped moves looks helped.
+const SHOWN: f64 = 0.9;
 /// The round shares that a reader may want ruled out, in steps.
 const ROUND_SHARES: [usize; 6] = [15, 10, 8, 6, 4, 2];
 /// Beyond so many more games, what lasts in a player's style sets the limit.
@@ -51,7 +53,7 @@ impl HelpShares {
         let likelihoods = [ENGINE, DISGUISE].map(|advice| {
             let ratios = Vec::from_iter(human.iter().map(|&(m, own)| advice.ratio(m, own)));
             array::from_fn(|step| {
-                let share = step as f64 / STEPS as f64;
+                let share = SHOWN * step as f64 / STEPS as f64;
                 // A few ratios multiply without overflow, which spares most of the logs.
                 let log = |few: &[Curve]| {
                     let means = few.iter().map(|own| own.map(|own| 1.0 - share + share * own));

@@ -17,6 +17,10 @@ use crate::{
     curve::Strength,
 };
 
+/// An early look counts this power of its share of the event. As with O'Brien and Fleming's boundary,
+/// most of the false alarms are kept for the later looks, which can find more.
+const SPENDING: f64 = 0.3;
+
 /// All that shapes a score or a p-value, as `kempelen lab calibrate` measured it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ScreenCalibration {
@@ -69,7 +73,7 @@ impl ScreenCalibration {
     /// Changes with the model's weights, the opening book, the searches and the hypotheses.
     pub fn method(analyser: &Analyser) -> String {
         let all = format!(
-            "{} {} {}",
+            "{} {} {SPENDING} {}",
             Analyser::method(),
             SequentialTest::method(),
             analyser.model.fingerprint()
@@ -84,8 +88,8 @@ impl ScreenCalibration {
 
     /// Against whichever of some kinds of record score highest, and before the floor.
     pub fn p_value(&self, score: f64, kinds: &[RecordKind]) -> f64 {
-        let share = kinds.iter().map(|&kind| self.tail.survival(score, kind)).fold(0.0, f64::max);
-        share.powf(1.0 - self.allowances.looks)
+        let share = |&kind| self.tail.survival(score, kind).powf(kind.progress.powf(SPENDING));
+        kinds.iter().map(share).fold(0.0, f64::max).powf(1.0 - self.allowances.looks)
     }
 
     /// The score at which the p-value falls to `limit`, by bisection.

@@ -19,8 +19,6 @@ use crate::{
 
 /// Under this many counted moves, a player gets no score.
 pub const FEWEST_MOVES: usize = 10;
-/// These strengths stand for all.
-const ANY_RATING: [f64; 3] = [1200.0, 1900.0, 2600.0];
 /// A gap is called out when all of its interval lies beyond this.
 const NOTABLE_GAP: i16 = 200;
 
@@ -113,7 +111,6 @@ pub(super) struct Reference<'a> {
 /// The same, for the kind of games that the player has.
 pub(super) struct Peers<'a> {
     reference: Reference<'a>,
-    /// A player who may have any rating is held against whichever players score highest.
     kinds: Vec<RecordKind>,
 }
 
@@ -123,10 +120,7 @@ impl<'a> Reference<'a> {
     }
 
     pub fn of_composition(self, games: &Composition) -> Peers<'a> {
-        let any = ANY_RATING.into_iter().filter(|_| games.is_unsettled || self.stated.is_none());
-        let strengths = any.map(Strength).chain(self.stated);
-        let kinds = strengths.flat_map(|strength| games.kinds(strength, HORIZON));
-        Peers { reference: self, kinds: kinds.collect() }
+        Peers { reference: self, kinds: games.kinds(self.stated, HORIZON) }
     }
 
     /// `score` is that of `games`.

@@ -12,6 +12,8 @@ use crate::curve::log_sum;
 
 /// This part of the weight is spread evenly, since someone who takes help may change how.
 const SPREAD: f64 = 0.2;
+/// It is confirmed at the score that reaches `watch` in an event, but never under this Bayes factor.
+const CONFIRMED: f64 = 30.0;
 /// At this Bayes factor it ends as not repeated. Help that goes on falls so low at most so often.
 const NOT_REPEATED: f64 = 0.1;
 /// For each of the two ends. A game or two may be preparation, or a pause in the help.
@@ -63,7 +65,7 @@ impl Explanations {
 impl FollowUp {
     /// Gives each of the later `games`, with its index, to a `test` that has had none.
     pub fn of<'a>(
-        (seen, confirmed_at): (&Explanations, f64),
+        (seen, watch): (&Explanations, f64),
         mut test: SequentialTest<'a>,
         games: impl Iterator<Item = (usize, &'a GameLikelihood)>,
     ) -> FollowUp {
@@ -71,7 +73,7 @@ impl FollowUp {
             outcome: FollowUpOutcome::Undecided,
             scores: Vec::new(),
             games: Vec::new(),
-            confirmed_at: confirmed_at as f32,
+            confirmed_at: watch.max(CONFIRMED.ln()) as f32,
             not_repeated_at: NOT_REPEATED.ln() as f32,
         };
         for (index, game) in games.filter(|(_, game)| game.moves > 0) {

@@ -11,7 +11,7 @@ use crate::{
     curve::Curve,
 };
 
-pub const BOTS: [Bot; 2] = [Bot::Imitator, Bot::Weakened];
+pub(super) const BOTS: [Bot; Bot::ALL.len()] = Bot::ALL;
 /// The shares of a bot's moves and of its games that show it.
 pub(super) const BOT_SHARES: (f64, f64) = (0.9, 0.8);
 
@@ -22,7 +22,7 @@ pub struct GameLikelihood {
     pub moves: usize,
     /// Of the moves' outcomes, for each of the [`STYLES`].
     pub help: Contrast<{ STYLES.len() }>,
-    /// Of the moves themselves, for each of the [`BOTS`].
+    /// Of the moves themselves, for each of [`Bot::ALL`].
     pub bots: Contrast<{ BOTS.len() }>,
     /// Of how much likelier the think times are for a program than for a person.
     pub clock: f64,

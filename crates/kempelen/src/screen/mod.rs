@@ -44,7 +44,7 @@ pub use explain::{KeyGame, KeyMove};
 pub use findings::{AnyRating, FEWEST_MOVES, Findings, GapSide, Level, RatingGap};
 pub use follow_up::{Explanations, FollowUp, FollowUpOutcome};
 pub use history::{EventEvidence, GameEvidence, History};
-pub use likelihood::{BOTS, Contrast, GameLikelihood};
+pub use likelihood::{Contrast, GameLikelihood};
 pub use moves::{Circumstance, MoveEvidence, Run};
 pub use options::{Effort, ScreenOptions};
 pub use own_thresholds::{OwnThresholds, PLAYERS_FOR_THRESHOLDS};

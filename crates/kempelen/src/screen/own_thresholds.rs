@@ -90,7 +90,7 @@ pub(super) fn excess(calibration: &ScreenCalibration, records: &[Vec<GameLikelih
         let looks = record.iter().filter_map(|game| {
             test.add(game);
             so_far.add(game);
-            let threshold = calibration.score_at(MATCHED, &so_far.kinds(strength?, HORIZON));
+            let threshold = calibration.score_at(MATCHED, &so_far.kinds(strength, HORIZON));
             (test.moves() >= FEWEST_MOVES).then(|| test.score() - threshold)
         });
         looks.fold(f64::MIN, f64::max)

@@ -19,6 +19,8 @@ pub(super) enum Moves {
     Chosen(Advice, Runs),
     /// An engine's move takes the place of this share of a game's blunders, up to so many times.
     Rescued(f64, usize),
+    /// Each is a person's, but likelier the less it loses. No help gains more for how far it strays.
+    Tilted,
 }
 
 /// A helper's choice, with each of [`Helper::ALL`] as likely as this says.
@@ -44,7 +46,7 @@ pub(super) const IN_RUNS: Style =
     Style { name: "runs", moves: Moves::Chosen(HINTS, RUNS), games: 0.5 };
 
 /// Lighter help lies within the spread of honest players, so no number of games could show it.
-pub const STYLES: [Style; 7] = [
+pub const STYLES: [Style; 8] = [
     Style::scattered("nearly all moves", ENGINE, 0.9),
     Style::scattered("half the moves", ENGINE, 0.5),
     Style::scattered("a few moves", ENGINE, 0.25),
@@ -52,6 +54,7 @@ pub const STYLES: [Style; 7] = [
     Style { name: "rescues", moves: Moves::Rescued(0.9, 3), games: 0.99 },
     Style { games: 0.3, ..Style::scattered("some games", ENGINE, 0.9) },
     IN_RUNS,
+    Style { name: "fewer errors", moves: Moves::Tilted, games: 0.99 },
 ];
 
 impl Style {
@@ -73,6 +76,7 @@ impl Style {
                 });
                 rescued(share, most, each)
             }
+            Moves::Tilted => Runs::scattered(1.0).ratio(moves.iter().map(|(m, _)| m.tilt())),
         }
     }
 }

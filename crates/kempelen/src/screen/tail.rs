@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     covariates::{Covariates, Stated, TERMS},
     likelihood::GameLikelihood,
+    sequential::prior,
 };
 use crate::{
-    curve::{Strength, logistic},
+    curve::{Curve, Strength, logistic},
     players::PlayerGames,
     scale::ScaleTransform,
 };
@@ -41,6 +42,8 @@ pub struct RecordKind {
     terms: [f64; TERMS],
     /// Rises with the number of games.
     length: f64,
+    /// The share of an event's games that are played, up to one.
+    pub(super) progress: f64,
 }
 
 /// How many moves a record has at each scale and speed.
@@ -48,7 +51,9 @@ pub struct RecordKind {
 pub struct Composition {
     moves: Vec<(Covariates, usize)>,
     /// Whether the player may have any rating in some game.
-    pub(super) is_unsettled: bool,
+    is_unsettled: bool,
+    /// The log-likelihood of all the moves for a person of each strength.
+    person: Curve,
     /// Those with a move that counts.
     games: usize,
 }
@@ -62,6 +67,7 @@ impl Composition {
 
     pub fn add(&mut self, game: &GameLikelihood) {
         self.games += usize::from(game.moves > 0);
+        self.person += game.help.person;
         self.is_unsettled |= matches!(game.covariates.stated, Stated::Unsettled(_));
         self.count(Covariates { stated: Stated::Missing, ..game.covariates }, game.moves);
     }
@@ -73,10 +79,20 @@ impl Composition {
         }
     }
 
-    /// The record's kind as it stands, up to a `horizon`, and at that length. A score is held against
-    /// both, so that a short record gets no more than its share of the false alarms.
-    pub fn kinds(&self, strength: Strength, horizon: usize) -> [RecordKind; 2] {
-        [self.games.clamp(1, horizon), horizon].map(|length| self.kind(strength, length))
+    /// The kinds that a score is held against, in an event of `horizon` games. A player who may have
+    /// any rating is also held against those who are as strong as their moves.
+    pub fn kinds(&self, stated: Option<Strength>, horizon: usize) -> Vec<RecordKind> {
+        let shown = (self.is_unsettled || stated.is_none())
+            .then(|| (self.person + prior(None)).quantiles([0.5])[0]);
+        let length = self.games.clamp(1, horizon);
+        let progress = length as f64 / horizon as f64;
+        let kind = |strength| RecordKind { progress, ..self.kind(strength, length) };
+        stated.into_iter().chain(shown).map(kind).collect()
+    }
+
+    /// The same record, if it had gone on for at least so many games.
+    pub fn extended(self, games: usize) -> Composition {
+        Composition { games: self.games.max(games), ..self }
     }
 
     /// That of a player of this strength whose record went on like this for `length` games.
@@ -87,7 +103,7 @@ impl Composition {
             let own = covariates.terms(strength.clamp(500.0, 2900.0));
             terms.iter_mut().zip(own).for_each(|(sum, term)| *sum += term * moves as f64 / all);
         }
-        RecordKind { terms, length: (length as f64 / SHORTEST_RECORD as f64).ln() }
+        RecordKind { terms, length: (length as f64 / SHORTEST_RECORD as f64).ln(), progress: 1.0 }
     }
 }
 
@@ -150,7 +166,7 @@ impl NullDistribution {
     }
 
     /// The tail is never lighter than an exponential one, nor narrower for a longer record.
-    fn at(&self, RecordKind { terms, length }: RecordKind) -> (f64, f64, f64) {
+    fn at(&self, RecordKind { terms, length, .. }: RecordKind) -> (f64, f64, f64) {
         // The weights are scaled down, so that a penalty on them keeps kinds of players alike.
         let linear = |weights: &[f64], longer: f64| {
             let sum: f64 = weights.iter().zip(terms).map(|(weight, term)| weight * term).sum();

@@ -50,6 +50,8 @@ pub(crate) struct Cohort {
     pub members: Vec<Member>,
     /// Those of their games, in order.
     pub numbers: Vec<usize>,
+    /// For a rating, those of all games with a round in the same events.
+    pub events: Vec<usize>,
     pub view: View,
     pub notes: Notes,
     pub lists: Vec<PathBuf>,
@@ -139,6 +141,14 @@ impl Cohort {
             members
                 .retain(|member| ranks.next().is_some_and(|rank| share.has(rank, &member.sides)));
         }
+        let played = places.iter().filter(|_| purpose == Purpose::Rate);
+        let played =
+            HashSet::<_>::from_iter(played.filter_map(|&own| listings[own].event.as_ref()));
+        let beside = listings.iter().zip(&admitted).filter(|&(own, &is_admitted)| {
+            is_admitted
+                && own.traits.round.and(own.event.as_ref()).is_some_and(|own| played.contains(own))
+        });
+        let beside = beside.map(|(own, _)| own.number).collect();
         let events = scope
             .events
             .iter()
@@ -149,6 +159,7 @@ impl Cohort {
         Ok(Cohort {
             members,
             numbers: places.into_iter().map(|place| listings[place].number).collect(),
+            events: beside,
             view,
             notes,
             lists: session.lists.iter().chain(list).cloned().collect(),

@@ -14,10 +14,14 @@ fn without_an_engine_the_screen_runs_and_says_that_it_is_weaker() {
 
 #[test]
 fn ratings_follow_the_moves_and_never_the_tags() {
-    let untagged: Vec<_> = EVENT.lines().filter(|line| !line.contains("Elo ")).collect();
+    // Games with rounds are an event, whose other games' tags say what kind of field it has.
+    let without = |tags: &[&str]| {
+        Vec::from_iter(EVENT.lines().filter(|own| !tags.iter().any(|tag| own.contains(tag))))
+            .join("\n")
+    };
     let rate = |pgn: &str| json(Ok(PerGame(&QUICK.rate(&store(pgn), &all()).unwrap())));
-    let document = rate(EVENT);
-    assert_eq!(document, rate(&untagged.join("\n")));
+    let document = rate(&without(&["[Round "]));
+    assert_eq!(document, rate(&without(&["[Round ", "Elo "])));
     assert_eq!(list(&document, "games").len(), 2 * event_games().len());
     for row in [list(&document, "players"), list(&document, "games")].concat() {
         assert!(number(&row["low"]) < number(&row["rating"]));

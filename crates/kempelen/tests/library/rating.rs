@@ -75,7 +75,7 @@ fn a_phase_played_at_random_is_rated_under_the_others() {
             moves += &format!("{} ", m.to_uci(CastlingMode::Standard));
             position.play_unchecked(m);
         }
-        format!("[White \"Pupil\"] [Black \"{}\"] {moves}*\n", game.index)
+        format!("[White \"Pupil\"] [Black \"{}\"] {moves}1-0\n", game.index)
     });
     let phases = &rate("Pupil", &spoilt.collect::<String>())["players"][0]["phases"];
     assert!(
@@ -96,7 +96,7 @@ fn the_scale_is_named_with_where_it_rests_on_little_data() {
     assert!(!notes(&earlier).contains("converts"));
 
     let wanderings = "1. h4 e5 2. Rh3 d5 3. Ra3 Nf6 4. f3 Nc6 5. Kf2 Bc5+ 6. Kg3 O-O 7. Rxa7 Rxa7 \
-                      8. Kh2 Be6 9. g4 Qd7 10. Nh3 Re8 11. Ng5 h6 12. Nh7 *";
+                      8. Kh2 Be6 9. g4 Qd7 10. Nh3 Re8 11. Ng5 h6 12. Nh7 0-1";
     let game = |n| format!("[White \"Novice\"] [Black \"{n}\"] {wanderings}\n");
     let novice = rate("Novice", &(0..20).map(game).collect::<String>());
     assert_eq!(novice["players"][0]["extrapolated"], true);
@@ -194,16 +194,65 @@ fn too_few_moves_give_no_number_and_what_is_missing_is_said() {
     }
     let table =
         |pgn: &str, name| written(&QUICK.rate(&store(pgn), &only(name)).unwrap(), Format::Table);
-    assert!(
-        table(fools_mate, "Alder").contains("A rating takes 10 unforced moves, and there are 2.")
-    );
-    let short = table(&cut(&games_of("Elm, Emil")[0], 14, "1-0"), "Elm*");
+    assert!(table(fools_mate, "Alder").contains("games of 12 moves or more; there are 0."));
+    let short = table(&cut(&games_of("Elm, Emil")[0], 18, "1-0"), "Elm*");
     assert!(
         [" rough ", "the endgame has 0", "A trend takes 10 dated games"]
             .iter()
             .all(|words| short.contains(words)),
         "{short}"
     );
+}
+
+#[test]
+fn miniatures_exercises_and_games_without_a_result_give_no_number() {
+    let games = games_of("Elm, Emil");
+    let miniatures = games.iter().map(|game| cut(game, 11, "0-1")).collect();
+    let unfinished = games.iter().map(|game| cut(game, 20, "*")).collect();
+    let exercise = r#"[White "Elm, Emil"] [FEN "8/8/8/4k3/8/8/8/R3K2R w - - 0 1"] 1. Ra4 Kd5 2. Rh5+ Kc6
+        3. Ra6+ Kb7 4. Rg6 Kc7 5. Rh7+ Kd8 6. Kd2 Ke8 7. Kd3 Kf8 8. Ra6 Kg8 9. Rb7 Kf8 10. Kd4 Ke8
+        11. Kd5 Kd8 12. Ke5 Kc8 13. Rg7 Kb8 14. Rh6 Ka8 15. Rh8# 1-0"#;
+    for (pgn, is_noted) in [(miniatures, false), (unfinished, true), (exercise.to_owned(), true)] {
+        let rated = rate("Elm*", &pgn);
+        assert!(rated["players"][0]["rating"].is_null(), "{pgn}");
+        assert_eq!(notes(&rated).contains("no part in a rating: Elm, Emil"), is_noted);
+    }
+}
+
+#[test]
+fn each_speed_has_an_estimate_of_its_own_games() {
+    let [slow, mut quick] = ["Alder, Ann", "Rowan, Rita"].map(|name| career(&[name]));
+    quick.retain(|game| !game.contains("Alder, Ann"));
+    let quick = quick.concat().replace("[Round", "[TimeControl \"180+2\"] [Round");
+    let both = format!("{}{quick}", slow.concat());
+    let speeds = rate("Pupil", &both)["players"][0]["speeds"].take();
+    for (own, alone) in speeds.as_array().unwrap().iter().zip([quick, slow.concat()]) {
+        let alone = &rate("Pupil", &alone)["players"][0];
+        assert!(own["rating"] == alone["rating"] && list(alone, "speeds").is_empty());
+    }
+    assert_eq!([&speeds[0]["speed"], &speeds[1]["speed"]], ["blitz", "classical"]);
+    let table = written(&QUICK.rate(&store(&both), &only("Pupil")).unwrap(), Format::Table);
+    assert!(table.contains("blitz"), "{table}");
+}
+
+#[test]
+fn other_peoples_ratings_in_an_event_draw_an_estimate_and_those_of_its_own_games_do_not() {
+    let rerated = |is_changed: fn(&str) -> bool| {
+        let line = |line: &str| match line.split_once("Elo ") {
+            Some((side, _)) => format!("{side}Elo \"1450\"]\n"),
+            None => format!("{line}\n"),
+        };
+        let games = event_games().into_iter();
+        let games =
+            games.map(|own| if is_changed(&own) { own.lines().map(line).collect() } else { own });
+        rate("Elm*", &games.collect::<String>())
+    };
+    let rating = |rated: &Value| number(&rated["players"][0]["rating"]);
+    let (whole, alone) = (rerated(|_| false), rate("Elm*", &games_of("Elm, Emil").concat()));
+    assert_eq!(rerated(|game| game.contains("Elm, Emil"))["players"], whole["players"]);
+    assert!(rating(&rerated(|game| !game.contains("Elm, Emil"))) < rating(&whole) - 30.0);
+    assert!(notes(&whole).contains("same events") && !notes(&alone).contains("same events"));
+    assert_eq!(*player(&json(QUICK.rate(&store(EVENT), &all())), "Elm, Emil"), whole["players"][0]);
 }
 
 #[test]

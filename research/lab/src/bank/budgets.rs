@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 use kempelen::{
     PlayerGames, Progress, Side,
-    analysis::{Chooser, CountedPositions, Helper, judge::STRONG},
+    analysis::{Chooser, CountedPositions, Helper, OutcomeNet, judge::STRONG},
 };
 use kempelen_games::Pool;
 use kempelen_model::Model;
@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use super::{Advice, Bank, Searcher, strength};
 use crate::{
     markdown::table,
-    styles::network::{self, Example},
+    styles::{Example, example, network},
 };
 
 const FOLDS: usize = 4;
@@ -79,8 +79,9 @@ impl Bank {
                 let cells = Helper::ALL.map(|helper| {
                     mean_by_player(own().filter_map(|(n, case)| {
                         let choices = &case.judged[0].choices;
-                        let place =
-                            choices.iter().position(|own| own.0 == Chooser::Helper(helper))?;
+                        let place = choices
+                            .iter()
+                            .position(|own| own.0 == Chooser::Helper(helper).terms())?;
                         Some((case.player, ratios[n][place]))
                     }))
                 });
@@ -110,7 +111,7 @@ impl Bank {
         for (judge, answers) in judges.iter().zip(&answers) {
             for outcomes in counted.outcomes(Some((answers, judge.budget))) {
                 let advice = Advice::of(&advice, &outcomes, strength);
-                let example = advice.map(|_| Example::new(&outcomes, strength, advice));
+                let example = advice.map(|_| example(&outcomes, strength, advice));
                 by_ply.entry(outcomes.ply).or_default().extend(example);
             }
         }
@@ -121,7 +122,7 @@ impl Bank {
 
 /// For each case and chooser: how much likelier the chooser's outcome is for them than for a person.
 fn log_ratios(cases: &[Case], judge: usize) -> Vec<Vec<f32>> {
-    let fit = |fold: usize| {
+    let fit = |fold: usize| -> OutcomeNet {
         let others = cases.iter().filter(|case| case.player % FOLDS != fold);
         network::fit(others.map(|case| &case.judged[judge]).collect()).0
     };

@@ -111,8 +111,7 @@ fn follow(
     seen: &Explanations,
     later: &[GameLikelihood],
 ) -> FollowUpOutcome {
-    let kinds =
-        Composition::of(later).kinds(stated(later).expect("a bank's players are rated"), HORIZON);
+    let kinds = Composition::of(later).extended(HORIZON).kinds(stated(later), HORIZON);
     let plan = (seen, calibration.score_at(Level::WATCH, &kinds));
     FollowUp::of(plan, calibration.allowances.start(), later.iter().enumerate()).outcome
 }

@@ -67,6 +67,20 @@ impl Bank {
         );
         Ok([detection(&entries), bounds(&entries)].join("\n\n"))
     }
+
+    /// The loss ratio that flags 1 in 100 of these players, whose games the bank has.
+    pub(crate) fn loss_ratio_limit(
+        &self,
+        models: (&Model, &HelpModel),
+        players: &[PlayerGames],
+    ) -> Result<f64> {
+        let engine = self.judges().first().copied().unwrap_or_default();
+        let ratios = players.par_iter().map(|player| {
+            let games = player.sides.iter().map(|&side| self.game(models, (engine, None), side));
+            Ok(loss_ratio(&as_played(&games.collect::<Result<Vec<_>>>()?), 0.0))
+        });
+        Ok(threshold(ratios.collect::<Result<_>>()?))
+    }
 }
 
 impl Entry {
@@ -106,14 +120,25 @@ fn bound(games: &[(Side, Vec<&Scored>)]) -> f32 {
 /// With so many points added to every rating.
 fn statistics(games: &[(Side, Vec<&Scored>)], error: f64) -> [f64; STATISTICS] {
     let rating = |side| strength(side) + error;
-    let moves = || games.iter().flat_map(|(side, moves)| moves.iter().map(|m| (m, rating(*side))));
-    let loss_ratio = moves().map(|(m, own)| m.usual_loss.at(own)).sum::<f64>()
-        / moves().map(|(m, _)| m.loss).sum::<f64>();
     let runs = games.iter().map(|(side, moves)| plain_runs(moves, rating(*side))).sum();
     let likelihoods = likelihoods(games, error);
     let test = Allowances::default().test(&likelihoods);
-    let all = [&[loss_ratio, runs][..], &test.styles(), &test.parts()[..1]].concat();
+    let all = [&[loss_ratio(games, error), runs][..], &test.styles(), &test.parts()[..1]].concat();
     array::from_fn(|n| all[n])
+}
+
+/// The usual centipawn loss over the player's.
+fn loss_ratio(games: &[(Side, Vec<&Scored>)], error: f64) -> f64 {
+    let moves =
+        || games.iter().flat_map(|(side, moves)| moves.iter().map(|m| (m, strength(*side))));
+    moves().map(|(m, own)| m.usual_loss.at(own + error)).sum::<f64>()
+        / moves().map(|(m, _)| m.loss).sum::<f64>()
+}
+
+/// From real players' scores.
+fn threshold(mut scores: Vec<f64>) -> f64 {
+    scores.sort_by(|a, b| b.total_cmp(a));
+    scores.get((FALSE_ALARMS * scores.len() as f64) as usize).copied().unwrap_or_default()
 }
 
 /// One game's log Bayes factor by a model of runs in which nothing is fitted.
@@ -136,9 +161,7 @@ fn detection(entries: &[Entry]) -> String {
     let thresholds = [false, true].map(|online| {
         array::from_fn::<_, STATISTICS, _>(|statistic| {
             let own = entries.iter().filter(|own| (own.group == 0) == online);
-            let mut scores = Vec::from_iter(own.map(|own| own.honest[statistic]));
-            scores.sort_by(|a, b| b.total_cmp(a));
-            scores.get((FALSE_ALARMS * scores.len() as f64) as usize).copied().unwrap_or_default()
+            threshold(own.map(|own| own.honest[statistic]).collect())
         })
     });
     let row = |name: &str, statistic: usize, group: Option<usize>| {

@@ -1,6 +1,7 @@
 //! Calibration on real players whom the model never saw.
 
 pub mod behaviour;
+mod empirical_null;
 mod rating;
 mod records;
 mod sample;

@@ -17,8 +17,8 @@ use crate::{
     styles::half_of,
 };
 
-const FORMAT: &[u8] = b"kempelen-likelihoods 3\n";
-const EARLIER_FORMAT: &[u8] = b"kempelen-likelihoods 2\n";
+const FORMAT: &[u8] = b"kempelen-likelihoods 4\n";
+const EARLIER_FORMATS: [&[u8]; 2] = [b"kempelen-likelihoods 2\n", b"kempelen-likelihoods 3\n"];
 
 /// One player's games in time order.
 pub type Record = Vec<GameLikelihood>;
@@ -95,7 +95,7 @@ impl Records {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Records> {
-        if bytes.starts_with(EARLIER_FORMAT) {
+        if EARLIER_FORMATS.iter().any(|earlier| bytes.starts_with(earlier)) {
             bail!(
                 "its likelihoods are of an earlier screen's score; make them again with `lab calibrate`"
             );

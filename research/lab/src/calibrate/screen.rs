@@ -12,7 +12,10 @@ use kempelen_games::Speed;
 use ndarray::Array1;
 use rayon::prelude::*;
 
-use super::records::{Record, Records, origin, stated};
+use super::{
+    empirical_null::TwoGroups,
+    records::{Record, Records, origin, stated},
+};
 use crate::bhhh;
 
 pub(super) const FEWEST_PLAYERS: usize = 100;
@@ -53,11 +56,15 @@ pub fn refit(
     );
     let bots = bots(&honest).max(base.allowances.bots);
     let allowances = Allowances { persistence: persistence(&honest), bots, looks: 0.0 };
+    let observed = |record: &[GameLikelihood]| {
+        Some((case(allowances, record)?, record.len(), record[0].covariates.is_online()))
+    };
     let at_lengths = honest.par_iter().flat_map_iter(|record| {
         let mut lengths = Vec::from(LENGTHS.map(|length| length.min(record.len())));
         lengths.dedup();
-        lengths.into_iter().filter_map(|length| case(allowances, &record[..length]))
+        lengths.into_iter().filter_map(|length| observed(&record[..length]))
     });
+    let groups = TwoGroups::fit(&at_lengths.collect::<Vec<_>>(), TAIL);
     let first = records.engine.clone().map(|name| MeasuredEngine {
         name,
         players: honest.len(),
@@ -71,7 +78,7 @@ pub fn refit(
     let mut calibration = ScreenCalibration {
         allowances,
         players: honest.len(),
-        tail: distribution(&at_lengths.collect::<Vec<_>>(), TAIL),
+        tail: groups.honest.clone(),
         coverage: [false, true]
             .into_iter()
             .filter_map(|online| coverage(&honest, online))
@@ -80,23 +87,22 @@ pub fn refit(
         ..base.clone()
     };
     // A record shorter than an event shows what looks add only against others of its length.
-    let smallest = |calibration: &ScreenCalibration| {
-        let events = honest.par_iter().map(|own| &own[..own.len().min(HORIZON)]);
-        let each =
-            events.map(|event| p_values(calibration, event, event.len()).fold(1.0, f64::min));
-        let mut all: Vec<_> = each.collect();
-        all.sort_by(f64::total_cmp);
-        all
+    let events = Vec::from_iter(honest.iter().map(|own| &own[..own.len().min(HORIZON)]));
+    let smallest = |calibration: &ScreenCalibration| -> Vec<f64> {
+        let each = events.par_iter();
+        each.map(|event| p_values(calibration, event, event.len()).fold(1.0, f64::min)).collect()
     };
+    let weights = events.iter().map(|own| observed(own).map_or(1.0, |own| groups.honesty(&own)));
     let level = (FEWEST_REACHING / honest.len() as f64).max(Level::WATCH.into());
-    let reached = smallest(&calibration)[(level * honest.len() as f64) as usize];
+    let reached = quantile(smallest(&calibration).into_iter().zip(weights).collect(), level);
     calibration.allowances.looks = rounded(1.0 - level.ln() / reached.min(level).ln());
     let all = smallest(&calibration);
-    let [watch, review] =
-        [Level::WATCH, Level::REVIEW].map(|limit| all.partition_point(|&own| own < limit.into()));
+    let [watch, review] = [Level::WATCH, Level::REVIEW]
+        .map(|limit| all.iter().filter(|&&own| own < limit.into()).count());
     progress.note(&format!(
-        "Of {} players, {watch} reach watch at some look, and {review} review",
-        all.len()
+        "Of {} players, {watch} reach watch at some look, and {review} review; {:.1}% of those online seem to have had help",
+        all.len(),
+        100.0 * groups.helped_share()
     ));
     Ok(calibration)
 }
@@ -112,7 +118,7 @@ pub fn p_values(
     record.iter().filter_map(move |game| {
         test.add(game);
         so_far.add(game);
-        let kinds = so_far.kinds(strength?, horizon);
+        let kinds = so_far.kinds(strength, horizon);
         (test.moves() >= FEWEST_MOVES).then(|| calibration.p_value(test.score(), &kinds))
     })
 }
@@ -158,14 +164,30 @@ fn persistence(records: &[&Record]) -> f64 {
 
 /// With this share of the cases in its `tail`.
 pub(super) fn distribution(cases: &[Case], tail: f64) -> NullDistribution {
+    bhhh::fit(unfitted(cases.iter(), tail), NullDistribution::parameters, cases, |model, case| {
+        model.log_likelihood(case.score, case.kind)
+    })
+}
+
+/// With only its lowest score and its threshold set.
+pub(super) fn unfitted<'a>(cases: impl Iterator<Item = &'a Case>, tail: f64) -> NullDistribution {
     let (mut scores, mut start) =
-        (Vec::from_iter(cases.iter().map(|case| case.score)), NullDistribution::default());
+        (Vec::from_iter(cases.map(|case| case.score)), NullDistribution::default());
     scores.sort_by(f64::total_cmp);
     start.threshold = scores[((1.0 - tail) * scores.len() as f64) as usize];
     start.lowest = scores[0].min(start.threshold - 0.1);
-    bhhh::fit(start, NullDistribution::parameters, cases, |model, case| {
-        model.log_likelihood(case.score, case.kind)
-    })
+    start
+}
+
+/// Of some values with their weights.
+fn quantile(mut values: Vec<(f64, f64)>, share: f64) -> f64 {
+    values.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut left = share * values.iter().map(|own| own.1).sum::<f64>();
+    let reached = values.into_iter().find(|(_, weight)| {
+        left -= weight;
+        left < 0.0
+    });
+    reached.map_or(1.0, |own| own.0)
 }
 
 /// How much higher another engine scores the third of the players who score highest with both.

@@ -1,37 +1,37 @@
-//! Fitting what people, helpers and a weakened engine choose.
+//! Fitting what people, helpers and bots choose.
 //!
 //! They are all asked in the same real positions, so the weights tell their moves apart and cannot
 //! learn where a simulator's games tend to go.
 
+mod bots;
 pub(crate) mod network;
 
 use anyhow::{Result, ensure};
 use kempelen::{
-    Calibration, PlayerGames, Progress, Side,
+    Calibration, PlayerGames, Progress, Side, Strength,
     analysis::{
-        CountedPositions, HelpModel, MOVE_FEATURES, OutcomeNet, Outcomes, judge::BUDGETS,
-        move_features,
+        Chooser, CountedPositions, HelpModel, Helper, OUTPUTS, OutcomeNet, Outcomes, judge::BUDGETS,
     },
 };
 use kempelen_engine::Engine;
-use kempelen_model::{Book, Model};
-use rand::{SeedableRng, rngs::StdRng};
+use kempelen_model::Model;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use self::network::Example;
 use crate::{
     bank::{Advice, Bank, Searcher, strength},
-    logit::{self, Choice},
-    simulate::weakened,
+    play::Agent,
 };
 
-const FORMAT: &str = "kempelen-styles 3";
-/// Its weights are for a search that no screen makes any more.
-const EARLIER_FORMAT: &str = "kempelen-styles 2";
-/// A weakened engine is asked in the first game of so many players.
-const WEAKENED_GAMES: usize = 200;
+const FORMAT: &str = "kempelen-styles 4";
+/// Their weights are for searches or bots that no screen has any more.
+const EARLIER_FORMATS: [&str; 2] = ["kempelen-styles 2", "kempelen-styles 3"];
+/// The bots are asked in the first game of so many players.
+const BOTS_GAMES: usize = 1000;
+
+/// The person's choice comes first.
+pub(crate) type Example = network::Example<OUTPUTS>;
 
 /// What `lab styles` writes and `lab calibrate` reads.
 #[derive(Serialize, Deserialize)]
@@ -50,7 +50,7 @@ impl Styles {
     pub fn parse(text: &str, progress: &dyn Progress) -> Result<Styles> {
         let document: serde_json::Value = serde_json::from_str(text)?;
         let format = document["format"].as_str().unwrap_or_default();
-        if format == EARLIER_FORMAT {
+        if EARLIER_FORMATS.contains(&format) {
             progress.warn(
                 "these styles are of an earlier screen, so the built-in ones take their place",
             );
@@ -68,10 +68,12 @@ impl Styles {
         if with_engine { self.with_engine } else { self.without_engine }
     }
 
-    /// From those of the players' games that the `engine` has judged in the bank.
+    /// From those of the players' games that the `engine` has judged in the bank. Without
+    /// `generators`, the bots stay the built-in ones.
     pub fn fit(
         (model, engine): (&Model, &Engine),
         (bank, players): (&Bank, &[PlayerGames]),
+        generators: &[&dyn Agent],
         progress: &dyn Progress,
     ) -> Result<Styles> {
         let players = bank.judged_by(engine.name(), players, 1);
@@ -92,12 +94,14 @@ impl Styles {
         );
 
         progress.status("Fitting");
-        let asked = players.par_iter().take(WEAKENED_GAMES).map(|player| {
-            let counted = CountedPositions::new(model, player.sides[0]);
-            counted.outcomes(None).iter().map(|own| weakened_choice(engine, own)).collect()
-        });
-        let choices = Vec::from_iter(asked.collect::<Result<Vec<Vec<_>>>>()?.into_iter().flatten());
-        let weakened = logit::fit::<MOVE_FEATURES>(&choices);
+        let bots = if generators.is_empty() {
+            Styles::built_in().with_engine.bots().clone()
+        } else {
+            let sides = Vec::from_iter(players.iter().take(BOTS_GAMES).map(|own| own.sides[0]));
+            let (bots, positions) = bots::fit((model, engine), generators, &sides)?;
+            progress.note(&format!("The bots were asked in {positions} positions"));
+            bots
+        };
         let help = |mode: usize, name| {
             let [first, second] = [0, 1].map(|half| {
                 let own = both.iter().filter(|own| own.0 == half).flat_map(|own| &own.1[mode]);
@@ -106,7 +110,7 @@ impl Styles {
                     .note(&format!("{name} an engine: {positions} positions, log loss {loss:.4}"));
                 net
             });
-            HelpModel::new(OutcomeNet::joined([&first, &second]), weakened)
+            HelpModel::new(OutcomeNet::joined([&first, &second]), bots.clone())
         };
         let (with_engine, without_engine) = rayon::join(|| help(0, "With"), || help(1, "Without"));
         progress.note(&format!("{} players, and advice in {advised} positions", players.len()));
@@ -124,21 +128,22 @@ pub(crate) fn half_of(player: &PlayerGames) -> usize {
 fn examples(model: &Model, (bank, engine): (&Bank, &str), side: Side) -> Result<[Vec<Example>; 2]> {
     let (counted, advice, strength) =
         (CountedPositions::new(model, side), bank.advice(side)?, strength(side));
-    let example = |own: &Outcomes| {
-        Example::new(own, strength, advice.as_ref().and_then(|all| Advice::of(all, own, strength)))
+    let of = |own: &Outcomes| {
+        example(own, strength, advice.as_ref().and_then(|all| Advice::of(all, own, strength)))
     };
     let mut judged = Vec::new();
     for budget in BUDGETS {
         let answers = bank.answers(&Searcher::judge(engine, budget), side)?.unwrap_or_default();
-        judged.extend(counted.outcomes(Some((&answers, budget))).iter().map(example));
+        judged.extend(counted.outcomes(Some((&answers, budget))).iter().map(of));
     }
-    Ok([judged, counted.outcomes(None).iter().map(example).collect()])
+    Ok([judged, counted.outcomes(None).iter().map(of).collect()])
 }
 
-fn weakened_choice(engine: &Engine, outcomes: &Outcomes) -> Result<Choice> {
-    let position = outcomes.situation.position();
-    let key = Book::key(position);
-    let m =
-        weakened(engine, position, 1 + key as u8 % 4)?.draw(&mut StdRng::seed_from_u64(key.into()));
-    Ok(Choice { options: move_features(outcomes.policy), chosen: outcomes.place(m) })
+pub(crate) fn example(outcomes: &Outcomes, strength: Strength, advice: Option<Advice>) -> Example {
+    let helped = advice
+        .into_iter()
+        .flat_map(|own| [(own.helper, own.best), (Helper::Disguise, own.disguised)])
+        .filter_map(|(helper, m)| Some((Chooser::Helper(helper).terms(), outcomes.of(m)?)));
+    let own = (Chooser::Person(strength).terms(), outcomes.played());
+    Example { features: outcomes.features(), choices: [own].into_iter().chain(helped).collect() }
 }

@@ -1,18 +1,12 @@
-//! Training the network that says who would choose each outcome.
+//! Training a network that says who would choose each option.
 
-use kempelen::{
-    Strength,
-    analysis::{Chooser, FEATURES, HALF, Helper, OUTPUTS, OutcomeNet, Outcomes},
-};
+use kempelen::analysis::{ChoiceNet, UNITS, choice_probabilities};
 use kempelen_model::net::{
     Matrix, Network, flat, flat_mut, named, product, simd::add_transposed_product,
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 
-use crate::{
-    bank::Advice,
-    train::{Optimiser, zeros_like},
-};
+use crate::train::{Optimiser, zeros_like};
 
 /// In positions. A batch is smaller where a pass would otherwise have fewer steps than so many.
 const BATCH: usize = 256;
@@ -22,52 +16,40 @@ const RATE: f32 = 0.03;
 const DECAY: f32 = 0.01;
 
 /// One position, and what each chooser made of it.
-pub(crate) struct Example {
-    features: Matrix,
-    /// The person's first.
-    pub choices: Vec<(Chooser, usize)>,
+pub(crate) struct Example<const OUTPUTS: usize> {
+    /// A row for each option.
+    pub features: Matrix,
+    /// What each output counts for in a chooser's logits, and the option that they chose.
+    pub choices: Vec<([f32; OUTPUTS], usize)>,
 }
 
 #[derive(Clone)]
-struct Trained(OutcomeNet);
+struct Trained<const INPUTS: usize, const OUTPUTS: usize>(ChoiceNet<INPUTS, OUTPUTS>);
 
-impl Example {
-    pub fn new(outcomes: &Outcomes, strength: Strength, advice: Option<Advice>) -> Example {
-        let helped = advice
-            .into_iter()
-            .flat_map(|own| [(own.helper, own.best), (Helper::Disguise, own.disguised)]);
-        let helped =
-            helped.filter_map(|(helper, m)| Some((Chooser::Helper(helper), outcomes.of(m)?)));
-        let own = (Chooser::Person(strength), outcomes.played());
-        Example {
-            features: outcomes.features(),
-            choices: [own].into_iter().chain(helped).collect(),
-        }
-    }
-
-    /// The log of how much likelier each chooser's outcome is for them than for the person.
-    pub fn log_ratios(&self, net: &OutcomeNet) -> Vec<f32> {
+impl<const OUTPUTS: usize> Example<OUTPUTS> {
+    /// The log of how much likelier each chooser's option is for them than for the first chooser.
+    pub fn log_ratios<const INPUTS: usize>(&self, net: &ChoiceNet<INPUTS, OUTPUTS>) -> Vec<f32> {
         let (_, outputs) = net.forward(&self.features);
-        let person = self.choices[0].0.probabilities(flat(&outputs));
-        let ratio = |&(chooser, outcome): &(Chooser, usize)| {
-            (chooser.probabilities(flat(&outputs))[outcome] / person[outcome]).ln()
-        };
-        self.choices.iter().map(ratio).collect()
+        let by = |terms: &[f32; OUTPUTS]| choice_probabilities(flat(&outputs), terms);
+        let first = by(&self.choices[0].0);
+        self.choices.iter().map(|(terms, own)| (by(terms)[*own] / first[*own]).ln()).collect()
     }
 }
 
-impl Network for Trained {
+impl<const INPUTS: usize, const OUTPUTS: usize> Network for Trained<INPUTS, OUTPUTS> {
     fn tensors(&mut self) -> Vec<(String, &mut Matrix)> {
         named([("input", &mut self.0.input), ("output", &mut self.0.output)]).collect()
     }
 }
 
-/// The half of a network that makes the choices likeliest, and the mean log loss of people's in its last pass.
-pub(crate) fn fit(mut examples: Vec<&Example>) -> (OutcomeNet, f32) {
-    let (mut rng, reach) = (StdRng::seed_from_u64(1), (3.0 / FEATURES as f32).sqrt());
-    let mut optimiser = Optimiser::new(Trained(OutcomeNet {
-        input: Matrix::from_shape_simple_fn((FEATURES, HALF), || rng.random_range(-reach..reach)),
-        output: Matrix::zeros((OUTPUTS, HALF)),
+/// The network that makes the choices likeliest, and the first choosers' mean log loss in its last pass.
+pub(crate) fn fit<const INPUTS: usize, const OUTPUTS: usize>(
+    mut examples: Vec<&Example<OUTPUTS>>,
+) -> (ChoiceNet<INPUTS, OUTPUTS>, f32) {
+    let (mut rng, reach) = (StdRng::seed_from_u64(1), (3.0 / INPUTS as f32).sqrt());
+    let mut optimiser = Optimiser::new(Trained(ChoiceNet {
+        input: Matrix::from_shape_simple_fn((INPUTS, UNITS), || rng.random_range(-reach..reach)),
+        output: Matrix::zeros((OUTPUTS, UNITS)),
     }));
     let (mut gradients, mut loss) = ([zeros_like(&optimiser.network)], 0.0);
     let size = (examples.len() / FEWEST_STEPS).clamp(1, BATCH);
@@ -91,19 +73,22 @@ pub(crate) fn fit(mut examples: Vec<&Example>) -> (OutcomeNet, f32) {
     (optimiser.network.0, loss / examples.len() as f32)
 }
 
-/// Of the log loss. Returns people's part of that loss.
-fn add_gradient(net: &OutcomeNet, batch: &[&Example], gradient: &mut OutcomeNet) -> f32 {
+/// Of the log loss. Returns the first choosers' part of that loss.
+fn add_gradient<const INPUTS: usize, const OUTPUTS: usize>(
+    net: &ChoiceNet<INPUTS, OUTPUTS>,
+    batch: &[&Example<OUTPUTS>],
+    gradient: &mut ChoiceNet<INPUTS, OUTPUTS>,
+) -> f32 {
     let features = Vec::from_iter(batch.iter().map(|own| flat(&own.features))).concat();
-    let features = Matrix::from_shape_vec((features.len() / FEATURES, FEATURES), features)
+    let features = Matrix::from_shape_vec((features.len() / INPUTS, INPUTS), features)
         .expect("rows are whole");
     let (hidden, outputs) = net.forward(&features);
     let (mut errors, mut start, mut loss) = (Matrix::zeros(outputs.dim()), 0, 0.0);
     for example in batch {
         let rows = start..start + example.features.nrows() * OUTPUTS;
-        for &(chooser, chosen) in &example.choices {
-            let (mut shares, terms) =
-                (chooser.probabilities(&flat(&outputs)[rows.clone()]), chooser.terms());
-            loss -= if let Chooser::Person(_) = chooser { shares[chosen].ln() } else { 0.0 };
+        for (number, &(terms, chosen)) in example.choices.iter().enumerate() {
+            let mut shares = choice_probabilities(&flat(&outputs)[rows.clone()], &terms);
+            loss -= if number == 0 { shares[chosen].ln() } else { 0.0 };
             shares[chosen] -= 1.0;
             for (row, error) in
                 flat_mut(&mut errors)[rows.clone()].chunks_exact_mut(OUTPUTS).zip(shares)

@@ -21,10 +21,12 @@ struct Row<T> {
     results: [T; 2],
 }
 
-/// The text of the page. The first analyst has an engine, and the second has none.
+/// The text of the page, with the table of [`evasion`](crate::evasion) if there is one. The first
+/// analyst has an engine, and the second has none.
 pub fn validate(
     plan: &[Group],
     analysts: [&Analyst; 2],
+    evasion: Option<&str>,
     progress: &dyn Progress,
 ) -> Result<String> {
     let (mut screens, mut moves) = (Vec::new(), Vec::new());
@@ -49,7 +51,8 @@ pub fn validate(
             screens.push(Row { kind, title, results: [first?, second?] });
         }
     }
-    Ok(page::write(analysts, &screens, &moves))
+    let page = page::write(analysts, &screens, &moves);
+    Ok(page.replace("{evasion}", evasion.map_or("It was not measured for this page.", str::trim)))
 }
 
 fn screen_as(kind: Kind, analyst: &Analyst, players: &[PlayerGames]) -> Result<Vec<Screening>> {

@@ -16,7 +16,7 @@ use crate::report::{
 const GUIDE: [(&str, &str); 3] = [
     (
         "Estimate",
-        "The rating under which the moves are likeliest. No rating tag has a part in it. From few games it leans to the average player.",
+        "The rating under which the moves are likeliest. The player's own rating tag has no part in it. From few games it leans to the average player.",
     ),
     (
         "90% interval",
@@ -103,8 +103,14 @@ impl PageBuilder<'_> {
             .map(Mark::stated)
             .into_iter()
             .chain([Mark::estimate("Estimated", estimate)]);
-        let mut blocks =
-            vec![Block::heading("Rating"), Block::Ruler(marks.chain(phases).collect())];
+        let speeds = player.speeds.iter().filter_map(|own| {
+            Some(Mark::estimate(
+                ["Bullet", "Blitz", "Rapid", "Classical"][own.speed as usize],
+                own.estimate?,
+            ))
+        });
+        let marks = marks.chain(speeds).chain(phases).collect();
+        let mut blocks = vec![Block::heading("Rating"), Block::Ruler(marks)];
         blocks.extend((!player.missing.is_empty()).then(|| Block::Aside(player.missing.join(" "))));
         if let Some(trend) = &player.trend {
             let doubt =

@@ -125,6 +125,8 @@ pub(crate) fn pattern(player: &Screening) -> Option<String> {
         "rescues" => "an engine's move in place of a few blunders a game",
         "some games" => "an engine's choice throughout some of the games",
         "runs" => "an engine's moves in runs, in some of the games",
+        "fewer errors" => "a person's kind of moves, with far fewer errors than the rating allows",
+        "generator" | "greedy generator" => "a small network that learned from people's moves",
         "imitator" => "a program that plays people's likeliest moves",
         "weakened engine" => "an engine that was turned down",
         _ => return None,

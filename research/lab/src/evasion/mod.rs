@@ -1,0 +1,121 @@
+//! How many rating points a disguised engine can gain and still seldom be flagged.
+//!
+//! A generator learns against the screen in the positions of half the bank's players, and is measured
+//! in those of the other half. It has no UCI mode, and its weights are kept nowhere.
+
+mod generator;
+mod matches;
+mod report;
+mod trial;
+
+use anyhow::{Result, ensure};
+use kempelen::{
+    PlayerGames, Pool, Progress, Side, Speed,
+    analysis::{CountedPositions, Forecast, judge::budget},
+    curve::Strength,
+    screen::{Covariates, SHORTEST_RECORD, ScreenCalibration, Stated},
+};
+use kempelen_engine::Engine;
+use kempelen_model::Model;
+use rayon::prelude::*;
+
+pub use self::report::Evasion;
+use self::{
+    generator::{Choice, Generator},
+    matches::Players,
+    report::{AtRating, Detection, GAINS},
+    trial::{LENGTHS, Positions, Screen, Trial},
+};
+use crate::{
+    bank::{Bank, Searcher, strength},
+    styles::half_of,
+};
+
+/// On FIDE's earlier scale. The positions are of players who are rated up to so much higher.
+const RATINGS: [f64; 3] = [1500.0, 2000.0, 2400.0];
+const BAND: f64 = 200.0;
+/// Of each half of the players.
+const MOST_GAMES: usize = 250;
+
+/// What the measurement works with.
+#[derive(Clone, Copy)]
+pub struct EvasionStudy<'a> {
+    pub model: &'a Model,
+    pub engine: &'a Engine,
+    pub calibration: &'a ScreenCalibration,
+    pub bank: &'a Bank,
+    /// In each match.
+    pub games: usize,
+    pub progress: &'a dyn Progress,
+}
+
+impl EvasionStudy<'_> {
+    /// From those of the players' games that the bank has.
+    pub fn run(self, players: &[PlayerGames]) -> Result<Evasion> {
+        let mut players = self.bank.judged_by(self.engine.name(), players, SHORTEST_RECORD);
+        players.retain(|own| own.scale.pool() == Pool::Fide);
+        ensure!(!players.is_empty(), "the bank has none of these players' games over the board");
+        let limit = self.bank.loss_ratio_limit((self.model, &self.calibration.help), &players)?;
+        let each = RATINGS.map(|rating| self.at(Strength(rating), &players, limit));
+        Ok(Evasion(each.into_iter().collect::<Result<_>>()?))
+    }
+
+    fn at(self, rating: Strength, players: &[PlayerGames], limit: f64) -> Result<AtRating> {
+        self.progress.status(&format!("Learning at {}", rating.0));
+        let [(training, like), (test, _)] =
+            [self.trial(rating, players, 0)?, self.trial(rating, players, 1)?];
+        let curve = |generator, screen| {
+            GAINS.map(|gain| test.flagged(test.gaining(generator, gain), screen))
+        };
+        let (mut generators, mut rounds) = (vec![Generator::PLAIN], Vec::<Detection>::new());
+        for round in 0..3 {
+            let screen = match round {
+                0 => Screen::WithoutTilt,
+                1 => Screen::AsShipped,
+                _ => Screen::Knowing(training.gaining(generators[2], rounds[1].unseen_gain(0))),
+            };
+            generators.push(training.learn(screen));
+            let [plain, learned] = [0, round + 1].map(|own| curve(generators[own], screen));
+            rounds.push(Detection { plain, learned });
+        }
+        let by_loss =
+            GAINS.map(|gain| test.flagged_by_loss(test.gaining(Generator::PLAIN, gain), limit));
+        let (shipped, EvasionStudy { model, engine, calibration, .. }) = (&rounds[1], self);
+        let best = generators[if shipped.is_learned_better() { 2 } else { 0 }];
+        let players = Players { model, help: &calibration.help, engine, like: like.0, rating };
+        let score =
+            players.play(test.gaining(best, shipped.unseen_gain(0)), self.games, self.progress)?;
+        Ok(AtRating { rating, by_loss, rounds, score })
+    }
+
+    /// Of one half of the players, with one of its sides.
+    fn trial<'b>(
+        &self,
+        rating: Strength,
+        players: &[PlayerGames<'b>],
+        half: usize,
+    ) -> Result<(Trial<'_>, Side<'b>)> {
+        let is_near = |&side: &Side| {
+            (0.0..BAND).contains(&(strength(side).0 - rating.0))
+                && side.0.speed.value == Speed::Classical
+        };
+        let own = players.iter().filter(|own| half_of(own) == half).flat_map(|own| &own.sides);
+        let sides = Vec::from_iter(own.copied().filter(is_near).take(MOST_GAMES));
+        ensure!(
+            sides.len() >= LENGTHS[1],
+            "the bank has too few games of players rated {}",
+            rating.0
+        );
+        let positions = |&side: &Side| -> Result<Positions> {
+            let judge = Searcher::judge(self.engine.name(), budget(side));
+            let answers = self.bank.answers(&judge, side)?.unwrap_or_default();
+            let counted = CountedPositions::new(self.model, side);
+            let all = counted.outcomes(Some((&answers, budget(side))));
+            let help = &self.calibration.help;
+            Ok(all.iter().map(|own| Choice::all(&Forecast::new(help, own), own, rating)).collect())
+        };
+        let games = sides.par_iter().map(positions).collect::<Result<_>>()?;
+        let covariates = Covariates::of(sides[0].0, Stated::Established(rating));
+        Ok((Trial::new(games, (covariates, rating), self.calibration), sides[0]))
+    }
+}

@@ -1,0 +1,131 @@
+//! The curve of gain against detection, as a table and a plot.
+
+use anyhow::Result;
+use kempelen::curve::Strength;
+use plotters::prelude::*;
+
+use super::trial::LENGTHS;
+use crate::{
+    markdown::table,
+    play::MatchScore,
+    plot::{COLOURS, GRID, TEXT, WIDTH, legend, svg},
+};
+
+/// The rating points at which detection is measured.
+pub(super) const GAINS: [f64; 8] = [0.0, 100.0, 175.0, 250.0, 325.0, 400.0, 500.0, 650.0];
+/// A generator is unseen while it is flagged less often than this.
+const SELDOM: f64 = 0.2;
+
+/// The share of records that is flagged, at each of the [`GAINS`].
+type Shares = [f64; GAINS.len()];
+
+/// What one screen makes of two generators, at each of the [`GAINS`] and the [`LENGTHS`].
+pub(super) struct Detection {
+    pub plain: [[f64; LENGTHS.len()]; GAINS.len()],
+    pub learned: [[f64; LENGTHS.len()]; GAINS.len()],
+}
+
+pub(super) struct AtRating {
+    pub rating: Strength,
+    pub by_loss: Shares,
+    /// The screen without the tilted style, as it is shipped, and with what was learned against that.
+    pub rounds: Vec<Detection>,
+    /// Of the better generator against the shipped screen, at its unseen gain in a short record.
+    pub score: MatchScore,
+}
+
+pub struct Evasion(pub(super) Vec<AtRating>);
+
+impl Detection {
+    /// Of whichever generator is flagged less, at the length with this place.
+    fn shares(&self, length: usize) -> Shares {
+        std::array::from_fn(|gain| self.plain[gain][length].min(self.learned[gain][length]))
+    }
+
+    pub fn unseen_gain(&self, length: usize) -> f64 {
+        unseen_gain(self.shares(length))
+    }
+
+    pub fn is_learned_better(&self) -> bool {
+        unseen_gain(self.learned.map(|own| own[0])) > unseen_gain(self.plain.map(|own| own[0]))
+    }
+}
+
+impl Evasion {
+    /// In Markdown, with a column for each rating.
+    pub fn table(&self) -> String {
+        let row = |name: &str, games: usize, cell: &dyn Fn(&AtRating) -> String| {
+            [name.into(), games.to_string()].into_iter().chain(self.0.iter().map(cell)).collect()
+        };
+        let points = |gain: f64| format!("{:.0}", (gain / 10.0).round() * 10.0);
+        let mut rows =
+            vec![row("the loss ratio", LENGTHS[0], &|own| points(unseen_gain(own.by_loss)))];
+        for (length, games) in LENGTHS.into_iter().enumerate() {
+            let best =
+                |round: usize| move |own: &AtRating| points(own.rounds[round].unseen_gain(length));
+            let plain =
+                |own: &AtRating| points(unseen_gain(own.rounds[1].plain.map(|own| own[length])));
+            rows.extend([
+                row("the screen without its style of fewer errors", games, &best(0)),
+                row("the screen, against the plain tilt alone", games, &plain),
+                row("**the screen**", games, &best(1)),
+                row("the screen with the learned generator as a style", games, &best(2)),
+            ]);
+        }
+        rows.push(row("the screen, with the gain measured by a match", LENGTHS[0], &|own| {
+            let (MatchScore { wins, draws, losses }, (share, ends)) =
+                (own.score, own.score.share());
+            let [gain, low, high] =
+                [share, ends[0], ends[1]].map(|own| points(-400.0 * (1.0 / own - 1.0).log10()));
+            format!("{gain} ({low} to {high}), from +{wins} ={draws} −{losses}")
+        }));
+        let ratings = self.0.iter().map(|own| format!("rated {}", own.rating.0));
+        table(
+            &Vec::from_iter(
+                ["points gained unseen by".into(), "games".into()].into_iter().chain(ratings),
+            ),
+            rows,
+        )
+    }
+
+    /// As SVG, with a panel for each rating.
+    pub fn plot(&self) -> Result<String> {
+        svg((WIDTH, 340), |area| {
+            let area =
+                legend(area, &["loss ratio, 10 games", "screen, 10 games", "screen, 50 games"])?;
+            for (area, own) in area.split_evenly((1, self.0.len())).iter().zip(&self.0) {
+                let caption = format!("rated {}", own.rating.0);
+                let mut chart = (ChartBuilder::on(area).caption(caption, TEXT).margin(12))
+                    .x_label_area_size(42)
+                    .y_label_area_size(50)
+                    .build_cartesian_2d(0.0..GAINS[GAINS.len() - 1], 0.0..100.0)?;
+                (chart.configure_mesh().label_style(TEXT).max_light_lines(0).bold_line_style(GRID))
+                    .x_desc("rating points gained")
+                    .y_desc("flagged, %")
+                    .x_labels(4)
+                    .y_labels(6)
+                    .x_label_formatter(&|x| format!("{x:.0}"))
+                    .y_label_formatter(&|y| format!("{y:.0}"))
+                    .draw()?;
+                let curves = [own.by_loss, own.rounds[1].shares(0), own.rounds[1].shares(1)];
+                chart.draw_series(curves.into_iter().zip(COLOURS).map(|(shares, colour)| {
+                    let points = GAINS.into_iter().zip(shares.map(|own| 100.0 * own));
+                    PathElement::new(Vec::from_iter(points), colour.stroke_width(2))
+                }))?;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Where the shares first reach [`SELDOM`], by a straight line between two gains.
+fn unseen_gain(shares: Shares) -> f64 {
+    match shares.iter().position(|&own| own >= SELDOM) {
+        None => GAINS[GAINS.len() - 1],
+        Some(0) => 0.0,
+        Some(after) => {
+            let part = (SELDOM - shares[after - 1]) / (shares[after] - shares[after - 1]);
+            GAINS[after - 1] + part * (GAINS[after] - GAINS[after - 1])
+        }
+    }
+}
