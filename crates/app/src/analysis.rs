@@ -7,7 +7,7 @@ use kempelen::{
     report::Page,
 };
 
-use crate::tracker::{Standing, Tracker};
+use crate::tracker::{RunState, Tracker};
 
 #[derive(Default)]
 pub enum Analysis {
@@ -28,12 +28,12 @@ pub struct Findings {
 }
 
 impl Analysis {
-    pub fn standing(&self) -> Standing {
+    pub fn standing(&self) -> RunState {
         match self {
-            Analysis::Idle => Standing::Done,
+            Analysis::Idle => RunState::Done,
             Analysis::Running(tracker) => tracker.standing(),
-            Analysis::Stopped => Standing::Stopped,
-            Analysis::Failed(why) => Standing::Failed { why: why.clone() },
+            Analysis::Stopped => RunState::Stopped,
+            Analysis::Failed(why) => RunState::Failed { why: why.clone() },
         }
     }
 

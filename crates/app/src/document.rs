@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     open_event::OpenEvent,
-    tracker::{Standing, Tracker, outcome},
+    tracker::{RunState, Tracker, outcome},
 };
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -61,11 +61,11 @@ impl Document {
         document
     }
 
-    pub fn standing(&self) -> Standing {
+    pub fn standing(&self) -> RunState {
         match self.page.get() {
             None => self.tracker.standing(),
-            Some(Ok(_)) => Standing::Done,
-            Some(Err(why)) => Standing::Failed { why: why.clone() },
+            Some(Ok(_)) => RunState::Done,
+            Some(Err(why)) => RunState::Failed { why: why.clone() },
         }
     }
 

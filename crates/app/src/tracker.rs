@@ -36,7 +36,7 @@ struct Steps {
 /// How a job stands, for the page.
 #[derive(Serialize)]
 #[serde(tag = "state", rename_all = "lowercase")]
-pub enum Standing {
+pub enum RunState {
     /// `share` is 1 during any last part whose length is not known.
     Running {
         share: f32,
@@ -54,7 +54,7 @@ impl Tracker {
         self.is_stopped.store(true, Ordering::Relaxed);
     }
 
-    pub fn standing(&self) -> Standing {
+    pub fn standing(&self) -> RunState {
         let Steps { total, done, ref recent } = *lock(&self.steps);
         let left = total.unwrap_or(0).saturating_sub(done);
         let seconds_left = recent.front().and_then(|&(since, then)| {
@@ -63,7 +63,7 @@ impl Tracker {
             Some((time.as_secs_f64() * left as f64 / (done - then) as f64).ceil() as u64)
         });
         let share = total.map_or(0.0, |total| 1.0 - left as f32 / total.max(1) as f32);
-        Standing::Running { share, seconds_left }
+        RunState::Running { share, seconds_left }
     }
 }
 

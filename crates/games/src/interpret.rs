@@ -13,7 +13,7 @@ use crate::{
     other_ratings, outcome,
     pace::Pace,
     player,
-    record::Record,
+    record::WrittenGame,
     remark::{Remark, excerpt},
     replay::Replay,
     start,
@@ -36,13 +36,18 @@ impl Game {
     #[doc(hidden)]
     pub fn from_pgn(text: &str, index: usize, file: Arc<str>) -> Result<Game, String> {
         let context = Context { index, file, line: 1, pool: None };
-        interpret(Record::read_own(text), context).map(|(game, _)| game).map_err(|fault| fault.text)
+        interpret(WrittenGame::read_own(text), context)
+            .map(|(game, _)| game)
+            .map_err(|fault| fault.text)
     }
 }
 
 /// The game and the warnings about it, or the reason to skip it.
-pub(crate) fn interpret(record: Record, context: Context) -> Result<(Game, Vec<Remark>), Remark> {
-    let Record {
+pub(crate) fn interpret(
+    record: WrittenGame,
+    context: Context,
+) -> Result<(Game, Vec<Remark>), Remark> {
+    let WrittenGame {
         evaluated,
         mut tags,
         words,

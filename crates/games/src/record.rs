@@ -17,7 +17,7 @@ const MAX_PLIES: usize = 20_000;
 
 /// A game as written.
 #[derive(Default)]
-pub(crate) struct Record<'a> {
+pub(crate) struct WrittenGame<'a> {
     pub tags: Tags,
     pub words: Vec<Word<'a>>,
     /// Each outermost variation with its brackets, after this many words.
@@ -51,7 +51,7 @@ pub(crate) fn begins_moves(text: &str) -> bool {
     (first == Some(Token::Number(1)) || is_move(first)) && is_move(tokens.next())
 }
 
-impl<'a> Record<'a> {
+impl<'a> WrittenGame<'a> {
     /// Reads the game with which `text` begins.
     pub fn read(text: &'a str) -> Self {
         Self::read_as(text, false)

@@ -8,7 +8,7 @@ use crate::{
     depth::Bytes,
     interpret::{Context, interpret},
     lexer::{Lexeme, Lexer, Token},
-    record::{Record, begins_moves},
+    record::{WrittenGame, begins_moves},
     remark::{Remark, excerpt},
     window::{MAX_GAME, Window},
 };
@@ -104,7 +104,7 @@ impl Source {
     fn read_game(&mut self, index: usize, pool: Option<Pool>) {
         self.window.fill();
         let text = self.window.text();
-        let mut record = Record::read(text);
+        let mut record = WrittenGame::read(text);
         let (length, ended) = (record.length, record.ending.is_some());
         let runs_off = !ended && length == text.len();
         let too_long = runs_off && !self.window.is_last();

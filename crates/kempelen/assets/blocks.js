@@ -46,7 +46,7 @@ function scoreSheet(player, index) {
 }
 
 function arrowsOf({ played, engine }) {
-  const differs = engine && engine[0].uci !== played.uci;
+  const differs = engine[0].uci !== played.uci;
   return [[played.uci, "played"], ...(differs ? [[engine[0].uci, "engine"]] : [])];
 }
 
@@ -57,10 +57,10 @@ function choices({ rating, played, people, engine, remark }) {
       html("span", { class: "share" }, html("span", { style: `width: ${100 * choice.probability}%` })), choice.share);
   const listed = people.some((choice) => choice.uci === played.uci) ? people : [...people, played];
   const arrowKey = (kind) => svg("svg", { class: `arrow key ${kind}`, viewBox: "0 0 36 12", "aria-hidden": true }, line(0, 6, 36, 6));
-  const differs = engine && engine[0].uci !== played.uci;
+  const differs = engine[0].uci !== played.uci;
   return html("div", { class: "choices" },
     html("p", {}, arrowKey("played"), "Played: ", html("b", {}, played.notation)),
-    engine && html("p", {}, arrowKey(differs ? "engine" : "played"), "Engine: ", html("b", {}, engine[0].notation),
+    html("p", {}, arrowKey(differs ? "engine" : "played"), "Engine: ", html("b", {}, engine[0].notation),
       html("span", { class: "aside" }, ` ${engine[1]}`)),
     html("p", { class: "aside" }, `Players rated ${rating}, by the model:`),
     html("ul", {}, listed.map(share)),

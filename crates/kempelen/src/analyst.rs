@@ -6,7 +6,7 @@ use kempelen_model::{Model, Scale};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 use crate::{
-    analysis::{Analyser, AnalysisCache},
+    analysis::{AnalysisCache, GameAnalyser},
     builder::{AnalystBuilder, load_calibration, load_model},
     calibration::Calibration,
     case::Case,
@@ -334,8 +334,10 @@ impl Analyst {
         let own = OwnScale { thresholds: Some(blank), ..scale.clone() };
         let (whole, transform) =
             (self.analyser(), ScaleTransform { scale: Scale::Site, own: Some(&own) });
-        let analyser =
-            Analyser { engine: whole.engine.filter(|_| self.calibration.needs_engine()), ..whole };
+        let analyser = GameAnalyser {
+            engine: whole.engine.filter(|_| self.calibration.needs_engine()),
+            ..whole
+        };
         Ok(self.run(|| {
             OwnThresholds::fit((self.calibration.screen(), analyser), players, transform)
         })?)
@@ -421,19 +423,26 @@ impl Analyst {
     }
 
     /// For the analysis of single games.
-    pub fn analyser(&self) -> Analyser<'_> {
-        Analyser { progress: &*self.progress, ..Analyser::new(&self.model, self.engine.as_deref()) }
+    pub fn analyser(&self) -> GameAnalyser<'_> {
+        GameAnalyser {
+            progress: &*self.progress,
+            ..GameAnalyser::new(&self.model, self.engine.as_deref())
+        }
     }
 
     /// One that makes all that a screen needs of a game, if the calibration suits the engine.
-    pub(crate) fn whole_analyser(&self) -> Analyser<'_> {
+    pub(crate) fn whole_analyser(&self) -> GameAnalyser<'_> {
         let suits = self.calibration.needs_engine() == self.engine.is_some();
-        Analyser { help: suits.then(|| &self.calibration.screen().help), ..self.analyser() }
+        GameAnalyser { help: suits.then(|| &self.calibration.screen().help), ..self.analyser() }
     }
 
     /// With a cache, a screen's analyses serve a later rating too.
-    fn analyser_with<'a>(&'a self, cache: Option<&'a dyn AnalysisCache>) -> Analyser<'a> {
-        if cache.is_some() { Analyser { cache, ..self.whole_analyser() } } else { self.analyser() }
+    fn analyser_with<'a>(&'a self, cache: Option<&'a dyn AnalysisCache>) -> GameAnalyser<'a> {
+        if cache.is_some() {
+            GameAnalyser { cache, ..self.whole_analyser() }
+        } else {
+            self.analyser()
+        }
     }
 
     /// Does some work on this analyst's threads.

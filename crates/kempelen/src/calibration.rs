@@ -165,7 +165,7 @@ mod tests {
     use kempelen_model::Model;
 
     use super::*;
-    use crate::analysis::Analyser;
+    use crate::analysis::GameAnalyser;
 
     #[test]
     fn the_built_in_calibrations_are_of_this_model_and_method() {
@@ -173,7 +173,7 @@ mod tests {
             assert_eq!(calibration.ratings.made_with.model, Model::built_in().fingerprint());
             assert_eq!(
                 calibration.screen().method,
-                ScreenCalibration::method(&Analyser::new(Model::built_in(), None))
+                ScreenCalibration::method(&GameAnalyser::new(Model::built_in(), None))
             );
         }
     }

@@ -140,12 +140,6 @@ impl Error {
         )
     }
 
-    /// Whether Lichess refused a download for want of a good [token](crate::input::Token).
-    pub fn needs_token(&self) -> bool {
-        matches!(self, Error::Download { cause, .. }
-            if matches!(**cause, FetchError::Token | FetchError::NoToken { .. }))
-    }
-
     /// The message for a user who knows which casebook it is about.
     pub fn reason(&self) -> String {
         use StoreError::{NoSuchGames, Nobody, Refused, Several};

@@ -13,11 +13,11 @@ use shakmaty::{ByColor, Color};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    analysis::{Analyser, AnalysisCache, Slot},
+    analysis::{AnalysisCache, GameAnalyser, Slot},
     analyst::Analyst,
     error::{Error, Result},
     input::{
-        Input, Record, Records,
+        Input, InputItem, InputItems,
         shard::{FORMAT, ShardRow, checksum},
     },
     output::{Guard, has_extension, make_folder},
@@ -52,7 +52,7 @@ pub fn write_evidence(
     output: &Path,
     parts: Option<u16>,
 ) -> Result<()> {
-    let (mut records, failure) = (Records::open(input)?, Error::file("write", output));
+    let (mut records, failure) = (InputItems::open(input)?, Error::file("write", output));
     let mut guard = Guard::reading(input.paths());
     let mut files = Vec::new();
     for path in paths(output, parts)? {
@@ -71,7 +71,7 @@ pub fn write_evidence(
     };
     let batch = BATCH * analyst.run(rayon::current_num_threads);
     records.visit(&mut |record| {
-        let Record::Game(game, _) = record else { return record.tell(input) };
+        let InputItem::Game(game, _) = record else { return record.tell(input) };
         waiting.push(input.relabelled(game));
         if waiting.len() == batch { write(&mut waiting) } else { Ok(()) }
     })?;
@@ -111,14 +111,14 @@ fn paths(output: &Path, parts: Option<u16>) -> Result<Vec<PathBuf>> {
     parts.map_or(Ok(vec![output.into()]), |parts| (1..=parts.max(1)).map(path).collect())
 }
 
-fn row(analyser: Analyser, game: &Game) -> Result<ShardRow> {
+fn row(analyser: GameAnalyser, game: &Game) -> Result<ShardRow> {
     let (index, pgn) = (game.index, game.to_pgn());
     // A merge knows the game only from this text.
     let game = &Game::from_pgn(&pgn, index, game.file.clone()).map_err(Error::Refused)?;
     let analysis = |side| -> Result<_> {
         let (packed, progress) = (Packed::default(), &Uncounted(analyser.progress));
         if !game.is_chess960() && game.exclusion(side).is_none() {
-            Analyser { cache: Some(&packed), progress, ..analyser }.analyse((game, side))?;
+            GameAnalyser { cache: Some(&packed), progress, ..analyser }.analyse((game, side))?;
         }
         Ok(Some(packed.0.into_inner().unwrap_or_default()))
     };

@@ -6,7 +6,7 @@ use kempelen_model::Situation;
 use shakmaty::Move;
 
 use crate::{
-    analysis::{Analyser, Openings, for_model},
+    analysis::{GameAnalyser, Openings, for_model},
     curve::Strength,
     notation::notation,
 };
@@ -43,7 +43,7 @@ pub struct Preference {
 impl Moment {
     /// The turn of `game.moves[ply]`, with the move that a search has found, its score and its depth.
     pub fn of(
-        analyser: Analyser,
+        analyser: GameAnalyser,
         (game, ply): (&Game, usize),
         strength: Strength,
         (best, score, depth): (Move, Score, usize),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use shakmaty::{CastlingMode, Chess, Position, fen::Fen, san::SanPlus};
 
 use crate::{
-    analysis::Analyser,
+    analysis::GameAnalyser,
     error::{Error, Result},
     progress::heed_stop,
     rating::RatingCalibration,
@@ -40,7 +40,7 @@ pub struct PolicyMove {
 
 /// Each query's moves, the likeliest first.
 pub(crate) fn policies(
-    analyser: Analyser,
+    analyser: GameAnalyser,
     ratings: &RatingCalibration,
     queries: &[PolicyQuery],
 ) -> Result<Vec<Vec<PolicyMove>>> {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use shakmaty::{Move, Position};
 
 use crate::{
-    analysis::{Analyser, Openings, for_model},
+    analysis::{GameAnalyser, Openings, for_model},
     players::Side,
     rating::RatingCalibration,
 };
@@ -39,7 +39,7 @@ pub struct Expectation {
 
 /// The sides are in the order of their games.
 pub(crate) fn predict(
-    analyser: Analyser,
+    analyser: GameAnalyser,
     ratings: &RatingCalibration,
     sides: &[Side],
 ) -> Result<Vec<Prediction>, EngineError> {
@@ -56,7 +56,7 @@ pub(crate) fn predict(
 }
 
 fn predict_side(
-    analyser: Analyser,
+    analyser: GameAnalyser,
     ratings: &RatingCalibration,
     (game, side): Side,
 ) -> Result<Vec<Prediction>, EngineError> {
@@ -74,7 +74,7 @@ fn predict_side(
 }
 
 pub fn expectations(
-    analyser: Analyser,
+    analyser: GameAnalyser,
     ratings: &RatingCalibration,
     (game, side): Side,
 ) -> Result<Vec<Expectation>, EngineError> {

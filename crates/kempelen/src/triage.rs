@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    analysis::Analyser,
+    analysis::GameAnalyser,
     calibration::Calibration,
     case::Case,
     note::Note,
@@ -63,7 +63,7 @@ pub(crate) fn stands_out(player: &PlayerGames) -> bool {
 
 pub(crate) struct Triage<'a> {
     /// Without an engine, if this screen uses none.
-    pub analyser: Analyser<'a>,
+    pub analyser: GameAnalyser<'a>,
     calibration: &'a Calibration,
     without_engine: Cow<'a, Calibration>,
     options: &'a ScreenOptions,
@@ -71,12 +71,13 @@ pub(crate) struct Triage<'a> {
 
 impl<'a> Triage<'a> {
     pub fn new(
-        analyser: Analyser<'a>,
+        analyser: GameAnalyser<'a>,
         calibration: &'a Calibration,
         options: &'a ScreenOptions,
     ) -> Triage<'a> {
         let wants_engine = calibration.needs_engine() && options.effort != Effort::Quick;
-        let analyser = Analyser { engine: analyser.engine.filter(|_| wants_engine), ..analyser };
+        let analyser =
+            GameAnalyser { engine: analyser.engine.filter(|_| wants_engine), ..analyser };
         Triage { analyser, calibration, without_engine: calibration.without_engine(), options }
     }
 
@@ -91,7 +92,7 @@ impl<'a> Triage<'a> {
         let calibration = if is_quick { &self.without_engine } else { self.calibration() };
         let (engine, help) =
             (self.analyser.engine.filter(|_| !is_quick), &calibration.screen().help);
-        Analyser { engine, help: Some(help), ..self.analyser }.signature()
+        GameAnalyser { engine, help: Some(help), ..self.analyser }.signature()
     }
 
     /// Says who got the engine, if not everyone could.
@@ -110,7 +111,7 @@ impl<'a> Triage<'a> {
         player: &PlayerGames,
         case: Option<&Case>,
     ) -> Result<Screening, EngineError> {
-        let screen = |analyser: Analyser, calibration: &Calibration| {
+        let screen = |analyser: GameAnalyser, calibration: &Calibration| {
             let calibrations = (calibration.ratings(), calibration.screen());
             Screener::new(analyser, calibrations, self.options).screen(player, case)
         };
@@ -118,12 +119,12 @@ impl<'a> Triage<'a> {
         else {
             return screen(self.analyser, self.calibration());
         };
-        let quick = screen(Analyser { engine: None, ..self.analyser }, &self.without_engine)?;
+        let quick = screen(GameAnalyser { engine: None, ..self.analyser }, &self.without_engine)?;
         if player.is_anonymous() || !quick.is_in_doubt(limit) {
             return Ok(quick);
         }
         let progress = &Uncounted(self.analyser.progress);
-        screen(Analyser { progress, ..self.analyser }, self.calibration)
+        screen(GameAnalyser { progress, ..self.analyser }, self.calibration)
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::Args;
-use kempelen::{Calibration, Scope, analysis::Analyser, load_calibration, output::write_whole};
+use kempelen::{Calibration, Scope, analysis::GameAnalyser, load_calibration, output::write_whole};
 
 use kempelen_lab::{
     Styles,
@@ -120,7 +120,7 @@ impl Calibrate {
             behaviour_from: behaviour_from.as_ref(),
         };
         let (calibration, records) = calibrate(
-            Analyser { progress: console, ..Analyser::new(&model, engine.as_ref()) },
+            GameAnalyser { progress: console, ..GameAnalyser::new(&model, engine.as_ref()) },
             plan,
         )?;
         if let Some(path) = &self.likelihoods {

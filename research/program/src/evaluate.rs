@@ -3,14 +3,14 @@ use std::{io::Write, num::NonZeroUsize, path::PathBuf};
 use anyhow::Result;
 use clap::Subcommand;
 use kempelen::{
-    Analyst, Calibration, Error, FeatureTable, PlayerGames, analysis::Analyser,
+    Analyst, Calibration, Error, FeatureTable, PlayerGames, analysis::GameAnalyser,
     output::write_whole, screen::HORIZON,
 };
 use kempelen_lab::{
     bank::{Bank, FOLLOWED},
     calibrate::{SampleSize, draw_players},
     coach::coaching_figures,
-    evaluate::{MoveFigures, ScreeningTrial, rating_figures, screening_figures},
+    evaluate::{MoveFigures, ScreeningTrial, bot_figures, rating_figures, screening_figures},
     evasion::EvasionStudy,
     paper::contest,
 };
@@ -88,6 +88,14 @@ pub enum Evaluate {
         #[command(flatten)]
         reading: ReadingArgs,
     },
+    /// How often the screen flags ChessGAN's generators, also when each is left out of its training
+    Bots {
+        /// A generator's file; give at least two
+        #[arg(long, value_name = "FILE", required = true)]
+        generator: Vec<PathBuf>,
+        #[command(flatten)]
+        reading: ReadingArgs,
+    },
     /// Whether the coach's first priority finds a planted weakness, and holds in real players' other games
     Coaching {
         /// Simulated pupils for each weakness
@@ -156,7 +164,7 @@ impl Evaluate {
             Evaluate::FollowUp { bank, reading } => {
                 let bank = Bank::open(&bank)?;
                 print(&reading, console, |analyst, players| {
-                    let Analyser { model, engine, .. } = analyst.analyser();
+                    let GameAnalyser { model, engine, .. } = analyst.analyser();
                     let tools = (
                         model,
                         engine.ok_or(Error::NoEngine("this"))?,
@@ -172,7 +180,7 @@ impl Evaluate {
                 plot.iter().try_for_each(|path| reading.guard().file(path))?;
                 let (bank, games) = (&Bank::open(&bank)?, games.get());
                 print(&reading, console, |analyst, players| {
-                    let Analyser { model, engine, progress, .. } = analyst.analyser();
+                    let GameAnalyser { model, engine, progress, .. } = analyst.analyser();
                     let engine = engine.ok_or(Error::NoEngine("this"))?;
                     let calibration = analyst.calibration().screen();
                     let study = EvasionStudy { model, engine, calibration, bank, games, progress };
@@ -181,6 +189,18 @@ impl Evaluate {
                         write_whole(path, evasion.plot()?.as_bytes())?;
                     }
                     Ok((evasion.table(), Vec::new()))
+                })
+            }
+            Evaluate::Bots { generator, reading } => {
+                let league = super::player::generators(&generator)?;
+                print(&reading, console, |analyst, players| {
+                    let GameAnalyser { model, engine, .. } = analyst.analyser();
+                    let tools = (model, engine.ok_or(Error::NoEngine("this"))?);
+                    let league = Vec::from_iter(league.iter().map(Box::as_ref));
+                    Ok((
+                        bot_figures(tools, &league, &first_games(players, 1), console)?,
+                        Vec::new(),
+                    ))
                 })
             }
             Evaluate::Coaching { planted, pupils, reading } => {

@@ -198,8 +198,7 @@ impl Make {
                 analyst.threads.start()?;
                 let (model, engine) = (analyst.model()?, analyst.required_engine(console)?);
                 let bank = Bank::open(&bank)?;
-                let league = generator.iter().map(|path| super::player::generator(path));
-                let league = league.collect::<Result<Vec<_>>>()?;
+                let league = super::player::generators(&generator)?;
                 let league = Vec::from_iter(league.iter().map(Box::as_ref));
                 let fit = |players: &[PlayerGames]| {
                     Styles::fit((&model, &engine), (&bank, players), &league, console)

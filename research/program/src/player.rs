@@ -39,6 +39,10 @@ pub fn generator(path: &Path) -> Result<Box<dyn Agent>> {
     Ok(Box::new(kempelen_gan::Generator::load(path)?))
 }
 
+pub fn generators(paths: &[PathBuf]) -> Result<Vec<Box<dyn Agent>>> {
+    paths.iter().map(|path| generator(path)).collect()
+}
+
 impl PlayerSpec {
     /// Its file, which no output may replace.
     pub fn path(&self) -> Option<&PathBuf> {

@@ -1,6 +1,6 @@
 use kempelen::{
     Strength,
-    analysis::{Analyser, HelpModel, Helper},
+    analysis::{GameAnalyser, HelpModel, Helper},
 };
 use kempelen_games::{Reader, shakmaty::Color};
 use kempelen_model::Model;
@@ -184,7 +184,7 @@ fn styles_and_a_race_are_made_from_a_bank() {
     let help: HelpModel = serde_json::from_value(styles["with_engine"].clone()).unwrap();
     let engine = kempelen_engine::Engine::start(engine.as_ref()).unwrap();
     let analyser =
-        Analyser { help: Some(&help), ..Analyser::new(Model::built_in(), Some(&engine)) };
+        GameAnalyser { help: Some(&help), ..GameAnalyser::new(Model::built_in(), Some(&engine)) };
     let game = Reader::from_text(&event_games()[1]).games().next().unwrap().unwrap();
     let moves = analyser.analyse((&game, Color::White)).unwrap().moves;
     let log_ratio = |is_first: bool| -> f64 {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     cell,
     column::ListOptions,
-    table::{self, MAX_COLUMNS, Record},
+    table::{self, MAX_COLUMNS, NumberedCells},
 };
 
 /// Where the columns begin: in each gap between headings that the rows below leave blank too.
@@ -13,7 +13,7 @@ pub(super) fn starts(top: &[&str], options: &ListOptions) -> Option<Vec<usize>> 
     let words = |line: &&str| {
         line.split(' ').filter(|word| !word.is_empty()).take(MAX_COLUMNS).map(cell::tidy).collect()
     };
-    let records: Vec<Record> = top.iter().map(|line| (0, words(line))).collect();
+    let records: Vec<NumberedCells> = top.iter().map(|line| (0, words(line))).collect();
     let (index, _) = table::best_headings(&records, options)?;
     // Padding sets headings apart, where one of several words in a separated file has none.
     if !top[index].contains("  ") || top[index].contains([';', '|', '\t']) {

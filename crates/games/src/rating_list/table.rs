@@ -21,7 +21,7 @@ const ABOVE: usize = 100;
 pub(super) const MAX_COLUMNS: usize = 256;
 
 /// A line's number and its cells.
-pub(super) type Record = (u64, Vec<String>);
+pub(super) type NumberedCells = (u64, Vec<String>);
 
 /// Takes the tables of one file, and hands on their rows.
 pub(super) struct Tables<'a> {
@@ -35,7 +35,7 @@ impl Tables<'_> {
     /// `splits_names` tells that a comma in a name may have been taken for a separator.
     pub fn read(
         &mut self,
-        records: &mut dyn Iterator<Item = Result<Record, ListError>>,
+        records: &mut dyn Iterator<Item = Result<NumberedCells, ListError>>,
         splits_names: bool,
     ) -> Result<(), ListError> {
         let mut records = records.filter(|it| !it.as_ref().is_ok_and(|it| filled(&it.1) == 0));
@@ -53,7 +53,7 @@ impl Tables<'_> {
             _ => Kind::Ignored,
         };
         let headed: Vec<_> = headings.iter().map(sure).collect();
-        let rejoined = |(line, mut cells): Record| {
+        let rejoined = |(line, mut cells): NumberedCells| {
             if splits_names {
                 rejoin_name(&headed, &mut cells);
             }
@@ -93,13 +93,16 @@ impl Tables<'_> {
 }
 
 /// How well some way of cutting a text into cells gives a table. Higher is better.
-pub(super) fn quality(top: &[Record], options: &ListOptions) -> (usize, usize) {
+pub(super) fn quality(top: &[NumberedCells], options: &ListOptions) -> (usize, usize) {
     let known = best_headings(top, options).map_or(0, |(_, known)| known);
     (known, top.iter().filter(|(_, cells)| is_entry(cells)).count())
 }
 
 /// The first row with the most known headings, and their number, if that is two or more.
-pub(super) fn best_headings(top: &[Record], options: &ListOptions) -> Option<(usize, usize)> {
+pub(super) fn best_headings(
+    top: &[NumberedCells],
+    options: &ListOptions,
+) -> Option<(usize, usize)> {
     let is_known = |cell: &&String| {
         !matches!(heading::meaning(cell), Meaning::Unknown | Meaning::Other)
             || sides::names_a_side(cell)
@@ -114,10 +117,10 @@ pub(super) fn best_headings(top: &[Record], options: &ListOptions) -> Option<(us
 }
 
 /// Unknown headings are the row of words above the first entry.
-fn heading_row(top: &[Record], options: &ListOptions) -> Option<usize> {
+fn heading_row(top: &[NumberedCells], options: &ListOptions) -> Option<usize> {
     best_headings(top, options).map(|(index, _)| index).or_else(|| {
         let first = top.iter().position(|(_, cells)| is_entry(cells))?;
-        let is_full = |(_, cells): &Record| {
+        let is_full = |(_, cells): &NumberedCells| {
             filled(cells) >= filled(&top[first].1)
                 && !cells.iter().any(|it| cell::is_missing(it) && !it.is_empty())
         };

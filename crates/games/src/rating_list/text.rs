@@ -10,7 +10,7 @@ use super::{
     column::ListOptions,
     error::{ListError, MAX_BYTES},
     fixed_width,
-    table::{self, MAX_COLUMNS, Record, TOP, Tables},
+    table::{self, MAX_COLUMNS, NumberedCells, TOP, Tables},
     trf, xml,
 };
 
@@ -30,7 +30,7 @@ enum Layout {
     Trf,
 }
 
-type Records<'a> = Box<dyn Iterator<Item = Result<Record, ListError>> + 'a>;
+type Lines<'a> = Box<dyn Iterator<Item = Result<NumberedCells, ListError>> + 'a>;
 
 pub(super) fn read(bytes: &mut (dyn Read + Send), tables: &mut Tables) -> Result<(), ListError> {
     let decoded = tables.options.encoding.decode(bytes);
@@ -65,7 +65,7 @@ impl Layout {
         layouts.rev().max_by_key(quality).unwrap_or(Self::Trf)
     }
 
-    fn records<'a>(&'a self, text: &'a mut dyn BufRead) -> Records<'a> {
+    fn records<'a>(&'a self, text: &'a mut dyn BufRead) -> Lines<'a> {
         let numbered = |text: &'a mut dyn BufRead| {
             (1..).zip(text.lines()).map(|(number, line)| Ok((number, spaced(&line?))))
         };
@@ -87,7 +87,7 @@ fn spaced(text: &str) -> String {
     text.replace('\u{a0}', " ")
 }
 
-fn separated<'a>(text: &'a mut dyn BufRead, separator: u8, escapes: bool) -> Records<'a> {
+fn separated<'a>(text: &'a mut dyn BufRead, separator: u8, escapes: bool) -> Lines<'a> {
     let mut format = csv::ReaderBuilder::new();
     format.has_headers(false).flexible(true).delimiter(separator).double_quote(escapes);
     // No text has a null, so a cell that runs on into this one has a quote left open.

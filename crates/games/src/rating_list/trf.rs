@@ -7,7 +7,7 @@ use super::{
     cell,
     error::{ListError, MAX_ROWS},
     fixed_width::slice,
-    table::Record,
+    table::NumberedCells,
 };
 
 const FIELDS: [(&str, Range<usize>); 4] =
@@ -22,7 +22,7 @@ pub(super) fn is_player(line: &str) -> bool {
 /// A row of headings, and one for each player.
 pub(super) fn records(
     lines: impl Iterator<Item = Result<(u64, String), ListError>>,
-) -> Result<Vec<Record>, ListError> {
+) -> Result<Vec<NumberedCells>, ListError> {
     let lines = lines.take(MAX_ROWS + 1).collect::<Result<Vec<_>, _>>()?;
     if lines.len() > MAX_ROWS {
         return Err(ListError::TooLarge);
@@ -38,7 +38,7 @@ pub(super) fn records(
     Ok(records)
 }
 
-fn players(lines: &[(u64, String)]) -> Vec<Record> {
+fn players(lines: &[(u64, String)]) -> Vec<NumberedCells> {
     let texts = || lines.iter().map(|(_, text)| text.as_str());
     // Some programs pad a name with accents to its length in bytes.
     let is_padded = |text: &str| text.as_bytes().get(POINT) == Some(&b'.');

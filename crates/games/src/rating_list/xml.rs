@@ -7,7 +7,7 @@ use quick_xml::{Reader, XmlVersion, escape::resolve_predefined_entity, events::E
 use super::{
     cell,
     error::ListError,
-    table::{MAX_COLUMNS, Record, TOP, Tables},
+    table::{MAX_COLUMNS, NumberedCells, TOP, Tables},
 };
 
 pub(super) fn read(text: &mut dyn BufRead, tables: &mut Tables) -> Result<(), ListError> {
@@ -30,9 +30,9 @@ struct Players<'a> {
 }
 
 impl Players<'_> {
-    fn next(&mut self) -> Result<Option<Record>, ListError> {
+    fn next(&mut self) -> Result<Option<NumberedCells>, ListError> {
         let (mut buffer, mut text) = (Vec::new(), String::new());
-        let mut record: Option<Record> = None;
+        let mut record: Option<NumberedCells> = None;
         loop {
             buffer.clear();
             let event = self.reader.read_event_into(&mut buffer).map_err(damaged)?;

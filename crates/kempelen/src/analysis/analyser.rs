@@ -31,7 +31,7 @@ const METHOD: u32 = 8;
 
 /// Analyses games with a model and, if there is one, an engine.
 #[derive(Clone, Copy)]
-pub struct Analyser<'a> {
+pub struct GameAnalyser<'a> {
     pub model: &'a Model,
     pub engine: Option<&'a Engine>,
     /// Without one, an analysis holds only what a rating needs, and the cache is not used.
@@ -41,9 +41,9 @@ pub struct Analyser<'a> {
     pub progress: &'a dyn Progress,
 }
 
-impl<'a> Analyser<'a> {
-    pub fn new(model: &'a Model, engine: Option<&'a Engine>) -> Analyser<'a> {
-        Analyser { model, engine, help: None, cache: None, progress: &() }
+impl<'a> GameAnalyser<'a> {
+    pub fn new(model: &'a Model, engine: Option<&'a Engine>) -> GameAnalyser<'a> {
+        GameAnalyser { model, engine, help: None, cache: None, progress: &() }
     }
 
     pub fn model_and_engine(&self) -> ModelAndEngine {
@@ -65,7 +65,7 @@ impl<'a> Analyser<'a> {
     pub fn signature(&self) -> String {
         let (model, help) = (self.model.fingerprint(), self.help.map_or(0, HelpModel::fingerprint));
         let engine = self.engine.map_or("no engine", Engine::identity);
-        format!("{}, model {model}, help {help:016x}, {engine}", Analyser::method())
+        format!("{}, model {model}, help {help:016x}, {engine}", GameAnalyser::method())
     }
 
     /// From the cache, if it is there.

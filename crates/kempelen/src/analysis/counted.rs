@@ -4,7 +4,7 @@ use kempelen_engine::{Budget, Judgement};
 use kempelen_model::{Model, Policy};
 
 use super::{
-    analyser::Analyser,
+    analyser::GameAnalyser,
     judge::open_plies,
     outcomes::Outcomes,
     think::{self, ThinkSample},
@@ -22,7 +22,7 @@ pub struct CountedPositions<'a> {
 
 impl<'a> CountedPositions<'a> {
     pub fn new(model: &Model, side: Side<'a>) -> CountedPositions<'a> {
-        let analyser = Analyser::new(model, None);
+        let analyser = GameAnalyser::new(model, None);
         let turns = analyser.turns(side, Openings::Passed).expect("only an engine can fail");
         CountedPositions { side, policies: analyser.policies_without_engine(&turns, true), turns }
     }

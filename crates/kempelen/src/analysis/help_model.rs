@@ -77,6 +77,10 @@ impl HelpModel {
         [0, 1].map(|half| HelpModel::new(self.outcomes.half(half), self.bots.clone()))
     }
 
+    pub fn with_bots(&self, bots: BotNet) -> HelpModel {
+        HelpModel::new(self.outcomes.clone(), bots)
+    }
+
     pub fn bots(&self) -> &BotNet {
         &self.bots
     }

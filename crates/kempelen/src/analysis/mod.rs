@@ -18,7 +18,7 @@ pub(crate) mod think;
 mod turn;
 
 pub use agreement::Agreement;
-pub use analyser::Analyser;
+pub use analyser::GameAnalyser;
 pub use bots::{Bot, BotNet, move_features};
 pub(crate) use cache::pack_answers;
 pub use cache::{AnalysisCache, Slot};

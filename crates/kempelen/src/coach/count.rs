@@ -13,7 +13,7 @@ use super::{
     turn::SampledTurn,
 };
 use crate::{
-    analysis::{Analyser, Openings, ThinkSample, for_model, think},
+    analysis::{GameAnalyser, Openings, ThinkSample, for_model, think},
     curve::{Curve, Strength},
     players::Side,
 };
@@ -58,7 +58,7 @@ pub struct Tally {
 impl<'a> GameCount<'a> {
     /// The counts are most exact near `strength`.
     pub(super) fn of(
-        (analyser, engine): (Analyser, &Engine),
+        (analyser, engine): (GameAnalyser, &Engine),
         side @ (game, _): Side<'a>,
         strength: Strength,
     ) -> Result<GameCount<'a>, EngineError> {

@@ -20,7 +20,7 @@ use super::{
     time_use::TimeUse,
 };
 use crate::{
-    analysis::{Analyser, Likelihoods},
+    analysis::{GameAnalyser, Likelihoods},
     calibration::Calibration,
     curve::Strength,
     note::Note,
@@ -55,7 +55,7 @@ impl Default for CoachingPlan {
 
 #[derive(Clone, Copy)]
 pub struct Coach<'a> {
-    pub analyser: Analyser<'a>,
+    pub analyser: GameAnalyser<'a>,
     pub engine: &'a Engine,
     pub calibration: &'a Calibration,
     pub field: Option<Field>,
@@ -75,7 +75,7 @@ impl Coach<'_> {
         &self,
         player: &PlayerGames<'a>,
     ) -> Result<(Strength, Option<Estimate>, Vec<GameCount<'a>>), EngineError> {
-        let (quiet, rater) = (Analyser { progress: &(), ..self.analyser }, self.rater(player));
+        let (quiet, rater) = (GameAnalyser { progress: &(), ..self.analyser }, self.rater(player));
         let all: Likelihoods = rating::likelihoods(quiet, player)?.iter().sum();
         let [shown] = rater.posterior(&all).quantiles([0.5]);
         let sides = player.sides.par_iter().with_max_len(1);

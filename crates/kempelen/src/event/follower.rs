@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    input::{Input, Record, download},
+    input::{Input, InputItem, download},
     output::{folder_of, make_folder},
 };
 
@@ -183,7 +183,7 @@ impl Watched {
         });
         (input.name, input.is_followed) = (Some(name.into()), true);
         // A look has found the faults.
-        let added = event.store.add_observed(&input, &mut |_: Record| Ok(()));
+        let added = event.store.add_observed(&input, &mut |_: InputItem| Ok(()));
         // What a half-written file lacked, or a busy casebook did not take, is offered again.
         match (&added, found.lock()) {
             (Ok(_), Ok(found)) => self.offered.clone_from(&found),

@@ -12,7 +12,7 @@ pub use download::{download, has_lichess_token, read_game_list, set_lichess_toke
 pub use kempelen_fetch::{TOKEN_PAGE, Token, TokenError};
 pub use rating_file::RatingFile;
 pub(crate) use rating_file::place_of;
-pub(crate) use records::{Record, Records};
+pub(crate) use records::{InputItem, InputItems};
 pub use saved_token::{forget_lichess_token, load_lichess_token, save_lichess_token};
 pub use settings::{Input, read_text};
 pub use shard::Shard;

@@ -22,7 +22,7 @@ use crate::{
 };
 
 #[expect(clippy::large_enum_variant, reason = "nearly every record is a game")]
-pub(crate) enum Record {
+pub(crate) enum InputItem {
     Game(Game, Option<ShardAnalyses>),
     Skipped(Skipped),
     Warning(Warning),
@@ -31,7 +31,7 @@ pub(crate) enum Record {
 }
 
 /// An input whose downloads have arrived.
-pub(crate) struct Records<'a> {
+pub(crate) struct InputItems<'a> {
     input: &'a Input,
     reader: Option<Reader>,
     shards: Vec<Shard>,
@@ -45,23 +45,23 @@ pub(crate) struct Records<'a> {
     found: [usize; 3],
 }
 
-impl Record {
+impl InputItem {
     /// Warns of what is no game, and fails at a file that cannot be read.
     pub fn tell(self, input: &Input) -> Result<()> {
         match self {
-            Record::Game(..) => {}
-            Record::Skipped(skipped) => input.progress.warn(&skipped.to_string()),
-            Record::Warning(warning) => input.progress.warn(&warning.to_string()),
-            Record::Unreadable(error) => return Err(error.into()),
+            InputItem::Game(..) => {}
+            InputItem::Skipped(skipped) => input.progress.warn(&skipped.to_string()),
+            InputItem::Warning(warning) => input.progress.warn(&warning.to_string()),
+            InputItem::Unreadable(error) => return Err(error.into()),
         }
         Ok(())
     }
 }
 
-impl<'a> Records<'a> {
-    pub fn open(input: &'a Input) -> Result<Records<'a>> {
+impl<'a> InputItems<'a> {
+    pub fn open(input: &'a Input) -> Result<InputItems<'a>> {
         input.ratings.as_ref().map(|list| list.open()).transpose()?;
-        let mut records = Records {
+        let mut records = InputItems {
             input,
             reader: None,
             shards: Vec::new(),
@@ -101,14 +101,14 @@ impl<'a> Records<'a> {
 
     /// In the order of the input, with the games that its filter admits. They are not yet
     /// [relabelled](Input::relabelled).
-    pub fn visit(&mut self, visit: &mut dyn FnMut(Record) -> Result<()>) -> Result<()> {
+    pub fn visit(&mut self, visit: &mut dyn FnMut(InputItem) -> Result<()>) -> Result<()> {
         let input = self.input;
         let (players, mut latest) =
             (Selection::matching(&input.players), input.filter.max.map(Latest::new));
         let (mut found, mut undated, mut unfinished) = ([0; 3], 0, 0);
-        let mut offer = |record: Record| -> Result<()> {
+        let mut offer = |record: InputItem| -> Result<()> {
             heed_stop(&*input.progress)?;
-            let Record::Game(game, analyses) = record else { return visit(record) };
+            let InputItem::Game(game, analyses) = record else { return visit(record) };
             if !(input.is_over)(&game) {
                 unfinished += 1;
                 return Ok(());
@@ -125,31 +125,32 @@ impl<'a> Records<'a> {
                 Some(_) => return Ok(()),
             };
             found[2] += 1;
-            due.into_iter().try_for_each(|(game, analyses)| visit(Record::Game(game, analyses)))
+            due.into_iter().try_for_each(|(game, analyses)| visit(InputItem::Game(game, analyses)))
         };
 
         for entry in self.reader.take().into_iter().flat_map(Reader::keep_duplicates) {
             offer(match entry {
                 Ok(Entry::Game(game)) => {
                     self.numbered = game.index;
-                    Record::Game(game, None)
+                    InputItem::Game(game, None)
                 }
                 Ok(Entry::Skipped(skipped)) => {
                     (self.numbered, self.skipped) = (skipped.index, self.skipped + 1);
-                    Record::Skipped(skipped)
+                    InputItem::Skipped(skipped)
                 }
-                Ok(Entry::Warning(warning)) => Record::Warning(warning),
-                Err(error) => Record::Unreadable(error),
+                Ok(Entry::Warning(warning)) => InputItem::Warning(warning),
+                Err(error) => InputItem::Unreadable(error),
             })?;
         }
         for shard in &self.shards {
-            shard
-                .read(self.numbered, |game, analyses| offer(Record::Game(game, Some(analyses))))?;
+            shard.read(self.numbered, |game, analyses| {
+                offer(InputItem::Game(game, Some(analyses)))
+            })?;
             (self.numbered, self.skipped) =
                 (self.numbered + shard.games, self.skipped + shard.skipped);
         }
         for (game, analyses) in latest.iter_mut().flat_map(Latest::take) {
-            visit(Record::Game(game, analyses))?;
+            visit(InputItem::Game(game, analyses))?;
         }
         self.found = found;
         self.notes.add(Note::Undated { games: undated });

@@ -17,7 +17,7 @@ use super::{
     posterior::Prior,
 };
 use crate::{
-    analysis::{Analyser, Likelihoods},
+    analysis::{GameAnalyser, Likelihoods},
     curve::Strength,
     curve::{Curve, log_sum},
     minimise::minimise,
@@ -79,23 +79,23 @@ pub enum PoolFitError {
 }
 
 /// Some games of one player.
-struct Run {
+struct RatedGames {
     games: usize,
     likelihoods: Likelihoods,
     rating: f64,
     weight: f64,
 }
 
-struct Member {
+struct RatedPlayer {
     name: String,
     rating: f64,
-    singles: Vec<Run>,
-    whole: Option<Run>,
+    singles: Vec<RatedGames>,
+    whole: Option<RatedGames>,
 }
 
 /// Fits a scale called `name` to the players' rating tags.
 pub(crate) fn fit_own_pool(
-    analyser: Analyser,
+    analyser: GameAnalyser,
     calibration: &RatingCalibration,
     players: &[PlayerGames],
     name: &str,
@@ -125,7 +125,7 @@ pub(crate) fn fit_own_pool(
 
     analyser.progress.begin("Analysing", rated.iter().map(PlayerGames::moves).sum());
     let members =
-        rated.par_iter().map(|player| Ok(Member::new(player, likelihoods(analyser, player)?)));
+        rated.par_iter().map(|player| Ok(RatedPlayer::new(player, likelihoods(analyser, player)?)));
     let mut members: Vec<_> = members.collect::<Result<_, EngineError>>()?;
     members.sort_by_key(|member| xxh3_64(member.name.as_bytes()));
     let made_with = analyser.model_and_engine();
@@ -136,7 +136,7 @@ pub(crate) fn fit_own_pool(
         fit(before.pool, &kept.map(|(_, member)| member).collect::<Vec<_>>(), &blank)
     };
     let folds: Vec<_> = (0..FOLDS).map(|fold| fit_without(Some(fold))).collect();
-    let kinds: [fn(&Member) -> &[Run]; 2] = [|m| &m.singles, |m| m.whole.as_slice()];
+    let kinds: [fn(&RatedPlayer) -> &[RatedGames]; 2] = [|m| &m.singles, |m| m.whole.as_slice()];
     let accuracy = kinds.into_iter().filter_map(|runs_of| {
         let trials = members.iter().zip(folds.iter().cycle());
         accuracy(before, trials.flat_map(|(m, pool)| runs_of(m).iter().map(move |run| (run, pool))))
@@ -159,31 +159,37 @@ fn mean_tag(player: &PlayerGames) -> f64 {
     tags(player).sum::<f64>() / player.sides.len() as f64
 }
 
-impl Member {
-    fn new(player: &PlayerGames, games: Vec<Likelihoods>) -> Member {
+impl RatedPlayer {
+    fn new(player: &PlayerGames, games: Vec<Likelihoods>) -> RatedPlayer {
         let (count, rating) = (games.len(), mean_tag(player));
         let likelihoods = games.iter().sum();
-        let single = |(game, rating): (Likelihoods, f64)| Run {
+        let single = |(game, rating): (Likelihoods, f64)| RatedGames {
             games: 1,
             likelihoods: game,
             rating,
             weight: 1.0 / count as f64,
         };
-        Member {
+        RatedPlayer {
             name: player.name.clone(),
             rating,
-            whole: (count > 1).then_some(Run { games: count, likelihoods, rating, weight: 1.0 }),
+            whole: (count > 1).then_some(RatedGames {
+                games: count,
+                likelihoods,
+                rating,
+                weight: 1.0,
+            }),
             singles: games.into_iter().zip(tags(player)).map(single).collect(),
         }
     }
 }
 
 /// Makes the members' ratings as likely as can be.
-fn fit(usual: &PoolCalibration, members: &[&Member], blank: &OwnScale) -> PoolCalibration {
+fn fit(usual: &PoolCalibration, members: &[&RatedPlayer], blank: &OwnScale) -> PoolCalibration {
     let ratings = Prior::of(members.iter().map(|member| member.rating));
     let runs = members.iter().flat_map(|member| member.singles.iter().chain(&member.whole));
     let tilted = usual.rating.adjusted(0.0, 1.0);
-    let curves = |run: &Run| [&usual.rating, &tilted].map(|fit| fit.evidence(&run.likelihoods));
+    let curves =
+        |run: &RatedGames| [&usual.rating, &tilted].map(|fit| fit.evidence(&run.likelihoods));
     let runs: Vec<_> = runs.map(|run| (curves(run), run)).collect();
     // Zero is the guess that the penalty pulls to. The pool must fit among the model's strengths,
     // which are counted in steps of 100; the tilt makes up for one that lies beyond them.
@@ -222,7 +228,7 @@ fn fit(usual: &PoolCalibration, members: &[&Member], blank: &OwnScale) -> PoolCa
 /// Each run comes with a calibration that was fitted without its player.
 fn accuracy<'a>(
     before: Rater,
-    trials: impl Iterator<Item = (&'a Run, &'a PoolCalibration)>,
+    trials: impl Iterator<Item = (&'a RatedGames, &'a PoolCalibration)>,
 ) -> Option<Accuracy> {
     let (mut sums, mut lengths) = ([0.0; 5], Vec::new());
     for (run, pool) in trials {

@@ -15,7 +15,7 @@ use super::{
     trend::{self, Period, Trend},
 };
 use crate::{
-    analysis::{Analyser, Likelihoods, TELLING_GAME},
+    analysis::{GameAnalyser, Likelihoods, TELLING_GAME},
     curve::Strength,
     note::Note,
     players::PlayerGames,
@@ -96,7 +96,7 @@ pub struct GameRating {
 
 /// The likelihoods of each of a player's games.
 pub fn likelihoods(
-    analyser: Analyser,
+    analyser: GameAnalyser,
     player: &PlayerGames,
 ) -> Result<Vec<Likelihoods>, EngineError> {
     let sides = player.sides.par_iter().with_max_len(1);
@@ -105,7 +105,7 @@ pub fn likelihoods(
 
 /// Each player's rating, and the notes on it. A `field` that is named outranks that of their `events`.
 pub(crate) fn rate(
-    analyser: Analyser,
+    analyser: GameAnalyser,
     calibration: &RatingCalibration,
     (field, events): (Option<Field>, &EventFields),
     player: &PlayerGames,

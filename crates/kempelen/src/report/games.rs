@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    input::{Input, Record},
+    input::{Input, InputItem},
     note::Note,
     store::{Cohort, Purpose, Scope, Store},
 };
@@ -35,13 +35,13 @@ impl GameList {
         let (mut skipped, mut warnings, mut failures) = (Vec::new(), Vec::new(), Vec::new());
         store.add_observed(&input, &mut |record| {
             match record {
-                Record::Unreadable(failure) => {
+                InputItem::Unreadable(failure) => {
                     failures.push(failure);
                     return Ok(());
                 }
-                Record::Skipped(ref game) => skipped.push(game.clone()),
-                Record::Warning(ref warning) => warnings.push(warning.clone()),
-                Record::Game(..) => {}
+                InputItem::Skipped(ref game) => skipped.push(game.clone()),
+                InputItem::Warning(ref warning) => warnings.push(warning.clone()),
+                InputItem::Game(..) => {}
             }
             record.tell(&input)
         })?;

@@ -11,7 +11,7 @@ use super::{
     tail::Composition,
 };
 use crate::{
-    analysis::Analyser,
+    analysis::GameAnalyser,
     case::{Case, CaseProgress, Status},
     curve::Strength,
 };
@@ -37,7 +37,7 @@ impl<'a> Assessment<'a> {
     pub fn of(
         games: &[&GameLikelihood],
         stated: Option<Strength>,
-        (calibration, analyser): (&'a ScreenCalibration, &Analyser),
+        (calibration, analyser): (&'a ScreenCalibration, &GameAnalyser),
         (site_excess, unmeasured): (f64, Option<Unmeasured>),
     ) -> Assessment<'a> {
         let excess = calibration.excess(analyser);

@@ -13,7 +13,7 @@ use super::{
     tail::{NullDistribution, RecordKind},
 };
 use crate::{
-    analysis::{Analyser, HelpModel},
+    analysis::{GameAnalyser, HelpModel},
     curve::Strength,
 };
 
@@ -71,10 +71,10 @@ pub enum Unmeasured {
 
 impl ScreenCalibration {
     /// Changes with the model's weights, the opening book, the searches and the hypotheses.
-    pub fn method(analyser: &Analyser) -> String {
+    pub fn method(analyser: &GameAnalyser) -> String {
         let all = format!(
             "{} {} {SPENDING} {}",
-            Analyser::method(),
+            GameAnalyser::method(),
             SequentialTest::method(),
             analyser.model.fingerprint()
         );
@@ -113,13 +113,13 @@ impl ScreenCalibration {
     }
 
     /// Whether it was made with this analyser's model and method.
-    pub(super) fn is_of(&self, analyser: &Analyser) -> bool {
+    pub(super) fn is_of(&self, analyser: &GameAnalyser) -> bool {
         self.method == ScreenCalibration::method(analyser)
     }
 
     /// What to take off a score. A release of Stockfish between two that were measured counts as
     /// the worse of the two.
-    pub(super) fn excess(&self, analyser: &Analyser) -> Result<f64, Unmeasured> {
+    pub(super) fn excess(&self, analyser: &GameAnalyser) -> Result<f64, Unmeasured> {
         if !self.is_of(analyser) {
             return Err(Unmeasured::Model);
         }

@@ -11,7 +11,7 @@ use super::{
     stylometry::{Aspect, STRETCH},
 };
 use crate::{
-    analysis::{Analyser, Profile},
+    analysis::{GameAnalyser, Profile},
     error::{Error, Result},
     players::{PlayerGames, usual_speeds},
 };
@@ -35,7 +35,7 @@ pub struct Comparison {
 }
 
 pub(crate) struct Comparer<'a> {
-    analyser: Analyser<'a>,
+    analyser: GameAnalyser<'a>,
     calibration: &'a ScreenCalibration,
 }
 
@@ -43,9 +43,9 @@ pub(crate) struct Comparer<'a> {
 pub(crate) struct Profiled<'a>(&'a PlayerGames<'a>, Vec<Profile>);
 
 impl<'a> Comparer<'a> {
-    pub fn new(analyser: Analyser<'a>, calibration: &'a ScreenCalibration) -> Comparer<'a> {
+    pub fn new(analyser: GameAnalyser<'a>, calibration: &'a ScreenCalibration) -> Comparer<'a> {
         Comparer {
-            analyser: Analyser { engine: None, help: Some(&calibration.help), ..analyser },
+            analyser: GameAnalyser { engine: None, help: Some(&calibration.help), ..analyser },
             calibration,
         }
     }

@@ -18,7 +18,7 @@ use super::{
     weighing::Weigher,
 };
 use crate::{
-    analysis::{Analyser, judge::judge},
+    analysis::{GameAnalyser, judge::judge},
     players::PlayerGames,
     scale::ScaleTransform,
 };
@@ -39,7 +39,7 @@ pub struct OwnThresholds {
 impl OwnThresholds {
     /// `None` with too few players, or with an engine or a model that gives no levels.
     pub(crate) fn fit(
-        (calibration, analyser): (&ScreenCalibration, Analyser),
+        (calibration, analyser): (&ScreenCalibration, GameAnalyser),
         players: &[PlayerGames],
         transform: ScaleTransform,
     ) -> Result<Option<OwnThresholds>, EngineError> {

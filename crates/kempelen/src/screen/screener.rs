@@ -17,7 +17,7 @@ use super::{
     underplay::{Underplay, weakest_stretch},
 };
 use crate::{
-    analysis::{Agreement, Analyser, GameAnalysis, judge::budget},
+    analysis::{Agreement, GameAnalyser, GameAnalysis, judge::budget},
     case::Case,
     players::PlayerGames,
     rating::{Estimate, RatingCalibration},
@@ -30,7 +30,7 @@ const AFTER_OPENING: u32 = 21;
 /// Screens one player at a time, on their own games alone.
 #[derive(Clone, Copy)]
 pub struct Screener<'a> {
-    analyser: Analyser<'a>,
+    analyser: GameAnalyser<'a>,
     ratings: &'a RatingCalibration,
     calibration: &'a ScreenCalibration,
     options: &'a ScreenOptions,
@@ -47,11 +47,11 @@ struct Decision<'a, 'b> {
 impl<'a> Screener<'a> {
     /// The calibrations are for an engine if and only if the analyser has one.
     pub fn new(
-        analyser: Analyser<'a>,
+        analyser: GameAnalyser<'a>,
         (ratings, calibration): (&'a RatingCalibration, &'a ScreenCalibration),
         options: &'a ScreenOptions,
     ) -> Screener<'a> {
-        let analyser = Analyser { help: Some(&calibration.help), ..analyser };
+        let analyser = GameAnalyser { help: Some(&calibration.help), ..analyser };
         Screener { analyser, ratings, calibration, options }
     }
 

@@ -9,13 +9,13 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
     pub name: &'static str,
-    pub(super) moves: Moves,
+    pub(super) moves: HelpedMoves,
     /// The share of games that have help.
     pub(super) games: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Moves {
+pub(super) enum HelpedMoves {
     Chosen(Advice, Runs),
     /// An engine's move takes the place of this share of a game's blunders, up to so many times.
     Rescued(f64, usize),
@@ -43,7 +43,7 @@ pub(super) const HINTS: Advice = Advice([0.4, 0.4, 0.2]);
 /// In ChessFraud (Linich et al., 2026), a run of hints lasts about nine moves.
 pub(super) const RUNS: Runs = Runs { first: 0.15, start: 0.05, go_on: 0.9 };
 pub(super) const IN_RUNS: Style =
-    Style { name: "runs", moves: Moves::Chosen(HINTS, RUNS), games: 0.5 };
+    Style { name: "runs", moves: HelpedMoves::Chosen(HINTS, RUNS), games: 0.5 };
 
 /// Lighter help lies within the spread of honest players, so no number of games could show it.
 pub const STYLES: [Style; 8] = [
@@ -51,32 +51,32 @@ pub const STYLES: [Style; 8] = [
     Style::scattered("half the moves", ENGINE, 0.5),
     Style::scattered("a few moves", ENGINE, 0.25),
     Style::scattered("disguise", DISGUISE, 0.9),
-    Style { name: "rescues", moves: Moves::Rescued(0.9, 3), games: 0.99 },
+    Style { name: "rescues", moves: HelpedMoves::Rescued(0.9, 3), games: 0.99 },
     Style { games: 0.3, ..Style::scattered("some games", ENGINE, 0.9) },
     IN_RUNS,
-    Style { name: "fewer errors", moves: Moves::Tilted, games: 0.99 },
+    Style { name: "fewer errors", moves: HelpedMoves::Tilted, games: 0.99 },
 ];
 
 impl Style {
     const fn scattered(name: &'static str, advice: Advice, share: f64) -> Style {
-        Style { name, moves: Moves::Chosen(advice, Runs::scattered(share)), games: 0.99 }
+        Style { name, moves: HelpedMoves::Chosen(advice, Runs::scattered(share)), games: 0.99 }
     }
 
     /// The likelihood ratio of a helped game against a person's alone. Each move comes with a
     /// person's probability of its outcome.
     pub(super) fn ratio(self, moves: &[(&MoveProbabilities, Curve)]) -> Curve {
         match self.moves {
-            Moves::Chosen(advice, runs) => {
+            HelpedMoves::Chosen(advice, runs) => {
                 runs.ratio(moves.iter().map(|&(m, human)| advice.ratio(m, human)))
             }
-            Moves::Rescued(share, most) => {
+            HelpedMoves::Rescued(share, most) => {
                 let each = moves.iter().map(|&(m, human)| {
                     let engine = m.helper(Helper::Engine);
                     (m.is_blunder, m.risk().zip(human, |risk, human| risk * engine / human))
                 });
                 rescued(share, most, each)
             }
-            Moves::Tilted => Runs::scattered(1.0).ratio(moves.iter().map(|(m, _)| m.tilt())),
+            HelpedMoves::Tilted => Runs::scattered(1.0).ratio(moves.iter().map(|(m, _)| m.tilt())),
         }
     }
 }

@@ -62,7 +62,7 @@ pub struct Stylometry {
 }
 
 /// How two sets of games differ.
-pub struct Contrast([f64; CONTRASTS]);
+pub struct Differences([f64; CONTRASTS]);
 
 impl Stylometry {
     /// The features for the games just before and just after a split. People learn new openings
@@ -90,9 +90,9 @@ impl Stylometry {
         })
     }
 
-    pub fn contrast(&self, games: &[&Profile], split: usize, sides: &[Side]) -> Contrast {
+    pub fn contrast(&self, games: &[&Profile], split: usize, sides: &[Side]) -> Differences {
         let contrasts = self.contrasts(games, split, pause(sides, split));
-        Contrast(array::from_fn(|n| f64::from(self.weights[n]) * contrasts[n]))
+        Differences(array::from_fn(|n| f64::from(self.weights[n]) * contrasts[n]))
     }
 
     /// The score of a change at any point of a record, and the likeliest point.
@@ -104,7 +104,7 @@ impl Stylometry {
     }
 }
 
-impl Contrast {
+impl Differences {
     /// The log odds of two people against one.
     pub fn score(&self) -> f64 {
         self.0.iter().sum()

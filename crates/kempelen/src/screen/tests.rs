@@ -11,7 +11,7 @@ use super::{
     follow_up::{FollowUp, FollowUpOutcome},
     likelihood::{Contrast, GameLikelihood},
     sequential::{Allowances, HORIZON},
-    style::{Moves, RUNS, Runs, STYLES, Style, rescued},
+    style::{HelpedMoves, RUNS, Runs, STYLES, Style, rescued},
 };
 use crate::curve::{Curve, Strength};
 
@@ -31,12 +31,12 @@ fn if_helped(outcome: usize) -> Curve {
 fn ratio(style: Style, outcomes: &[usize]) -> Curve {
     let outcomes = outcomes.iter().copied();
     match style.moves {
-        Moves::Chosen(_, runs) => runs.ratio(outcomes.map(if_helped)),
-        Moves::Tilted => {
+        HelpedMoves::Chosen(_, runs) => runs.ratio(outcomes.map(if_helped)),
+        HelpedMoves::Tilted => {
             let tilt = |own| (person(0) + person(1)).map(|sound| f64::from(own != 2) / sound);
             Runs::scattered(0.5).ratio(outcomes.map(tilt))
         }
-        Moves::Rescued(share, most) => {
+        HelpedMoves::Rescued(share, most) => {
             rescued(share, most, outcomes.map(|own| (own == 2, person(2) * if_helped(own))))
         }
     }

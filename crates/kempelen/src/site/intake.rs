@@ -24,7 +24,12 @@ const LONGEST_NAME: usize = 200;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Receipt {
+    /// The one under which it is stored.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+    /// Any that a refused game came with. Nothing new is stored under it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refused_id: Option<String>,
     pub status: Reception,
     /// Why it was refused.
     pub reason: Option<String>,
@@ -76,7 +81,8 @@ impl Site {
                 };
                 let (status, reason) =
                     (*status.as_ref().unwrap_or(&Reception::Refused), status.err());
-                Ok(Receipt { id, status, reason })
+                let (id, refused_id) = if reason.is_none() { (id, None) } else { (None, id) };
+                Ok(Receipt { id, refused_id, status, reason })
             });
             receipts.collect()
         })

@@ -8,9 +8,12 @@ use super::handle::Site;
 use crate::{
     analysis::Slot,
     error::{Error, Result},
-    input::Shard,
-    store::side_number,
+    input::{Shard, shard::ShardAnalyses},
+    store::{Ledger, side_number},
 };
+
+/// The server waits for each change, so they are kept short.
+const GAMES_A_CHANGE: usize = 200;
 
 impl Site {
     /// The PGN of the games of up to so many sides that wait for the judge, in its order.
@@ -32,21 +35,33 @@ impl Site {
             return Err(Error::Refused(format!("{name} was made without an engine")));
         }
         for shard in shards {
+            let mut games = Vec::new();
             shard.read(0, |game, analyses| {
-                self.store.change_ledger(|ledger| {
-                    let id = game.address().game_id.unwrap_or_default();
-                    let Some(game) = ledger.posted(&id)? else { return Ok(()) };
-                    for side in Color::ALL {
-                        let query = "SELECT side FROM played WHERE side = ? AND priority NOT NULL";
-                        let waiting = ledger.number(query, [side_number((game, side)) as i64])?;
-                        if let Some(bytes) = waiting.and(analyses.sides[side].as_ref()) {
-                            ledger.keep_analysis(Slot { game, side, with_engine: true }, bytes)?;
-                            kept += 1;
-                        }
-                    }
-                    Ok(())
-                })
+                games.push((game.address().game_id.unwrap_or_default(), analyses));
+                Ok(())
             })?;
+            for some in games.chunks(GAMES_A_CHANGE) {
+                kept += self.store.change_ledger(|ledger| {
+                    some.iter().map(|(id, own)| ledger.keep_waiting(id, own)).sum::<Result<usize>>()
+                })?;
+            }
+        }
+        Ok(kept)
+    }
+}
+
+impl Ledger<'_> {
+    /// Returns how many of the game's sides waited for these analyses.
+    fn keep_waiting(&self, id: &str, analyses: &ShardAnalyses) -> Result<usize> {
+        let Some(game) = self.posted(id)? else { return Ok(0) };
+        let mut kept = 0;
+        for side in Color::ALL {
+            let query = "SELECT side FROM played WHERE side = ? AND priority NOT NULL";
+            let waiting = self.number(query, [side_number((game, side)) as i64])?;
+            if let Some(bytes) = waiting.and(analyses.sides[side].as_ref()) {
+                self.keep_analysis(Slot { game, side, with_engine: true }, bytes)?;
+                kept += 1;
+            }
         }
         Ok(kept)
     }

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     Game,
-    analysis::{Analyser, AnalysisCache, judge, pack_answers},
+    analysis::{AnalysisCache, GameAnalyser, judge, pack_answers},
     analyst::Analyst,
     calibration::Calibration,
     error::Result,
@@ -38,7 +38,7 @@ const PATIENCE: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 /// What gives a site its levels.
 pub(super) struct Tools<'a> {
-    pub analyser: Analyser<'a>,
+    pub analyser: GameAnalyser<'a>,
     pub calibration: &'a ScreenCalibration,
     pub transform: ScaleTransform<'a>,
 }
@@ -63,10 +63,10 @@ impl<'a> Tools<'a> {
         Tools::with(analyst.analyser(), analyst.calibration())
     }
 
-    fn with(analyser: Analyser<'a>, calibration: &'a Calibration) -> Tools<'a> {
+    fn with(analyser: GameAnalyser<'a>, calibration: &'a Calibration) -> Tools<'a> {
         let (engine, screen) =
             (analyser.engine.filter(|_| calibration.needs_engine()), calibration.screen());
-        let analyser = Analyser { engine, help: Some(&screen.help), ..analyser };
+        let analyser = GameAnalyser { engine, help: Some(&screen.help), ..analyser };
         Tools {
             analyser,
             calibration: screen,
@@ -95,7 +95,7 @@ impl<'a> Tools<'a> {
         seen: &HashSet<u32>,
         cache: &dyn AnalysisCache,
     ) -> Result<(Weighed, Option<Vec<u8>>)> {
-        let analyser = Analyser { cache: Some(cache), ..self.analyser };
+        let analyser = GameAnalyser { cache: Some(cache), ..self.analyser };
         if let Some(mut analysis) = analyser.recall(side) {
             let (covariates, clock) = (
                 Covariates::of(game, screen::stated(side, self.transform)),
@@ -131,7 +131,7 @@ impl Site {
     /// date. Returns how many accounts it was about, which is zero when nothing is left.
     pub fn weigh(&self, analyst: &Analyst) -> Result<usize> {
         let (tools, without) = (Tools::of(analyst), analyst.calibration().without_engine());
-        let quick = Tools::with(Analyser { engine: None, ..analyst.analyser() }, &without);
+        let quick = Tools::with(GameAnalyser { engine: None, ..analyst.analyser() }, &without);
         let backlogs = self.store.read_ledger(|ledger| ledger.backlogs())?;
         let done: Vec<_> =
             analyst.run(|| backlogs.into_par_iter().map(|own| own.work_off(&quick)).collect());
@@ -153,8 +153,9 @@ impl Site {
         // A store of its own, as the cache is read within the transaction.
         let other = self.store_of([])?;
         let cache = other.analyses();
-        let is_analysed =
-            |side: Side| Analyser { cache: Some(&cache), ..tools.analyser }.recall(side).is_some();
+        let is_analysed = |side: Side| {
+            GameAnalyser { cache: Some(&cache), ..tools.analyser }.recall(side).is_some()
+        };
         let tasks = self.store.change_ledger(|ledger| ledger.tasks(most, is_analysed))?;
         let judged = tasks.par_iter().with_max_len(1).map(|(side, _, game, seen)| {
             let start = Instant::now();

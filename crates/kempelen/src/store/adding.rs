@@ -22,7 +22,7 @@ use super::{
 use crate::{
     analysis::Slot,
     error::{Error, Result},
-    input::{Input, Record, Records, shard::ShardAnalyses},
+    input::{Input, InputItem, InputItems, shard::ShardAnalyses},
     note::{Note, Notes},
     text::count,
 };
@@ -67,7 +67,7 @@ pub(super) struct Session {
 struct Adder<'a> {
     games: &'a Games<'a>,
     input: &'a Input,
-    observe: &'a mut dyn FnMut(Record) -> Result<()>,
+    observe: &'a mut dyn FnMut(InputItem) -> Result<()>,
     /// The highest number from before this input, and the highest so far.
     before: usize,
     last: usize,
@@ -90,9 +90,9 @@ struct Offer {
 
 pub(super) fn add(
     games: &Games,
-    (input, mut records): (&Input, Records),
+    (input, mut records): (&Input, InputItems),
     session: &mut Session,
-    observe: &mut dyn FnMut(Record) -> Result<()>,
+    observe: &mut dyn FnMut(InputItem) -> Result<()>,
 ) -> Result<Added> {
     let before = if games.is_casebook { games.last_number()? } else { session.numbered };
     let (waiting, known, dropped, notes, added) = Default::default();
@@ -110,7 +110,7 @@ pub(super) fn add(
     };
     let (mut file, mut times) = (None::<Incoming>, Times::new(games)?);
     records.visit(&mut |record| {
-        let Record::Game(game, analyses) = record else { return (adder.observe)(record) };
+        let InputItem::Game(game, analyses) = record else { return (adder.observe)(record) };
         file.take_if(|file| file.path != game.file).map(|file| adder.close(file)).transpose()?;
         let file = match &mut file {
             Some(file) => file,
@@ -392,7 +392,7 @@ impl Adder<'_> {
 
     fn skip(&mut self, skipped: Skipped) -> Result<()> {
         self.notes.add(Note::Skipped { games: 1 });
-        (self.observe)(Record::Skipped(skipped))
+        (self.observe)(InputItem::Skipped(skipped))
     }
 }
 

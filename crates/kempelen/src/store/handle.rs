@@ -30,7 +30,7 @@ use super::{
 use crate::{
     case::{Act, Case, FollowUpPlan, FrozenFinding, Signed},
     error::{Error, Result, StoreError},
-    input::{Input, RatingFile, Record, Records},
+    input::{Input, InputItem, InputItems, RatingFile},
     note::Note,
     progress::Progress,
     report::Page,
@@ -104,9 +104,9 @@ impl Store {
     pub(crate) fn add_observed(
         &mut self,
         input: &Input,
-        observe: &mut dyn FnMut(Record) -> Result<()>,
+        observe: &mut dyn FnMut(InputItem) -> Result<()>,
     ) -> Result<Added> {
-        let (records, mut session) = (Records::open(input)?, self.session.clone());
+        let (records, mut session) = (InputItems::open(input)?, self.session.clone());
         let added =
             self.change(|games| adding::add(games, (input, records), &mut session, observe))?;
         let path = self.database.path.as_deref();

@@ -129,9 +129,15 @@ fn a_game_in_json_keeps_exact_names_low_ratings_and_clocks() {
         let mut game = short_game();
         game[field] = value;
         let receipt = post(game);
+        assert_eq!((&receipt.id, receipt.refused_id.as_deref()), (&None, Some("g1")));
         assert!(receipt.reason.as_ref().is_some_and(|own| own.contains(cause)), "{receipt:?}");
     }
-    assert_eq!(post(short_game()).status, Reception::Known);
+    let mut marked = short_game();
+    marked["signals"] = json!([{"kind": "tab-switch", "ply": 3}]);
+    assert_eq!(post(marked).status, Reception::Known);
+    let signals =
+        "SELECT count(*) FROM signal JOIN account ON account = account.id WHERE name = 'ann'";
+    assert_eq!(folder.database().query_row(signals, [], |row| row.get::<_, i64>(0)).unwrap(), 1);
 }
 
 #[test]

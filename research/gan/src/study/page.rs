@@ -46,7 +46,10 @@ impl ResultsPage {
             |place| Vec::from_iter(repeats.iter().filter_map(|own| own.findings.get(place)));
         let findings = self.findings.iter().chain(&self.open_questions).enumerate();
         let rows = Vec::from_iter(findings.flat_map(|(place, own)| own.rows(&again(place))));
-        let headings = ["Finding, and its claims", "Our figure", "Verdict", "With each seed"];
+        let each = self.findings.iter().chain(&self.open_questions);
+        let summary = Vec::from_iter(each.map(|own| row(&own.title, [verdict(&own.claims)])));
+        self.fill("summary", table(&["Finding", "Result"], summary));
+        let headings = ["Finding, and its claims", "Our figure", "Result", "With each seed"];
         self.fill("findings", table(&headings, rows));
         for (file, svg) in &self.plots {
             write_whole(&folder.join(file), svg.as_bytes())?;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use kempelen::{
     Calibration, PlayerGames, ScreenOptions, Screening,
-    analysis::Analyser,
+    analysis::GameAnalyser,
     screen::{Level, Reason, Screener},
 };
 use kempelen_lab::markdown::table;
@@ -59,7 +59,7 @@ fn screen(study: &GanStudy, sides: &[PlayedSide], games: usize) -> Result<Vec<Sc
     let GanStudy { engine, model, progress, .. } = *study;
     let (players, calibration) = (Vec::from_iter(players), Calibration::built_in(true));
     progress.begin("Analysing", players.iter().map(PlayerGames::moves).sum());
-    let analyser = Analyser { progress, ..Analyser::new(model, Some(engine)) };
+    let analyser = GameAnalyser { progress, ..GameAnalyser::new(model, Some(engine)) };
     let options = ScreenOptions::default();
     let screener = Screener::new(analyser, (calibration.ratings(), calibration.screen()), &options);
     players.par_iter().map(|player| Ok(screener.screen(player, None)?)).collect()

@@ -33,7 +33,7 @@ const COLUMNS: [&str; Helper::ALL.len()] =
     ["a quick engine's move", "a deep engine's move", "a disguised move"];
 
 /// One position whose move counts.
-struct Case {
+struct JudgedPosition {
     player: usize,
     group: usize,
     /// For each judge.
@@ -99,7 +99,7 @@ impl Bank {
         judges: &[&Searcher],
         player: usize,
         side: Side,
-    ) -> Result<Vec<Case>> {
+    ) -> Result<Vec<JudgedPosition>> {
         let answers = judges.iter().map(|judge| self.answers(judge, side));
         let (Some(advice), Some(answers)) =
             (self.advice(side)?, answers.collect::<Result<Option<Vec<_>>>>()?)
@@ -116,12 +116,12 @@ impl Bank {
             }
         }
         let whole = by_ply.into_values().filter(|judged| judged.len() == judges.len());
-        Ok(whole.map(|judged| Case { player, group: group(side), judged }).collect())
+        Ok(whole.map(|judged| JudgedPosition { player, group: group(side), judged }).collect())
     }
 }
 
 /// For each case and chooser: how much likelier the chooser's outcome is for them than for a person.
-fn log_ratios(cases: &[Case], judge: usize) -> Vec<Vec<f32>> {
+fn log_ratios(cases: &[JudgedPosition], judge: usize) -> Vec<Vec<f32>> {
     let fit = |fold: usize| -> OutcomeNet {
         let others = cases.iter().filter(|case| case.player % FOLDS != fold);
         network::fit(others.map(|case| &case.judged[judge]).collect()).0

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::{
     Bank,
-    helped::{Game, PATTERNS, advised, as_played, helped, likelihoods},
+    helped::{PATTERNS, ScoredGame, advised, as_played, helped, likelihoods},
 };
 use crate::{
     calibrate::{p_values, stated},
@@ -45,7 +45,7 @@ impl Bank {
             sides
                 .par_iter()
                 .map(|&side| self.game(models, (engine.name(), Some(engine)), side))
-                .collect::<Result<Vec<Game>>>()
+                .collect::<Result<Vec<ScoredGame>>>()
         };
         let judged = |player: &PlayerGames| {
             player

@@ -28,8 +28,8 @@ pub(super) struct Scored {
 }
 
 /// The player's move, and any advice: the best, the second and the disguised move.
-pub(super) type Turn = (Scored, Option<[Scored; 3]>);
-pub(super) type Game<'a> = (Side<'a>, Vec<Turn>);
+pub(super) type ScoredTurn = (Scored, Option<[Scored; 3]>);
+pub(super) type ScoredGame<'a> = (Side<'a>, Vec<ScoredTurn>);
 
 impl Bank {
     /// By the judge of this name. What the bank lacks is searched, if there is an engine.
@@ -38,7 +38,7 @@ impl Bank {
         (model, help): (&Model, &HelpModel),
         (judge, engine): (&str, Option<&Engine>),
         side: Side<'a>,
-    ) -> Result<Game<'a>> {
+    ) -> Result<ScoredGame<'a>> {
         let answers = match (self.answers(&Searcher::judge(judge, budget(side)), side)?, engine) {
             (None, Some(engine)) => judge::judge(engine, side, &())?,
             (answers, _) => answers.unwrap_or_default(),
@@ -67,19 +67,19 @@ impl Bank {
     }
 }
 
-pub(super) fn as_played<'a>(games: &'a [Game<'a>]) -> Vec<(Side<'a>, Vec<&'a Scored>)> {
+pub(super) fn as_played<'a>(games: &'a [ScoredGame<'a>]) -> Vec<(Side<'a>, Vec<&'a Scored>)> {
     games.iter().map(|(side, turns)| (*side, turns.iter().map(|turn| &turn.0).collect())).collect()
 }
 
-pub(super) fn advised<'a>(games: &'a [Game<'a>]) -> Vec<&'a Game<'a>> {
+pub(super) fn advised<'a>(games: &'a [ScoredGame<'a>]) -> Vec<&'a ScoredGame<'a>> {
     let has_advice =
-        |(_, turns): &&Game| turns.is_empty() || turns.iter().any(|turn| turn.1.is_some());
+        |(_, turns): &&ScoredGame| turns.is_empty() || turns.iter().any(|turn| turn.1.is_some());
     games.iter().filter(has_advice).collect()
 }
 
 /// `hints` is one run of 6 to 18 in half the games, of which three in four are the adviser's choice.
 pub(super) fn helped<'a>(
-    games: &[&'a Game<'a>],
+    games: &[&'a ScoredGame<'a>],
     pattern: &str,
     rng: &mut StdRng,
 ) -> Vec<(Side<'a>, Vec<&'a Scored>)> {

@@ -8,6 +8,7 @@ mod budgets;
 mod filling;
 mod follow_up;
 mod helped;
+mod planting;
 mod race;
 mod volume;
 

@@ -8,7 +8,7 @@ use kempelen::{
     PlayerGames, Progress, Side,
     analysis::HelpModel,
     curve::Strength,
-    screen::{Allowances, HORIZON, HelpShares, SHORTEST_RECORD, STYLES},
+    screen::{Allowances, Composition, HORIZON, HelpShares, RecordKind, SHORTEST_RECORD, STYLES},
 };
 use kempelen_model::Model;
 use rand::{SeedableRng, rngs::StdRng};
@@ -17,23 +17,27 @@ use rayon::prelude::*;
 use super::{
     Bank,
     budgets::{GROUPS, group},
-    helped::{Game, PATTERNS, Scored, advised, as_played, helped, likelihoods},
-    strength,
+    helped::{PATTERNS, Scored, ScoredGame, advised, as_played, helped, likelihoods},
+    planting, strength,
 };
-use crate::{evaluate::percent, markdown::table, styles::half_of};
+use crate::{calibrate::Observation, evaluate::percent, markdown::table, styles::half_of};
 
 /// Each advised player gets each pattern of help so many times, on other moves.
 const DRAWS: usize = 5;
-const FALSE_ALARMS: f64 = 0.01;
+pub(super) const FALSE_ALARMS: f64 = 0.01;
+/// Real players' bounds are of so many games.
+const BOUNDED: usize = 10;
 /// The two plain statistics, each style alone, and the screen's mixture.
 const STATISTICS: usize = STYLES.len() + 3;
 
 /// One player's statistics: as played, rated 300 too low, and with each draw of each pattern.
-struct Entry {
+struct Runner {
     group: usize,
     honest: [f64; STATISTICS],
     underrated: [f64; STATISTICS],
-    help_at_most: f32,
+    help_at_most: Option<f32>,
+    kind: RecordKind,
+    games: usize,
     /// With whether the bound on the share of help holds.
     helped: Vec<[([f64; STATISTICS], bool); PATTERNS.len()]>,
 }
@@ -58,14 +62,14 @@ impl Bank {
                 .take(HORIZON)
                 .map(|&side| self.game(models, (engine, None), side));
             progress.advance(1);
-            Ok(Entry::of(&games.collect::<Result<Vec<_>>>()?, place as u64))
+            Ok(Runner::of(&games.collect::<Result<Vec<_>>>()?, place as u64))
         });
         let entries = entries.collect::<Result<Vec<_>>>()?;
         ensure!(
             entries.iter().any(|own| !own.helped.is_empty()),
             "no player has advice in seven games"
         );
-        Ok([detection(&entries), bounds(&entries)].join("\n\n"))
+        Ok([detection(&entries), bounds(&entries), planted(&entries)].join("\n\n"))
     }
 
     /// The loss ratio that flags 1 in 100 of these players, whose games the bank has.
@@ -83,8 +87,8 @@ impl Bank {
     }
 }
 
-impl Entry {
-    fn of(games: &[Game], seed: u64) -> Entry {
+impl Runner {
+    fn of(games: &[ScoredGame], seed: u64) -> Runner {
         let own = as_played(games);
         let (advised, rng) = (&advised(games), &mut StdRng::seed_from_u64(seed));
         let draws = if advised.len() >= SHORTEST_RECORD { DRAWS } else { 0 };
@@ -102,11 +106,13 @@ impl Entry {
                 (statistics(&games, 0.0), bound(&games) >= share)
             })
         };
-        Entry {
+        Runner {
             group: group(games[0].0),
             honest: statistics(&own, 0.0),
             underrated: statistics(&own, -300.0),
-            help_at_most: bound(&own),
+            help_at_most: (own.len() >= BOUNDED).then(|| bound(&own[..BOUNDED])),
+            kind: Composition::of(&likelihoods(&own, 0.0)).kind(strength(games[0].0), games.len()),
+            games: games.len(),
             helped: (0..draws).map(draw).collect(),
         }
     }
@@ -156,7 +162,7 @@ fn plain_runs(moves: &[&Scored], strength: Strength) -> f64 {
     (alone + helped).midpoint(1.0).ln()
 }
 
-fn detection(entries: &[Entry]) -> String {
+fn detection(entries: &[Runner]) -> String {
     // Over the board and online each have their own threshold.
     let thresholds = [false, true].map(|online| {
         array::from_fn::<_, STATISTICS, _>(|statistic| {
@@ -166,7 +172,7 @@ fn detection(entries: &[Entry]) -> String {
     });
     let row = |name: &str, statistic: usize, group: Option<usize>| {
         let own = || entries.iter().filter(|own| group.is_none_or(|group| own.group == group));
-        let found = |scores: &dyn Fn(&Entry) -> Vec<f64>| {
+        let found = |scores: &dyn Fn(&Runner) -> Vec<f64>| {
             let all = Vec::from_iter(own().flat_map(|own| {
                 let threshold = thresholds[usize::from(own.group == 0)][statistic];
                 scores(own).into_iter().map(move |score| score > threshold)
@@ -202,11 +208,26 @@ fn detection(entries: &[Entry]) -> String {
     )
 }
 
+fn planted(entries: &[Runner]) -> String {
+    let case = |own: &Runner, all: &[f64; STATISTICS]| {
+        (Observation { score: all[STATISTICS - 1], kind: own.kind }, own.games)
+    };
+    let board = || entries.iter().filter(|own| own.group > 0);
+    let honest = Vec::from_iter(board().map(|own| case(own, &own.honest)));
+    let helped =
+        board().flat_map(|own| own.helped.iter().flatten().map(move |draw| case(own, &draw.0)));
+    if honest.is_empty() {
+        String::new()
+    } else {
+        planting::thresholds(&honest, &Vec::from_iter(helped))
+    }
+}
+
 /// The median of `help_at_most` among real players, and how often it holds for helped ones.
-fn bounds(entries: &[Entry]) -> String {
+fn bounds(entries: &[Runner]) -> String {
     let rows = GROUPS.into_iter().enumerate().filter_map(|(group, name)| {
         let own = || entries.iter().filter(|own| own.group == group);
-        let mut bounds = Vec::from_iter(own().map(|own| own.help_at_most));
+        let mut bounds = Vec::from_iter(own().filter_map(|own| own.help_at_most));
         bounds.sort_by(f32::total_cmp);
         let draws = Vec::from_iter(own().flat_map(|own| &own.helped));
         let holds = (0..PATTERNS.len()).map(|pattern| {
@@ -215,8 +236,14 @@ fn bounds(entries: &[Entry]) -> String {
                     / draws.len().max(1) as f64,
             )
         });
-        let median = bounds.get(bounds.len() / 2)?.to_string();
-        Some([name.into(), median].into_iter().chain(holds).collect())
+        let median = bounds.get(bounds.len() / 2).map(|own| format!("{own}, of {}", bounds.len()));
+        own()
+            .next()
+            .map(|_| [name.into(), median.unwrap_or_default()].into_iter().chain(holds).collect())
     });
-    table(&[&["the bound, by group", "median for real players"][..], &PATTERNS].concat(), rows)
+    table(
+        &[&["the bound, by group", "median for real players after ten games"][..], &PATTERNS]
+            .concat(),
+        rows,
+    )
 }

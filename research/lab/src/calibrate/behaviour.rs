@@ -5,7 +5,7 @@ use std::{array, collections::HashSet};
 use anyhow::Result;
 use kempelen::{
     PlayerGames, ScaleTransform, Side,
-    analysis::{Analyser, MEASURES, Measure, Profile, THINK_INPUTS, ThinkModel, ThinkSample},
+    analysis::{GameAnalyser, MEASURES, Measure, Profile, THINK_INPUTS, ThinkModel, ThinkSample},
     screen::{
         Behaviour, ClockModel, EVEN_SHARES, LONGEST_MEASURED, Level, NullDistribution, RecordKind,
         SHORTEST_RECORD, SHORTEST_TESTED, STRETCH, Stylometry, Timing, UsualPace, pause, splits,
@@ -18,7 +18,7 @@ use ndarray::{Array1, Array2, arr2, aview1};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::screen::{Case, FEWEST_PLAYERS, distribution};
+use super::screen::{FEWEST_PLAYERS, Observation, distribution};
 use crate::{
     linear::solve,
     logit::{self, Choice},
@@ -36,7 +36,7 @@ const LENGTHS: [usize; 4] = [SHORTEST_TESTED, 18, 27, LONGEST_MEASURED];
 const TAIL: f64 = 0.06;
 
 /// Some of a player's games, with what each shows.
-struct Record<'a> {
+struct ProfiledGames<'a> {
     player: PlayerGames<'a>,
     profiles: Vec<Profile>,
     think_times: Vec<Vec<ThinkSample>>,
@@ -45,7 +45,7 @@ struct Record<'a> {
 /// The `analyser` has no engine. Think times come from the `timed` players, and so does the weight
 /// of a change in pace.
 pub fn fit(
-    analyser: Analyser,
+    analyser: GameAnalyser,
     players: &[PlayerGames],
     timed: &[PlayerGames],
 ) -> Result<Behaviour> {
@@ -113,17 +113,20 @@ fn part<'a: 'b, 'b>(
     (!sides.is_empty()).then(|| PlayerGames { name: player.name.clone(), sides, ..*player })
 }
 
-fn analyse<'a>(analyser: Analyser, players: Vec<PlayerGames<'a>>) -> Result<Vec<Record<'a>>> {
+fn analyse<'a>(
+    analyser: GameAnalyser,
+    players: Vec<PlayerGames<'a>>,
+) -> Result<Vec<ProfiledGames<'a>>> {
     analyser.progress.begin("Analysing", players.iter().map(PlayerGames::moves).sum());
     let records = players.into_par_iter().map(|player| {
         let games = analyser.analyse_all(&player.sides)?.into_iter();
         let (profiles, think_times) = games.map(|game| (game.profile, game.think_times)).unzip();
-        Ok(Record { player, profiles, think_times })
+        Ok(ProfiledGames { player, profiles, think_times })
     });
     records.collect()
 }
 
-fn clock(records: &[Record], analyser: Analyser) -> Option<ClockModel> {
+fn clock(records: &[ProfiledGames], analyser: GameAnalyser) -> Option<ClockModel> {
     let samples = records.iter().flat_map(|own| own.think_times.iter().flatten());
     let think = ThinkModel(least_squares::<THINK_INPUTS>(
         samples.map(|own| (own.inputs(), own.log_time())),
@@ -170,13 +173,13 @@ fn rounded(value: f64) -> f64 {
     (value * 1e4).round() / 1e4
 }
 
-fn weakest_peak(Record { player, profiles, .. }: &Record) -> Option<Case> {
+fn weakest_peak(ProfiledGames { player, profiles, .. }: &ProfiledGames) -> Option<Observation> {
     // Short records are screened too, so every other one is cut.
     let games = if lot(player).is_multiple_of(2) { SHORTEST_RECORD } else { profiles.len() };
     let player = part(player, player.sides.iter().take(games))?;
     let transform = ScaleTransform { scale: player.scale, own: None };
     let stated = player.sides.iter().map(|&(game, side)| transform.stated(game, side));
-    Some(Case {
+    Some(Observation {
         score: weakest_stretch(profiles.iter().zip(stated)).0,
         kind: RecordKind::of(&player),
     })
@@ -184,12 +187,13 @@ fn weakest_peak(Record { player, profiles, .. }: &Record) -> Option<Case> {
 
 /// Learns from each record as it is, and with its last third taken from the next player of its kind.
 /// That is mostly the next in rating, and now and then anyone.
-fn stylometry(mut records: Vec<Record>, online: bool, analyser: Analyser) -> Stylometry {
-    let kind = |own: &Record| {
+fn stylometry(mut records: Vec<ProfiledGames>, online: bool, analyser: GameAnalyser) -> Stylometry {
+    let kind = |own: &ProfiledGames| {
         (own.player.scale, own.player.sides[0].0.speed.value, own.think_times[0].is_empty())
     };
-    let rating =
-        |Record { player, .. }: &Record| player.sides[0].0.players[player.sides[0].1].rating;
+    let rating = |ProfiledGames { player, .. }: &ProfiledGames| {
+        player.sides[0].0.players[player.sides[0].1].rating
+    };
     records.sort_by_key(|own| (kind(own), rating(own)));
     let blank = NullDistribution::default;
     let variances = array::from_fn::<_, { MEASURES[4] }, _>(|place| variances(&records, place));
@@ -233,11 +237,11 @@ fn stylometry(mut records: Vec<Record>, online: bool, analyser: Analyser) -> Sty
     });
     model.weights = logit::fit(&choices.collect::<Vec<_>>());
 
-    let peaks = |score: &(dyn Fn(&[&Profile], &[Side]) -> f64 + Sync)| -> Vec<Case> {
-        let peak = |own: &Record, games: usize| {
+    let peaks = |score: &(dyn Fn(&[&Profile], &[Side]) -> f64 + Sync)| -> Vec<Observation> {
+        let peak = |own: &ProfiledGames, games: usize| {
             let player = part(&own.player, own.player.sides.get(..games)?.iter())?;
             let score = score(&Vec::from_iter(&own.profiles[..games]), &player.sides);
-            Some(Case { score, kind: RecordKind::of(&player) })
+            Some(Observation { score, kind: RecordKind::of(&player) })
         };
         records
             .par_iter()
@@ -254,7 +258,7 @@ fn stylometry(mut records: Vec<Record>, online: bool, analyser: Analyser) -> Sty
         TAIL,
     );
     let [alarms, found] = [0, 1].map(|case| {
-        let is_rare = |(own, _, both): &&(&Record, usize, [Vec<&Profile>; 2])| {
+        let is_rare = |(own, _, both): &&(&ProfiledGames, usize, [Vec<&Profile>; 2])| {
             let player = PlayerGames {
                 sides: own.player.sides[..both[case].len()].to_vec(),
                 ..own.player.clone()
@@ -275,8 +279,8 @@ fn stylometry(mut records: Vec<Record>, online: bool, analyser: Analyser) -> Sty
 }
 
 /// Within players and between them, by a weighted analysis of variance.
-fn variances(records: &[Record], place: usize) -> [f64; 2] {
-    let games = |own: &Record| {
+fn variances(records: &[ProfiledGames], place: usize) -> [f64; 2] {
+    let games = |own: &ProfiledGames| {
         Vec::from_iter(
             own.profiles.iter().map(|game| game.measures[place]).filter(|game| game.weight > 0.0),
         )

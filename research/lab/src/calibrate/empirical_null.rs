@@ -5,7 +5,7 @@
 
 use kempelen::{curve::logistic, screen::NullDistribution};
 
-use super::screen::{Case, unfitted};
+use super::screen::{Observation, unfitted};
 use crate::bhhh;
 
 /// The log odds of help that the fit starts from, and is drawn to: about 4 players in 100.
@@ -15,10 +15,10 @@ const USUAL_ODDS: f64 = -3.2;
 const HELPED: (f64, f64) = (0.75, 1.4);
 
 /// A score, the number of its games, and whether it may be of the helped group.
-pub(super) type Observed = (Case, usize, bool);
+pub(crate) type ObservedRecord = (Observation, usize, bool);
 
 #[derive(Clone)]
-pub(super) struct TwoGroups {
+pub(crate) struct TwoGroups {
     pub honest: NullDistribution,
     /// What is added to the usual odds.
     odds: f64,
@@ -26,7 +26,7 @@ pub(super) struct TwoGroups {
 
 impl TwoGroups {
     /// With this share of the cases in the `tail`.
-    pub fn fit(cases: &[Observed], tail: f64) -> TwoGroups {
+    pub fn fit(cases: &[ObservedRecord], tail: f64) -> TwoGroups {
         let start = TwoGroups { honest: unfitted(cases.iter().map(|own| &own.0), tail), odds: 0.0 };
         bhhh::fit(start, TwoGroups::parameters, cases, |model, case| {
             model.densities(case).iter().sum::<f64>().ln()
@@ -38,7 +38,7 @@ impl TwoGroups {
     }
 
     /// The probability that a case is of the honest group.
-    pub fn honesty(&self, case: &Observed) -> f64 {
+    pub fn honesty(&self, case: &ObservedRecord) -> f64 {
         let [honest, helped] = self.densities(case);
         honest / (honest + helped)
     }
@@ -48,7 +48,10 @@ impl TwoGroups {
     }
 
     /// Of each group, times its share.
-    fn densities(&self, &(Case { score, kind }, games, may_be_helped): &Observed) -> [f64; 2] {
+    fn densities(
+        &self,
+        &(Observation { score, kind }, games, may_be_helped): &ObservedRecord,
+    ) -> [f64; 2] {
         let share = if may_be_helped { self.helped_share() } else { 0.0 };
         let (excess, mean) = (score - self.honest.threshold, HELPED.1 * games as f64);
         let helped =

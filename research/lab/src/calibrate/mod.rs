@@ -10,13 +10,17 @@ mod screen;
 use anyhow::{Result, ensure};
 use kempelen::{
     Calibration, PlayerGames, Side,
-    analysis::{Analyser, GameAnalysis, HelpModel},
+    analysis::{GameAnalyser, GameAnalysis, HelpModel},
     screen::{Allowances, NullDistribution, SHORTEST_RECORD, ScreenCalibration},
 };
 use kempelen_engine::Engine;
 use rayon::prelude::*;
 
 use self::records::Recorder;
+pub(crate) use self::{
+    empirical_null::{ObservedRecord, TwoGroups},
+    screen::{Observation, TAIL},
+};
 pub use self::{
     records::{Record, Records, origin, stated},
     sample::{SampleSize, draw_players},
@@ -49,8 +53,9 @@ pub struct CalibrationPlan<'a> {
 }
 
 /// A calibration, and the likelihoods from which [`refit`] can fit its screen again.
-pub fn calibrate(analyser: Analyser, plan: CalibrationPlan) -> Result<(Calibration, Records)> {
-    let (analyser, progress) = (Analyser { help: Some(plan.help), ..analyser }, analyser.progress);
+pub fn calibrate(analyser: GameAnalyser, plan: CalibrationPlan) -> Result<(Calibration, Records)> {
+    let (analyser, progress) =
+        (GameAnalyser { help: Some(plan.help), ..analyser }, analyser.progress);
     ensure!(
         plan.ratings_from
             .is_none_or(|other| other.ratings().made_with == analyser.model_and_engine()),
@@ -78,9 +83,11 @@ pub fn calibrate(analyser: Analyser, plan: CalibrationPlan) -> Result<(Calibrati
     };
     let behaviour = match plan.behaviour_from {
         Some(other) => other.screen().behaviour.clone(),
-        None => {
-            behaviour::fit(Analyser { engine: None, ..analyser }, plan.players, plan.with_clocks)?
-        }
+        None => behaviour::fit(
+            GameAnalyser { engine: None, ..analyser },
+            plan.players,
+            plan.with_clocks,
+        )?,
     };
 
     let recorder =
@@ -121,7 +128,7 @@ pub fn calibrate(analyser: Analyser, plan: CalibrationPlan) -> Result<(Calibrati
     Ok((Calibration::new(ratings, Some(refit(&base, &records, progress)?)), records))
 }
 
-fn first_pass(analyser: Analyser, players: &[PlayerGames]) -> Result<Vec<Vec<GameAnalysis>>> {
+fn first_pass(analyser: GameAnalyser, players: &[PlayerGames]) -> Result<Vec<Vec<GameAnalysis>>> {
     analyser.progress.begin("Analysing", players.iter().map(PlayerGames::moves).sum());
     let of_one = |sides: &[Side]| sides.iter().map(|&side| analyser.first_pass(side)).collect();
     Ok(players

@@ -27,7 +27,7 @@ const PENALTIES: [f64; 2] = [5.0, 60.0];
 /// With fewer players, a scale takes another's weights as they are.
 const FEWEST_TO_ADAPT: usize = 20;
 
-struct Stretch {
+struct RatedStretch {
     likelihoods: Likelihoods,
     strength: Strength,
     weight: f64,
@@ -125,7 +125,7 @@ fn fit(seasons: &[Season], prior: Prior, start: Option<&RatingFit>) -> RatingFit
                 .take(RUNS_A_LENGTH);
             let weight = 1.0 / own.len() as f64;
             runs.extend(own.map(|(run, sides)| {
-                Stretch {
+                RatedStretch {
                     likelihoods: run.iter().map(|game| &game.likelihoods).sum(),
                     strength: Strength(
                         sides
@@ -155,7 +155,7 @@ fn fit(seasons: &[Season], prior: Prior, start: Option<&RatingFit>) -> RatingFit
 }
 
 /// Newton's method on the weights, in which the loss is convex. Returns the lowest loss.
-fn descend(fit: &mut RatingFit, runs: &[Stretch], prior: Prior, penalty: Penalty) -> f64 {
+fn descend(fit: &mut RatingFit, runs: &[RatedStretch], prior: Prior, penalty: Penalty) -> f64 {
     let (mut loss, mut step) = survey(fit, runs, prior, penalty);
     while step.iter().any(|change| change.abs() > 1e-3) {
         let trial =
@@ -173,7 +173,7 @@ fn descend(fit: &mut RatingFit, runs: &[Stretch], prior: Prior, penalty: Penalty
 /// The loss, and the step that would end at its lowest if it were a parabola.
 fn survey(
     fit: &RatingFit,
-    runs: &[Stretch],
+    runs: &[RatedStretch],
     prior: Prior,
     (centre, penalty): Penalty,
 ) -> (f64, Array1<f64>) {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail};
 use kempelen::{
     PlayerGames, ScaleTransform, Side,
-    analysis::{Analyser, HelpModel, judge::budget},
+    analysis::{GameAnalyser, HelpModel, judge::budget},
     curve::Strength,
     screen::{self, ClockModel, GameLikelihood, PackedLikelihood, ScreenCalibration, Weigher},
 };
@@ -40,7 +40,7 @@ type Stored = (String, Option<String>, Vec<Packed>, Vec<(String, Vec<[Packed; 2]
 /// What makes records as a screen would, with no search.
 #[derive(Clone, Copy)]
 pub(super) struct Recorder<'a> {
-    pub analyser: Analyser<'a>,
+    pub analyser: GameAnalyser<'a>,
     pub help: &'a HelpModel,
     pub clock: Option<&'a ClockModel>,
     /// With the judge's name; `None` for a screen without an engine.

@@ -20,7 +20,7 @@ use crate::bhhh;
 
 pub(super) const FEWEST_PLAYERS: usize = 100;
 /// The share of players who lie above the threshold of the tail.
-const TAIL: f64 = 0.2;
+pub(crate) const TAIL: f64 = 0.2;
 /// A record is a case at each of these lengths that it reaches, which shows what more games add.
 const LENGTHS: [usize; 4] = [1, 3, SHORTEST_RECORD, HORIZON];
 /// The allowance for looks is measured at `watch`, or else where so many players reach the level.
@@ -33,7 +33,8 @@ const FEWEST_AT_A_SPEED: usize = 20;
 const MARGIN: f64 = 150.0;
 
 /// One player's score, to which a distribution is fitted.
-pub(super) struct Case {
+#[derive(Clone, Copy)]
+pub(crate) struct Observation {
     pub score: f64,
     pub kind: RecordKind,
 }
@@ -123,10 +124,10 @@ pub fn p_values(
     })
 }
 
-fn case(allowances: Allowances, record: &[GameLikelihood]) -> Option<Case> {
+fn case(allowances: Allowances, record: &[GameLikelihood]) -> Option<Observation> {
     let (test, kind) =
         (allowances.test(record), Composition::of(record).kind(stated(record)?, record.len()));
-    (test.moves() >= FEWEST_MOVES).then(|| Case { score: test.score(), kind })
+    (test.moves() >= FEWEST_MOVES).then(|| Observation { score: test.score(), kind })
 }
 
 fn bots(records: &[&Record]) -> f64 {
@@ -163,14 +164,17 @@ fn persistence(records: &[&Record]) -> f64 {
 }
 
 /// With this share of the cases in its `tail`.
-pub(super) fn distribution(cases: &[Case], tail: f64) -> NullDistribution {
+pub(super) fn distribution(cases: &[Observation], tail: f64) -> NullDistribution {
     bhhh::fit(unfitted(cases.iter(), tail), NullDistribution::parameters, cases, |model, case| {
         model.log_likelihood(case.score, case.kind)
     })
 }
 
 /// With only its lowest score and its threshold set.
-pub(super) fn unfitted<'a>(cases: impl Iterator<Item = &'a Case>, tail: f64) -> NullDistribution {
+pub(super) fn unfitted<'a>(
+    cases: impl Iterator<Item = &'a Observation>,
+    tail: f64,
+) -> NullDistribution {
     let (mut scores, mut start) =
         (Vec::from_iter(cases.map(|case| case.score)), NullDistribution::default());
     scores.sort_by(f64::total_cmp);

@@ -1,5 +1,6 @@
 //! How well a model and its calibration do on rated players, as tables in Markdown.
 
+mod bots;
 mod moves;
 mod ratings;
 mod screening;
@@ -7,6 +8,7 @@ mod share;
 
 use std::fmt;
 
+pub use bots::bot_figures;
 pub use moves::MoveFigures;
 pub use ratings::rating_figures;
 pub use screening::{ScreeningTrial, screening_figures};

@@ -9,7 +9,7 @@ use kempelen_model::net::softmax;
 pub(super) const FEATURES: usize = 6;
 
 /// One outcome of a position, as a generator at some rating sees it.
-pub(super) struct Choice {
+pub(super) struct OutcomeOption {
     pub probabilities: MoveProbabilities,
     /// In expected score, and in centipawns.
     pub loss: [f64; 2],
@@ -20,11 +20,11 @@ pub(super) struct Choice {
 
 /// Its logit for an outcome is a person's, plus these weights times the outcome's features.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Generator(pub [f64; FEATURES]);
+pub(super) struct Tilt(pub [f64; FEATURES]);
 
-impl Choice {
+impl OutcomeOption {
     /// Each outcome of a position.
-    pub fn all(forecast: &Forecast, outcomes: &Outcomes, rating: Strength) -> Vec<Choice> {
+    pub fn all(forecast: &Forecast, outcomes: &Outcomes, rating: Strength) -> Vec<OutcomeOption> {
         let lead = outcomes.judgement.map_or(0.5, |(own, _)| own.best().score.expected());
         let lead = 2.0 * (f64::from(lead) - 0.5).abs();
         let choice = |outcome| {
@@ -39,7 +39,7 @@ impl Choice {
                 -(probabilities.helper(Helper::Engine) / person).ln() / 10.0,
                 -(probabilities.helper(Helper::Disguise) / person).ln() / 10.0,
             ];
-            Choice {
+            OutcomeOption {
                 probabilities,
                 loss: [loss, outcomes.centipawn_loss(outcome).into()],
                 person: person.ln() as f32,
@@ -50,21 +50,21 @@ impl Choice {
     }
 }
 
-impl Generator {
-    pub const PERSON: Generator = Generator([0.0; FEATURES]);
+impl Tilt {
+    pub const PERSON: Tilt = Tilt([0.0; FEATURES]);
     /// By the judge's values alone, which gains the most for its divergence from a person.
-    pub const PLAIN: Generator = Generator([0.5, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    pub const PLAIN: Tilt = Tilt([0.5, 0.0, 0.0, 0.0, 0.0, 0.0]);
 
-    pub fn scaled(self, factor: f64) -> Generator {
-        Generator(self.0.map(|weight| factor * weight))
+    pub fn scaled(self, factor: f64) -> Tilt {
+        Tilt(self.0.map(|weight| factor * weight))
     }
 
-    pub fn probabilities(self, choices: &[Choice]) -> Vec<f32> {
+    pub fn probabilities(self, choices: &[OutcomeOption]) -> Vec<f32> {
         softmax(choices.iter().map(|own| own.person + self.tilt(own) as f32).collect())
     }
 
     /// The outcome at this share of the way through the probabilities.
-    pub fn choose(self, choices: &[Choice], mut lot: f32) -> usize {
+    pub fn choose(self, choices: &[OutcomeOption], mut lot: f32) -> usize {
         let reached = self.probabilities(choices).into_iter().position(|share| {
             lot -= share;
             lot < 0.0
@@ -73,7 +73,7 @@ impl Generator {
     }
 
     /// How much likelier an outcome is if this generator tilts a person of each strength.
-    pub fn ratio(self, choices: &[Choice], outcome: usize) -> Curve {
+    pub fn ratio(self, choices: &[OutcomeOption], outcome: usize) -> Curve {
         let own = self.tilt(&choices[outcome]);
         let each = choices.iter().map(|other| {
             let weight = (self.tilt(other) - own).exp();
@@ -82,7 +82,7 @@ impl Generator {
         each.sum::<Curve>().map(f64::recip)
     }
 
-    fn tilt(self, choice: &Choice) -> f64 {
+    fn tilt(self, choice: &OutcomeOption) -> f64 {
         self.0.iter().zip(choice.features).map(|(weight, own)| weight * f64::from(own)).sum()
     }
 }

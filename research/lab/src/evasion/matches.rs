@@ -15,7 +15,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 use rayon::prelude::*;
 use shakmaty::{CastlingMode, Chess, Color, KnownOutcome, Move, Position};
 
-use super::generator::{Choice, Generator};
+use super::generator::{OutcomeOption, Tilt};
 use crate::play::{GameState, MatchGame, MatchScore, MoveDistribution};
 
 /// A game is drawn after this many plies.
@@ -24,7 +24,7 @@ const LONGEST: usize = 160;
 const TRIES: usize = 5;
 
 #[derive(Clone, Copy)]
-pub(super) struct Players<'a> {
+pub(super) struct Pairing<'a> {
     pub model: &'a Model,
     pub help: &'a HelpModel,
     pub engine: &'a Engine,
@@ -33,10 +33,10 @@ pub(super) struct Players<'a> {
     pub rating: Strength,
 }
 
-impl Players<'_> {
+impl Pairing<'_> {
     pub fn play(
         self,
-        generator: Generator,
+        generator: Tilt,
         games: usize,
         progress: &dyn Progress,
     ) -> Result<MatchScore> {
@@ -50,7 +50,7 @@ impl Players<'_> {
                 if let Some(outcome) = game.outcome(LONGEST) {
                     break outcome;
                 }
-                let own = if turn == first { generator } else { Generator::PERSON };
+                let own = if turn == first { generator } else { Tilt::PERSON };
                 match self.choose(own, &game, rng)? {
                     Ok(m) => game.play(m),
                     Err(is_won) => break KnownOutcome::Decisive { winner: turn ^ !is_won },
@@ -65,7 +65,7 @@ impl Players<'_> {
     /// A move, or else whether the side to move has won a game that is hopeless for one side.
     fn choose(
         self,
-        generator: Generator,
+        generator: Tilt,
         game: &GameState,
         rng: &mut StdRng,
     ) -> Result<Result<Move, bool>> {
@@ -83,7 +83,8 @@ impl Players<'_> {
             return Ok(Err(judgement.best().score.centipawns() > 0));
         }
         let outcomes = self.outcomes((situation, policy), &judgement);
-        let choices = Choice::all(&Forecast::new(self.help, &outcomes), &outcomes, self.rating);
+        let choices =
+            OutcomeOption::all(&Forecast::new(self.help, &outcomes), &outcomes, self.rating);
         let wanted = generator.choose(&choices, rng.random());
         if let Some(line) = judgement.lines.get(wanted) {
             return Ok(Ok(line.first.to_move(position)?));

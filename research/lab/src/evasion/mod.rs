@@ -21,10 +21,10 @@ use rayon::prelude::*;
 
 pub use self::report::Evasion;
 use self::{
-    generator::{Choice, Generator},
-    matches::Players,
+    generator::{OutcomeOption, Tilt},
+    matches::Pairing,
     report::{AtRating, Detection, GAINS},
-    trial::{LENGTHS, Positions, Screen, Trial},
+    trial::{EvasionTrial, LENGTHS, Positions, Round},
 };
 use crate::{
     bank::{Bank, Searcher, strength},
@@ -67,22 +67,22 @@ impl EvasionStudy<'_> {
         let curve = |generator, screen| {
             GAINS.map(|gain| test.flagged(test.gaining(generator, gain), screen))
         };
-        let (mut generators, mut rounds) = (vec![Generator::PLAIN], Vec::<Detection>::new());
+        let (mut generators, mut rounds) = (vec![Tilt::PLAIN], Vec::<Detection>::new());
         for round in 0..3 {
             let screen = match round {
-                0 => Screen::WithoutTilt,
-                1 => Screen::AsShipped,
-                _ => Screen::Knowing(training.gaining(generators[2], rounds[1].unseen_gain(0))),
+                0 => Round::WithoutTilt,
+                1 => Round::AsShipped,
+                _ => Round::Knowing(training.gaining(generators[2], rounds[1].unseen_gain(0))),
             };
             generators.push(training.learn(screen));
             let [plain, learned] = [0, round + 1].map(|own| curve(generators[own], screen));
             rounds.push(Detection { plain, learned });
         }
         let by_loss =
-            GAINS.map(|gain| test.flagged_by_loss(test.gaining(Generator::PLAIN, gain), limit));
+            GAINS.map(|gain| test.flagged_by_loss(test.gaining(Tilt::PLAIN, gain), limit));
         let (shipped, EvasionStudy { model, engine, calibration, .. }) = (&rounds[1], self);
         let best = generators[if shipped.is_learned_better() { 2 } else { 0 }];
-        let players = Players { model, help: &calibration.help, engine, like: like.0, rating };
+        let players = Pairing { model, help: &calibration.help, engine, like: like.0, rating };
         let score =
             players.play(test.gaining(best, shipped.unseen_gain(0)), self.games, self.progress)?;
         Ok(AtRating { rating, by_loss, rounds, score })
@@ -94,7 +94,7 @@ impl EvasionStudy<'_> {
         rating: Strength,
         players: &[PlayerGames<'b>],
         half: usize,
-    ) -> Result<(Trial<'_>, Side<'b>)> {
+    ) -> Result<(EvasionTrial<'_>, Side<'b>)> {
         let is_near = |&side: &Side| {
             (0.0..BAND).contains(&(strength(side).0 - rating.0))
                 && side.0.speed.value == Speed::Classical
@@ -112,10 +112,13 @@ impl EvasionStudy<'_> {
             let counted = CountedPositions::new(self.model, side);
             let all = counted.outcomes(Some((&answers, budget(side))));
             let help = &self.calibration.help;
-            Ok(all.iter().map(|own| Choice::all(&Forecast::new(help, own), own, rating)).collect())
+            Ok(all
+                .iter()
+                .map(|own| OutcomeOption::all(&Forecast::new(help, own), own, rating))
+                .collect())
         };
         let games = sides.par_iter().map(positions).collect::<Result<_>>()?;
         let covariates = Covariates::of(sides[0].0, Stated::Established(rating));
-        Ok((Trial::new(games, (covariates, rating), self.calibration), sides[0]))
+        Ok((EvasionTrial::new(games, (covariates, rating), self.calibration), sides[0]))
     }
 }

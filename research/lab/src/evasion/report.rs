@@ -129,3 +129,12 @@ fn unseen_gain(shares: Shares) -> f64 {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_unseen_gain_lies_where_a_fifth_is_flagged() {
+        let gain = super::unseen_gain([0.0, 0.0, 0.1, 0.1, 0.1, 0.1, 0.3, 1.0]);
+        assert!((gain - 450.0).abs() < 1e-6, "{gain}");
+    }
+}

@@ -11,7 +11,7 @@ use kempelen::{
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use rayon::prelude::*;
 
-use super::generator::{Choice, FEATURES, Generator};
+use super::generator::{FEATURES, OutcomeOption, Tilt};
 use crate::calibrate::p_values;
 
 /// The lengths of a record, in games.
@@ -26,19 +26,19 @@ const TILTED: usize = STYLES.len() - 1;
 const NO_EVIDENCE: f64 = -5.0;
 
 /// The positions of one game, each with its outcomes.
-pub(super) type Positions = Vec<Vec<Choice>>;
+pub(super) type Positions = Vec<Vec<OutcomeOption>>;
 
 /// The screen, as it was before and after it learned from a generator.
 #[derive(Clone, Copy)]
-pub(super) enum Screen {
+pub(super) enum Round {
     WithoutTilt,
     AsShipped,
     /// This generator is a style, in the place of the heaviest help, which is far from any tilt.
-    Knowing(Generator),
+    Knowing(Tilt),
 }
 
 /// Some real games' positions, for a player of one rating.
-pub(super) struct Trial<'a> {
+pub(super) struct EvasionTrial<'a> {
     games: Vec<Positions>,
     covariates: Covariates,
     rating: Strength,
@@ -47,33 +47,31 @@ pub(super) struct Trial<'a> {
     usual: Curve,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> EvasionTrial<'a> {
     pub fn new(
         games: Vec<Positions>,
         (covariates, rating): (Covariates, Strength),
         calibration: &'a ScreenCalibration,
-    ) -> Trial<'a> {
+    ) -> EvasionTrial<'a> {
         let choices = games.iter().flatten().flatten();
         let usual = choices.map(|own| own.probabilities.human().map(|p| p * own.loss[0])).sum();
-        Trial { games, covariates, rating, calibration, usual }
+        EvasionTrial { games, covariates, rating, calibration, usual }
     }
 
     /// How much stronger the people are who lose as little in these positions.
-    pub fn gain(&self, generator: Generator) -> f64 {
+    pub fn gain(&self, generator: Tilt) -> f64 {
         let loss: f64 = self.games.iter().map(|game| mean_loss(generator, game, 0)).sum();
         bisect([0.0, 2000.0], |gain| self.usual.at(self.rating + gain) < loss)
     }
 
     /// The generator, made bolder or more careful so that it gains so much.
-    pub fn gaining(&self, generator: Generator, gain: f64) -> Generator {
+    pub fn gaining(&self, generator: Tilt, gain: f64) -> Tilt {
         generator.scaled(bisect([0.0, 16.0], |factor| self.gain(generator.scaled(factor)) > gain))
     }
 
     /// The generator that gains the most for the evidence that it leaves.
-    pub fn learn(&self, screen: Screen) -> Generator {
-        let from = |steps: [f64; FEATURES]| {
-            Generator(array::from_fn(|n| Generator::PLAIN.0[n] + steps[n]))
-        };
+    pub fn learn(&self, screen: Round) -> Tilt {
+        let from = |steps: [f64; FEATURES]| Tilt(array::from_fn(|n| Tilt::PLAIN.0[n] + steps[n]));
         from(minimise(|steps| {
             let games = self.play(from(steps), screen, 0);
             let excess = self.usual_score(&games) - SAFE_SCORE;
@@ -82,7 +80,7 @@ impl<'a> Trial<'a> {
     }
 
     /// The share of its records that is flagged after any game, for each of the [`LENGTHS`].
-    pub fn flagged(&self, generator: Generator, screen: Screen) -> [f64; LENGTHS.len()] {
+    pub fn flagged(&self, generator: Tilt, screen: Round) -> [f64; LENGTHS.len()] {
         let games = [1, 2].map(|seed| self.play(generator, screen, seed)).concat();
         let first = (0..RECORDS).into_par_iter().map(|seed| {
             let rng = &mut StdRng::seed_from_u64(seed);
@@ -95,12 +93,12 @@ impl<'a> Trial<'a> {
     }
 
     /// The share of its short records in which the usual centipawn loss is over `limit` times its own.
-    pub fn flagged_by_loss(&self, generator: Generator, limit: f64) -> f64 {
+    pub fn flagged_by_loss(&self, generator: Tilt, limit: f64) -> f64 {
         let rng = &mut StdRng::seed_from_u64(1);
         let is_flagged = |_: &u64| {
             let (mut usual, mut own) = (0.0, 0.0);
             for game in Vec::from_iter(self.games.sample(rng, LENGTHS[0])) {
-                usual += mean_loss(Generator::PERSON, game, 1);
+                usual += mean_loss(Tilt::PERSON, game, 1);
                 let each = game.iter().map(|all| all[generator.choose(all, rng.random())].loss[1]);
                 own += each.sum::<f64>();
             }
@@ -110,7 +108,7 @@ impl<'a> Trial<'a> {
     }
 
     /// It chooses once in every position. Only the evidence of help is kept, since it draws no moves.
-    fn play(&self, generator: Generator, screen: Screen, seed: u64) -> Vec<GameLikelihood> {
+    fn play(&self, generator: Tilt, screen: Round, seed: u64) -> Vec<GameLikelihood> {
         let games = self.games.par_iter().enumerate().map(|(number, game)| {
             let rng = &mut StdRng::seed_from_u64(seed << 32 | number as u64);
             let chosen =
@@ -119,9 +117,9 @@ impl<'a> Trial<'a> {
             let mut game = GameLikelihood::of(&moves, None, self.covariates);
             game.bots.others.fill(Curve::of(|_| NO_EVIDENCE));
             match screen {
-                Screen::WithoutTilt => game.help.others[TILTED] = Curve::of(|_| NO_EVIDENCE),
-                Screen::AsShipped => {}
-                Screen::Knowing(known) => {
+                Round::WithoutTilt => game.help.others[TILTED] = Curve::of(|_| NO_EVIDENCE),
+                Round::AsShipped => {}
+                Round::Knowing(known) => {
                     let logs = chosen.iter().map(|&(all, own)| known.ratio(all, own).map(f64::ln));
                     game.help.others[HEAVIEST] = logs.sum();
                 }
@@ -147,7 +145,7 @@ impl<'a> Trial<'a> {
 }
 
 /// Over one game, in one of the two units of a loss.
-fn mean_loss(generator: Generator, game: &Positions, unit: usize) -> f64 {
+fn mean_loss(generator: Tilt, game: &Positions, unit: usize) -> f64 {
     let each = game.iter().flat_map(|all| all.iter().zip(generator.probabilities(all)));
     each.map(|(own, share)| f64::from(share) * own.loss[unit]).sum()
 }
@@ -159,4 +157,38 @@ fn bisect([mut low, mut high]: [f64; 2], holds: impl Fn(f64) -> bool) -> f64 {
         *(if holds(middle) { &mut high } else { &mut low }) = middle;
     }
     low.midpoint(high)
+}
+
+#[cfg(test)]
+mod tests {
+    use kempelen::{
+        Calibration,
+        analysis::{CountedPositions, Forecast},
+        screen::Stated,
+    };
+    use kempelen_games::Reader;
+    use kempelen_model::Model;
+    use shakmaty::Color;
+
+    use super::*;
+
+    #[test]
+    fn a_bolder_generator_gains_what_it_is_set_to_and_is_flagged_more_often() {
+        let pgn = include_str!("../../../../examples/simulated-event.pgn");
+        let games = Vec::from_iter(Reader::from_text(pgn).games().take(25).map(Result::unwrap));
+        let (calibration, rating) = (Calibration::built_in(false).screen(), Strength(1500.0));
+        let positions = games.iter().map(|game| {
+            let counted = CountedPositions::new(Model::built_in(), (game, Color::White));
+            let all = counted.outcomes(None).into_iter();
+            all.map(|own| OutcomeOption::all(&Forecast::new(&calibration.help, &own), &own, rating))
+                .collect()
+        });
+        let covariates = Covariates::of(&games[0], Stated::Established(rating));
+        let trial = EvasionTrial::new(positions.collect(), (covariates, rating), calibration);
+        let bold = trial.gaining(Tilt::PLAIN, 1200.0);
+        assert!(trial.gain(Tilt::PERSON) < 1.0 && (trial.gain(bold) - 1200.0).abs() < 20.0);
+        let [person, bold] = [Tilt::PERSON, bold]
+            .map(|own| trial.usual_score(&trial.play(own, Round::Knowing(bold), 1)));
+        assert!(person < 0.5 && bold > person + 0.5, "{person} {bold}");
+    }
 }

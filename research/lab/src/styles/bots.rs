@@ -1,8 +1,8 @@
-//! Fitting what a league of bots would play in real people's positions.
+//! What a league of bots would play in real people's positions.
 
 use anyhow::Result;
 use kempelen::{
-    Side,
+    PlayerGames,
     analysis::{Bot, BotNet, CountedPositions, move_features},
 };
 use kempelen_engine::Engine;
@@ -13,37 +13,57 @@ use rayon::prelude::*;
 use super::network::{self, Example};
 use crate::{play::Agent, simulate::weakened};
 
-/// With the number of positions that it learned from.
-pub(super) fn fit(
-    (model, engine): (&Model, &Engine),
-    generators: &[&dyn Agent],
-    sides: &[Side],
-) -> Result<(BotNet, usize)> {
-    let asked = sides.par_iter().map(|&side| {
-        let counted = CountedPositions::new(model, side);
-        let turns = counted.outcomes(None);
-        let situations = Vec::from_iter(turns.iter().map(|own| own.situation));
-        let weighed =
-            generators.iter().map(|own| own.weigh(&situations)).collect::<Result<Vec<_>>>()?;
-        let examples = turns.iter().enumerate().map(|(turn, own)| {
-            let position = own.situation.position();
-            let key = Book::key(position);
-            let rng = &mut StdRng::seed_from_u64(key.into());
-            let mut moves =
-                vec![(Bot::Weakened, weakened(engine, position, 1 + key as u8 % 4)?.draw(rng))];
-            for options in weighed.iter().map(|all| &all[turn]) {
-                moves.push((Bot::Generator, options.draw(rng)));
-                moves.push((Bot::GreedyGenerator, options.argmax()));
-            }
-            Ok(Example {
-                features: move_features(own.situation, own.policy),
-                choices: moves.into_iter().map(|(bot, m)| (bot.terms(), own.place(m))).collect(),
-            })
+/// The bots are asked in the first game of so many players.
+const GAMES: usize = 1000;
+
+/// In each position the choice of a weakened engine, and then each generator's draw and top move.
+pub(crate) struct League(Vec<Example<{ Bot::FITTED.len() }>>);
+
+impl League {
+    pub fn ask(
+        (model, engine): (&Model, &Engine),
+        generators: &[&dyn Agent],
+        players: &[PlayerGames],
+    ) -> Result<League> {
+        let asked = players.par_iter().take(GAMES).map(|player| {
+            let counted = CountedPositions::new(model, player.sides[0]);
+            let turns = counted.outcomes(None);
+            let situations = Vec::from_iter(turns.iter().map(|own| own.situation));
+            let weighed =
+                generators.iter().map(|own| own.weigh(&situations)).collect::<Result<Vec<_>>>()?;
+            let examples = turns.iter().enumerate().map(|(turn, own)| {
+                let position = own.situation.position();
+                let key = Book::key(position);
+                let rng = &mut StdRng::seed_from_u64(key.into());
+                let mut moves =
+                    vec![(Bot::Weakened, weakened(engine, position, 1 + key as u8 % 4)?.draw(rng))];
+                for options in weighed.iter().map(|all| &all[turn]) {
+                    moves.push((Bot::Generator, options.draw(rng)));
+                    moves.push((Bot::GreedyGenerator, options.argmax()));
+                }
+                Ok(Example {
+                    features: move_features(own.situation, own.policy),
+                    choices: moves
+                        .into_iter()
+                        .map(|(bot, m)| (bot.terms(), own.place(m)))
+                        .collect(),
+                })
+            });
+            examples.collect()
         });
-        examples.collect()
-    });
-    let examples = asked.collect::<Result<Vec<Vec<_>>>>()?;
-    let examples = Vec::from_iter(examples.iter().flatten());
-    let positions = examples.len();
-    Ok((network::fit(examples).0, positions))
+        Ok(League(asked.collect::<Result<Vec<Vec<_>>>>()?.into_iter().flatten().collect()))
+    }
+
+    pub fn positions(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Without any generator that is `left_out`, by its place.
+    pub fn fit(&self, left_out: Option<usize>) -> BotNet {
+        let mut examples = self.0.clone();
+        for (own, place) in examples.iter_mut().filter_map(|own| Some((own, left_out?))) {
+            own.choices.drain(1 + 2 * place..3 + 2 * place);
+        }
+        network::fit(examples.iter().collect()).0
+    }
 }

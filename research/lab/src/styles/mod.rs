@@ -3,7 +3,7 @@
 //! They are all asked in the same real positions, so the weights tell their moves apart and cannot
 //! learn where a simulator's games tend to go.
 
-mod bots;
+pub(crate) mod bots;
 pub(crate) mod network;
 
 use anyhow::{Result, ensure};
@@ -27,8 +27,6 @@ use crate::{
 const FORMAT: &str = "kempelen-styles 4";
 /// Their weights are for searches or bots that no screen has any more.
 const EARLIER_FORMATS: [&str; 2] = ["kempelen-styles 2", "kempelen-styles 3"];
-/// The bots are asked in the first game of so many players.
-const BOTS_GAMES: usize = 1000;
 
 /// The person's choice comes first.
 pub(crate) type Example = network::Example<OUTPUTS>;
@@ -97,10 +95,9 @@ impl Styles {
         let bots = if generators.is_empty() {
             Styles::built_in().with_engine.bots().clone()
         } else {
-            let sides = Vec::from_iter(players.iter().take(BOTS_GAMES).map(|own| own.sides[0]));
-            let (bots, positions) = bots::fit((model, engine), generators, &sides)?;
-            progress.note(&format!("The bots were asked in {positions} positions"));
-            bots
+            let league = bots::League::ask((model, engine), generators, &players)?;
+            progress.note(&format!("The bots were asked in {} positions", league.positions()));
+            league.fit(None)
         };
         let help = |mode: usize, name| {
             let [first, second] = [0, 1].map(|half| {

@@ -16,6 +16,7 @@ const RATE: f32 = 0.03;
 const DECAY: f32 = 0.01;
 
 /// One position, and what each chooser made of it.
+#[derive(Clone)]
 pub(crate) struct Example<const OUTPUTS: usize> {
     /// A row for each option.
     pub features: Matrix,

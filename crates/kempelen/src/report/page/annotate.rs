@@ -46,18 +46,15 @@ impl Page {
 
 impl MomentView {
     fn comment(&self) -> String {
-        let MomentView { rating, played, people, engine, remark, .. } = self;
+        let MomentView { rating, played, people, engine: (best, score), remark, .. } = self;
         let people: Vec<_> =
             people.iter().map(|m| format!("{} ({})", m.notation, m.share)).collect();
-        let engine = engine
-            .as_ref()
-            .map(|(m, score)| format!(" The engine prefers {} ({score}).", m.notation));
         format!(
-            "{} By the model, {} of players rated {rating} play this; their likeliest moves are {}.{}",
+            "{} By the model, {} of players rated {rating} play this; their likeliest moves are {}. The engine prefers {} ({score}).",
             remark.as_deref().unwrap_or("Key move."),
             played.share,
             people.join(", "),
-            engine.unwrap_or_default()
+            best.notation
         )
     }
 }

@@ -9,7 +9,7 @@ use super::{
     screen::{GUIDE, field},
 };
 use crate::{
-    analysis::Analyser,
+    analysis::GameAnalyser,
     analyst::Analyst,
     error::Result,
     event::{Crosstable, Participant, WatchList},
@@ -75,7 +75,10 @@ impl Page {
     pub fn of_game(game: &crate::Game, analyst: &Analyst, detail: Detail) -> Result<Page> {
         let whole = analyst.analyser();
         let builder = PageBuilder {
-            analyser: Analyser { engine: whole.engine.filter(|_| detail == Detail::Full), ..whole },
+            analyser: GameAnalyser {
+                engine: whole.engine.filter(|_| detail == Detail::Full),
+                ..whole
+            },
             ratings: analyst.calibration().ratings(),
             games: [(game.index, game.clone())].into(),
             notes: &[],

@@ -17,7 +17,7 @@ pub(super) struct MomentView {
     pub rating: u16,
     pub played: MoveView,
     pub people: Vec<MoveView>,
-    pub engine: Option<(MoveView, String)>,
+    pub engine: (MoveView, String),
     pub remark: Option<String>,
 }
 
@@ -72,7 +72,7 @@ impl PageBuilder<'_> {
             rating,
             played: played.into(),
             people: people.into_iter().map(MoveView::from).collect(),
-            engine: Some((engine.choice.into(), worth(engine.score, engine.depth, mover))),
+            engine: (engine.choice.into(), worth(engine.score, engine.depth, mover)),
             remark: None,
         })
     }

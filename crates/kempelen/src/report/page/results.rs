@@ -5,7 +5,7 @@ use shakmaty::Color;
 
 use super::{builder::PageBuilder, document::Page};
 use crate::{
-    analysis::Analyser,
+    analysis::GameAnalyser,
     analyst::Analyst,
     coach::Coaching,
     error::{Error, Result},
@@ -102,7 +102,7 @@ pub(super) fn page<P: Sync>(
             }
         }
         let (whole, analyses) = (analyst.whole_analyser(), store.analyses());
-        let analyser = Analyser {
+        let analyser = GameAnalyser {
             engine: whole.engine.filter(|_| provenance.engine.is_some() && detail == Detail::Full),
             cache: analyses.as_cache(),
             progress: &Uncounted(whole.progress),
