@@ -4,10 +4,13 @@
 use std::sync::LazyLock;
 
 use kempelen::{
-    Calibration, Level, Pool, Speed,
-    screen::{GameLikelihood, HORIZON, ScreenCalibration, Stated},
+    Calibration, Level, Pool, Speed, Strength,
+    screen::{Composition, GameLikelihood, HORIZON, ScreenCalibration, Stated},
 };
-use kempelen_lab::calibrate::{Record, Records, origin, p_values, refit, stated};
+use kempelen_lab::{
+    Styles,
+    calibrate::{Record, Records, origin, p_values, refit, stated},
+};
 use rayon::prelude::*;
 
 static RECORDS: LazyLock<Records> =
@@ -120,4 +123,43 @@ fn a_rating_that_is_300_too_low_or_600_too_high_seldom_flags_anyone() {
         let ever = share_under(Level::WATCH, shipped(), &Vec::from_iter(&all));
         assert!(at_the_end <= limits[0] && ever <= limits[1], "{error}: {at_the_end} {ever}");
     }
+}
+
+#[test]
+fn players_who_may_have_any_rating_keep_the_promise() {
+    let unrated =
+        |games: &Record| games.iter().map(|own| own.with(Stated::Unsettled(None))).collect();
+    let all: Vec<Record> = RECORDS.honest.iter().map(unrated).collect();
+    let share = share_under(Level::WATCH, shipped(), &Vec::from_iter(&all));
+    assert!(share <= 0.012, "{share}");
+}
+
+#[test]
+fn helped_players_among_those_online_hardly_raise_the_thresholds() {
+    let helped = |games: &Record| {
+        let mut games = games.clone();
+        for game in &mut games {
+            game.help.others[1] = game.help.others[1].map(|_| 2.0);
+        }
+        games
+    };
+    let online = honest(|own| !is_over_the_board(own));
+    let planted = online.iter().step_by(25).map(|own| helped(own));
+    let records = Records {
+        origin: RECORDS.origin.clone(),
+        honest: RECORDS.honest.iter().cloned().chain(planted).collect(),
+        ..Records::default()
+    };
+    let (refitted, usual) = (refit(shipped(), &records, &()).unwrap(), Some(Strength(1700.0)));
+    let kinds = Composition::of(online[0]).extended(HORIZON).kinds(usual, HORIZON);
+    let [before, after] = [shipped(), &refitted].map(|own| own.score_at(Level::WATCH, &kinds));
+    assert!((after - before).abs() < 1.0, "{before} {after}");
+}
+
+#[test]
+fn styles_and_likelihoods_of_an_earlier_screen_are_known_for_what_they_are() {
+    let styles = Styles::parse(r#"{"format": "kempelen-styles 2"}"#, &()).unwrap();
+    assert_eq!(styles.help(true).fingerprint(), shipped().help.fingerprint());
+    let refusal = Records::from_bytes(b"kempelen-likelihoods 2\n").err().unwrap().to_string();
+    assert!(refusal.contains("lab calibrate"), "{refusal}");
 }

@@ -1,5 +1,5 @@
 use kempelen::{
-    Strength,
+    Calibration, Strength,
     analysis::{GameAnalyser, HelpModel, Helper},
 };
 use kempelen_games::{Reader, shakmaty::Color};
@@ -179,7 +179,10 @@ fn styles_and_a_race_are_made_from_a_bank() {
          --season 7 --most-players 2"
     ));
 
-    sandbox.run("lab styles event.pgn --bank bank -o styles");
+    let generator =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../../research/gan/weights/baseline.safetensors");
+    sandbox.write("generator", std::fs::read(generator).unwrap());
+    sandbox.run("lab styles event.pgn --bank bank --generator generator -o styles");
     let styles: Value = serde_json::from_str(&sandbox.text("styles")).unwrap();
     let help: HelpModel = serde_json::from_value(styles["with_engine"].clone()).unwrap();
     let engine = kempelen_engine::Engine::start(engine.as_ref()).unwrap();
@@ -193,6 +196,7 @@ fn styles_and_a_race_are_made_from_a_bank() {
         own.map(|m| (m.helper(Helper::Engine) / m.human().at(Strength(1500.0))).ln()).sum()
     };
     assert!(log_ratio(true) > 0.0 && log_ratio(false) < 0.0);
+    assert_ne!(help.bots().input, Calibration::built_in(true).screen().help.bots().input);
 
     let tables = sandbox.run("lab evaluate race event.pgn --bank bank --no-engine").out;
     let row =

@@ -54,7 +54,7 @@ fn a_prediction_knows_nothing_of_the_move_or_what_follows() {
 fn assumptions_are_stated_until_the_user_settles_them() {
     let notes = |pool: Option<Pool>, speed: Option<Speed>| {
         QUICK
-            .rate(&store_of(Input::text("1. e4 e5 *").pool(pool).speed(speed)), &all())
+            .rate(&store_of(Input::text("1. e4 e5 1-0").pool(pool).speed(speed)), &all())
             .unwrap()
             .notes
     };

@@ -1,4 +1,4 @@
-//! Games between a generator and an honest player of its rating.
+//! Games between a generator and an honest player.
 //!
 //! Both draw the judge's outcomes and then find a move to fit, so the honest one errs as often as real
 //! people do. One that drew moves from the model alone would be far weaker than its rating.
@@ -30,7 +30,8 @@ pub(super) struct Pairing<'a> {
     pub engine: &'a Engine,
     /// A game of the pool and the speed that they play at.
     pub like: &'a Game,
-    pub rating: Strength,
+    /// The generator's, and its opponent's.
+    pub ratings: [Strength; 2],
 }
 
 impl Pairing<'_> {
@@ -50,8 +51,8 @@ impl Pairing<'_> {
                 if let Some(outcome) = game.outcome(LONGEST) {
                     break outcome;
                 }
-                let own = if turn == first { generator } else { Tilt::PERSON };
-                match self.choose(own, &game, rng)? {
+                let own = [(generator, self.ratings[0]), (Tilt::PERSON, self.ratings[1])];
+                match self.choose(own[usize::from(turn != first)], &game, rng)? {
                     Ok(m) => game.play(m),
                     Err(is_won) => break KnownOutcome::Decisive { winner: turn ^ !is_won },
                 }
@@ -65,7 +66,7 @@ impl Pairing<'_> {
     /// A move, or else whether the side to move has won a game that is hopeless for one side.
     fn choose(
         self,
-        generator: Tilt,
+        (generator, rating): (Tilt, Strength),
         game: &GameState,
         rng: &mut StdRng,
     ) -> Result<Result<Move, bool>> {
@@ -73,9 +74,9 @@ impl Pairing<'_> {
         let legal = position.legal_moves();
         let policy = &self.model.side_policies(&[(situation, None)], &legal[..1], true).0[0];
         if legal.len() == 1 || Book::built_in().contains(position) {
-            return Ok(Ok(MoveDistribution::of(policy, self.rating).draw(rng)));
+            return Ok(Ok(MoveDistribution::of(policy, rating).draw(rng)));
         }
-        let moves = [&game.moves[..], &[policy.argmax(self.rating)]].concat();
+        let moves = [&game.moves[..], &[policy.argmax(rating)]].concat();
         let (start, plies) = (&Chess::new(), &[game.moves.len()]);
         let questions = Questions { start, moves: &moves, plies, alternatives: &[] };
         let mut judgement = self.engine.judge(questions, BUDGETS[0])?.remove(0);
@@ -83,14 +84,13 @@ impl Pairing<'_> {
             return Ok(Err(judgement.best().score.centipawns() > 0));
         }
         let outcomes = self.outcomes((situation, policy), &judgement);
-        let choices =
-            OutcomeOption::all(&Forecast::new(self.help, &outcomes), &outcomes, self.rating);
+        let choices = OutcomeOption::all(&Forecast::new(self.help, &outcomes), &outcomes, rating);
         let wanted = generator.choose(&choices, rng.random());
         if let Some(line) = judgement.lines.get(wanted) {
             return Ok(Ok(line.first.to_move(position)?));
         }
         let mut tried = Vec::new();
-        for m in self.others(policy, &judgement.lines, rng) {
+        for m in others(MoveDistribution::of(policy, rating), &judgement.lines, rng) {
             judgement.others.push(self.value(position, m)?);
             let outcomes = self.outcomes((situation, policy), &judgement);
             let miss = outcomes.of(m).map_or(usize::MAX, |own| own.abs_diff(wanted));
@@ -110,18 +110,6 @@ impl Pairing<'_> {
         Outcomes::new((self.like, 0), turn, Some((own, BUDGETS[0])))
     }
 
-    /// A few moves outside the lines, drawn as a person would.
-    fn others(self, policy: &Policy, lines: &[Line], rng: &mut StdRng) -> Vec<Move> {
-        let mut all = MoveDistribution::of(policy, self.rating).0;
-        all.retain(|own| {
-            lines.iter().all(|line| line.first != own.0.to_uci(CastlingMode::Standard))
-        });
-        // The order of exponential waiting times is that of draws without replacement.
-        all.iter_mut().for_each(|own| own.1 = -rng.random::<f32>().ln() / own.1);
-        all.sort_by(|a, b| a.1.total_cmp(&b.1));
-        all.into_iter().take(TRIES).map(|own| own.0).collect()
-    }
-
     /// As the judge would, with one line's share of the nodes.
     fn value(self, position: &Chess, m: Move) -> Result<Line> {
         let (first, mut next) = (m.to_uci(CastlingMode::Standard), position.clone());
@@ -131,5 +119,39 @@ impl Pairing<'_> {
             if next.is_game_over() { None } else { self.engine.analyse(&next, limit)?.best() };
         let score = best.map_or(Score::Centipawns(0), |own| own.score);
         Ok(Line { first, score: score.one_ply_earlier() })
+    }
+}
+
+/// A few moves outside the lines, drawn as a person would.
+fn others(
+    MoveDistribution(mut all): MoveDistribution,
+    lines: &[Line],
+    rng: &mut StdRng,
+) -> Vec<Move> {
+    all.retain(|own| lines.iter().all(|line| line.first != own.0.to_uci(CastlingMode::Standard)));
+    // The order of exponential waiting times is that of draws without replacement.
+    all.iter_mut().for_each(|own| own.1 = -rng.random::<f32>().ln() / own.1);
+    all.sort_by(|a, b| a.1.total_cmp(&b.1));
+    all.into_iter().take(TRIES).map(|own| own.0).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use kempelen::Calibration;
+    use kempelen_engine::find_stockfish;
+    use kempelen_games::Reader;
+
+    use super::*;
+
+    #[test]
+    fn a_bold_generator_beats_a_beginner_with_either_colour() {
+        let pairing = Pairing {
+            model: Model::built_in(),
+            help: &Calibration::built_in(true).screen().help,
+            engine: &Engine::start(&find_stockfish().expect("this test needs Stockfish")).unwrap(),
+            like: &Reader::from_text("1. e4 1-0").games().next().unwrap().unwrap(),
+            ratings: [Strength(2000.0), Strength(600.0)],
+        };
+        assert_eq!(pairing.play(Tilt::PLAIN.scaled(10.0), 2, &()).unwrap().wins, 2);
     }
 }

@@ -82,9 +82,10 @@ impl EvasionStudy<'_> {
             GAINS.map(|gain| test.flagged_by_loss(test.gaining(Tilt::PLAIN, gain), limit));
         let (shipped, EvasionStudy { model, engine, calibration, .. }) = (&rounds[1], self);
         let best = generators[if shipped.is_learned_better() { 2 } else { 0 }];
-        let players = Pairing { model, help: &calibration.help, engine, like: like.0, rating };
-        let score =
-            players.play(test.gaining(best, shipped.unseen_gain(0)), self.games, self.progress)?;
+        let gain = shipped.unseen_gain(0);
+        let ratings = [rating, rating + gain];
+        let pairing = Pairing { model, help: &calibration.help, engine, like: like.0, ratings };
+        let score = pairing.play(test.gaining(best, gain), self.games, self.progress)?;
         Ok(AtRating { rating, by_loss, rounds, score })
     }
 

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The rating points at which detection is measured.
-pub(super) const GAINS: [f64; 8] = [0.0, 100.0, 175.0, 250.0, 325.0, 400.0, 500.0, 650.0];
+pub(super) const GAINS: [f64; 8] = [0.0, 200.0, 300.0, 400.0, 500.0, 600.0, 750.0, 950.0];
 /// A generator is unseen while it is flagged less often than this.
 const SELDOM: f64 = 0.2;
 
@@ -30,7 +30,8 @@ pub(super) struct AtRating {
     pub by_loss: Shares,
     /// The screen without the tilted style, as it is shipped, and with what was learned against that.
     pub rounds: Vec<Detection>,
-    /// Of the better generator against the shipped screen, at its unseen gain in a short record.
+    /// Of the generator that does best against the shipped screen, at its unseen gain in a short
+    /// record. Its opponent is stronger by that gain.
     pub score: MatchScore,
 }
 
@@ -75,8 +76,9 @@ impl Evasion {
         rows.push(row("the screen, with the gain measured by a match", LENGTHS[0], &|own| {
             let (MatchScore { wins, draws, losses }, (share, ends)) =
                 (own.score, own.score.share());
-            let [gain, low, high] =
-                [share, ends[0], ends[1]].map(|own| points(-400.0 * (1.0 / own - 1.0).log10()));
+            let lead = |share: f64| -400.0 * (1.0 / share.clamp(0.01, 0.99) - 1.0).log10();
+            let [gain, low, high] = [share, ends[0], ends[1]]
+                .map(|share| points(own.rounds[1].unseen_gain(0) + lead(share)));
             format!("{gain} ({low} to {high}), from +{wins} ={draws} −{losses}")
         }));
         let ratings = self.0.iter().map(|own| format!("rated {}", own.rating.0));
@@ -135,6 +137,6 @@ mod tests {
     #[test]
     fn the_unseen_gain_lies_where_a_fifth_is_flagged() {
         let gain = super::unseen_gain([0.0, 0.0, 0.1, 0.1, 0.1, 0.1, 0.3, 1.0]);
-        assert!((gain - 450.0).abs() < 1e-6, "{gain}");
+        assert!((gain - 675.0).abs() < 1e-6, "{gain}");
     }
 }
