@@ -39,7 +39,7 @@ const letterDialog = (name, desk) =>
   ], "Save the letter", (form) => save(`${desk.letter}?${new URLSearchParams(form)}`, `Letter - ${name}.html`));
 
 // `later` is what the later games show, and `subject` stands for the player in the heading.
-function caseView(own, later, subject, { isLatest = true, ...desk }) {
+function caseView(own, later, subject, desk) {
   const step = ({ act, status, time, author: by, text }) =>
     html("li", {}, html("b", {}, ACTS[act].done + (status ? `: ${status}` : "")), html("span", { class: "aside" }, ` · ${by} · ${timeText(time)}`), html("p", { class: "lines" }, text));
   const act = (kind) => button(`${ACTS[kind].verb}…`, () => stepDialog(own.name, kind, desk));
@@ -49,7 +49,7 @@ function caseView(own, later, subject, { isLatest = true, ...desk }) {
     elements: [
       html("h1", {}, "The case on ", subject),
       BLOCKS.aside(`It is ${caseStanding(own)}.`),
-      buttons(isLatest && [act("note"), button("Write to the player…", () => letterDialog(own.name, desk)), act("reply"), act("decision"), isClosed(own) && !own.under_appeal && act("appeal")]),
+      buttons([act("note"), button("Write to the player…", () => letterDialog(own.name, desk)), act("reply"), act("decision"), isClosed(own) && !own.under_appeal && act("appeal")]),
       html("h2", {}, "The finding as it stood"),
       html("div", { class: "finding" }, badge(own.finding.level), own.finding.sentences.map(BLOCKS.text)),
       buttons(button("Save that day's case file", () => save(desk.finding, `Finding - ${own.name}.html`))),

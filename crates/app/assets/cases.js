@@ -55,7 +55,7 @@ async function casesView([id]) {
     const later = EVENT.is_current ? await askEvent(`case/${own.id}/follow-up`) : "The latest games are not analysed yet.";
     const player = EVENT.players.find(({ key }) => key === own.key);
     const title = player ? playerLink(player) : own.name;
-    return () => caseView(own, later, title, { ...deskOf(player?.handle ?? own.name, own.id), isLatest: !player || own === latestCase(own) });
+    return () => caseView(own, later, title, deskOf(`case:${own.id}`, own.id));
   }
   const row = (one) => [{ text: one.name, href: caseAddress(one) }, { text: caseStanding(one) }, { text: timeText(one.steps[0].time) }, { text: one.finding.level, level: one.finding.level }];
   return () => ({

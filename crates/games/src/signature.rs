@@ -201,7 +201,8 @@ impl Signature {
         });
         let ids = |side: Color| agree(self.sides[side].fide_id, other.sides[side].fide_id);
         let is_swapped = |side: Color| self.sides[side].is(&other.sides[!side]) == Some(true);
-        dates
+        // Two exports of one game may date it in different time zones.
+        (dates || is_proved && self.address.is_some() && self.address == other.address)
             && agree(self.round, other.round)
             && agree(self.time, other.time)
             && agree(self.address, other.address)

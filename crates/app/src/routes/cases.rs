@@ -23,7 +23,7 @@ use crate::{
 
 #[derive(Deserialize)]
 pub struct NewStep {
-    /// Their handle.
+    /// Their handle, or their case's.
     player: String,
     act: Act,
     author: String,

@@ -116,7 +116,7 @@ pub enum Action {
 pub struct Subject {
     /// The casebook's file
     casebook: PathBuf,
-    /// The player's whole name, FIDE ID, or handle such as lichess:NAME
+    /// The player's whole name, FIDE ID, or handle such as lichess:NAME; or case:ID for an earlier case
     name: String,
 }
 

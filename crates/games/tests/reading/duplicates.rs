@@ -30,6 +30,21 @@ fn a_long_game_is_known_under_another_event_name() {
 }
 
 #[test]
+fn a_long_game_with_its_address_is_known_under_another_date() {
+    let game = Reader::from_text(&clean_text())
+        .games()
+        .map(Result::unwrap)
+        .max_by_key(|own| own.moves.len());
+    let moves = game.unwrap().uci_moves().join(" ");
+    let on = |day| {
+        format!(
+            "[White \"ann\"] [Black \"ben\"] [Site \"https://lichess.org/abcdefgh\"] [Date \"2024.03.{day}\"] {moves} 1-0\n"
+        )
+    };
+    assert_eq!(Found::in_text(&(on(15) + &on(16))).counts(), (1, 1));
+}
+
+#[test]
 fn the_same_draw_on_another_occasion_is_another_game() {
     for (name, one, other) in [
         ("Round", "1", "2"),

@@ -1,12 +1,14 @@
 //! A finding as it stood when its case was opened.
 
-use kempelen_games::{Date, GameAddress};
+use jiff::{SignedDuration, Timestamp};
+use kempelen_games::{Date, Game, GameAddress};
 use serde::{Deserialize, Serialize};
 
 use super::{record::Case, step::Signed};
 use crate::{
     analyst::Analyst,
     error::{Error, Result},
+    note::Note,
     options::{Options, PageKind},
     provenance::Chosen,
     report::{ToPage, screening::plain},
@@ -21,6 +23,9 @@ use crate::{
 pub struct FrozenFinding {
     pub level: String,
     pub p_value: Option<f32>,
+    /// Whether the p-value is only a bound.
+    #[serde(default)]
+    pub extrapolated: bool,
     pub score: Option<f32>,
     /// What it says in words, which name nobody.
     pub sentences: Vec<String>,
@@ -34,7 +39,7 @@ pub struct FrozenFinding {
 /// What a finding sets for the test of the later games.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct FollowUpPlan {
-    /// The date of its latest game.
+    /// The date of its latest game, other than any that lies in the future.
     pub until: Option<Date>,
     pub explanations: Explanations,
     /// The highest number of any game then. A site's later games have higher ones.
@@ -45,12 +50,22 @@ pub(crate) struct FollowUpPlan {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FrozenGame {
-    /// Its number in the copy of the casebook in which the case was opened.
     pub index: usize,
     pub date: Option<String>,
     pub round: Option<u32>,
     #[serde(flatten)]
     pub address: GameAddress,
+}
+
+impl FrozenGame {
+    fn of(game: &Game) -> FrozenGame {
+        FrozenGame {
+            index: game.index,
+            date: game.date.map(|date| date.to_string()),
+            round: game.round(),
+            address: game.address(),
+        }
+    }
 }
 
 impl Analyst {
@@ -84,18 +99,17 @@ impl Analyst {
         let finding = FrozenFinding {
             level: player.findings.level.to_string(),
             p_value: player.findings.p_value,
+            extrapolated: player.findings.extrapolated,
             score: player.findings.score,
             sentences: [plain::rarity(player)].into_iter().chain(plain::seen(player)).collect(),
-            games: Vec::from_iter(games.iter().map(|game| FrozenGame {
-                index: game.index,
-                date: game.date.map(|date| date.to_string()),
-                round: game.round(),
-                address: game.address(),
-            })),
+            games: games.iter().map(FrozenGame::of).collect(),
             version: results.provenance.version.into(),
             engine: results.provenance.engine.clone(),
         };
-        let until = games.iter().filter_map(|game| game.date).max();
+        // A mistyped year must not make every later game an earlier one.
+        let tomorrow = (Timestamp::now() + SignedDuration::from_hours(24)).to_string();
+        let dates = games.iter().filter_map(|game| game.date);
+        let until = dates.filter(|date| date.to_string() < tomorrow).max();
         let plan =
             FollowUpPlan { last_number: 0, until, explanations: player.explanations.clone() };
         store.open_case(name, (finding, plan, &page), player.pool, signed)
@@ -103,14 +117,21 @@ impl Analyst {
 
     /// Gives a case the test of its player's later games.
     pub fn follow_case(&self, store: &Store, case: Case) -> Result<Case> {
-        let Some(scope) =
-            case.scope().filter(|_| case.sides.iter().any(|side| !case.known[0].contains(&side.0)))
-        else {
-            return Ok(case);
-        };
-        let players =
-            self.screen_for(store, &Options { scope, ..Options::default() }, Some(&case))?.players;
-        let follow_up = players.into_iter().find_map(|player| player.case?.follow_up);
-        Ok(Case { follow_up, ..case })
+        let Some(scope) = case.scope() else { return Ok(case) };
+        let results =
+            self.screen_for(store, &Options { scope, ..Options::default() }, Some(&case))?;
+        let follow_up = results.players.into_iter().find_map(|player| player.case?.follow_up);
+        if follow_up.is_none() {
+            self.analyser().progress.warn(plain::NOT_FOLLOWED);
+        }
+        let later = follow_up.as_ref().map_or(&[][..], |own| &own.games);
+        let later = store.load_games(&results.view, later)?.iter().map(FrozenGame::of).collect();
+        let corrections = results.notes.iter().filter(|note| note.is_correction());
+        Ok(Case {
+            follow_up,
+            later,
+            corrections: corrections.map(Note::to_string).collect(),
+            ..case
+        })
     }
 }

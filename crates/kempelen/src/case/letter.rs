@@ -39,7 +39,8 @@ impl Case {
     /// A web page that names nobody else, and has none of the case's notes.
     pub fn letter(&self, Letter { signed, reply_by }: &Letter) -> String {
         let (title, games) = ("A question about your games", &self.finding.games);
-        let (earlier, shown) = games.split_at(games.len().saturating_sub(MOST_GAMES));
+        let all = Vec::from_iter(games.iter().chain(&self.later));
+        let (earlier, shown) = all.split_at(all.len().saturating_sub(MOST_GAMES));
         let to = if signed.text.is_empty() { &signed.author } else { &signed.text };
         let page = html! {
             (DOCTYPE)
@@ -65,10 +66,11 @@ impl Case {
                         @if let Some(own) = self.follow_up.as_ref().filter(|own| !own.games.is_empty()) {
                             li { (plain::follow_up(own)) }
                         }
+                        @for sentence in &self.corrections { li { (sentence) } }
                     }
                     h2 { "What it does not mean" }
                     p {
-                        "This letter is not an accusation, and a program decides nothing. The figure above is not the chance that you are honest. \
+                        "This letter is not an accusation, and a program decides nothing. The first figure above is not the chance that you are honest. \
                         Among many honest players, some will reach it. Deep preparation, a rating that lags behind your strength, or a wrong record \
                         of a game can each explain a finding."
                     }
@@ -81,7 +83,7 @@ impl Case {
                     }
                     p { bdi { (signed.author) } }
                     h2 { "The games" }
-                    ul.games { @for game in shown { li { (line(game)) } } }
+                    ul.games { @for game in shown { li { (line(game)) @if self.later.contains(game) { " (a later game)" } } } }
                     @if !earlier.is_empty() {
                         p.aside { "The case file also lists " (count(earlier.len(), "earlier game")) "." }
                     }

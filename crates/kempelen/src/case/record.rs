@@ -5,7 +5,7 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::{
-    finding::{FollowUpPlan, FrozenFinding},
+    finding::{FollowUpPlan, FrozenFinding, FrozenGame},
     step::{Act, Status, Step},
 };
 use crate::{calendar::bounds, players::PlayerGames, screen::FollowUp, store::Scope};
@@ -14,7 +14,7 @@ use crate::{calendar::bounds, players::PlayerGames, screen::FollowUp, store::Sco
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Case {
-    /// That of the entry that opened it.
+    /// That of the entry that opened it. `case:ID` stands for it in place of its player's name.
     pub id: usize,
     /// The player's, as the casebook has it now.
     pub name: String,
@@ -25,8 +25,13 @@ pub struct Case {
     pub finding: FrozenFinding,
     /// The earliest first.
     pub steps: Vec<Step>,
-    /// Only from [`Analyst::follow_case`](crate::Analyst::follow_case).
+    /// Only from [`Analyst::follow_case`](crate::Analyst::follow_case), like the next two.
     pub follow_up: Option<FollowUp>,
+    /// What was changed in the player's record, such as games that were dropped, in sentences.
+    pub corrections: Vec<String>,
+    /// The games of the follow-up.
+    #[serde(skip)]
+    pub(crate) later: Vec<FrozenGame>,
     /// The player's in that pool now, with the games' numbers.
     #[serde(skip)]
     pub sides: Vec<(usize, Color)>,
@@ -54,10 +59,22 @@ pub struct CaseProgress {
     pub follow_up: Option<FollowUp>,
 }
 
+impl CaseProgress {
+    pub(crate) fn is_pending(&self) -> bool {
+        !self.status.is_closed() || self.under_appeal
+    }
+}
+
 impl Case {
     /// The day, in UTC.
     pub fn opened(&self) -> &str {
-        self.steps[0].time.split('T').next().unwrap_or_default()
+        let opening = self.steps.iter().find(|own| own.id == self.id).unwrap_or(&self.steps[0]);
+        opening.time.split('T').next().unwrap_or_default()
+    }
+
+    /// Whether it waits for a decision.
+    pub fn is_pending(&self) -> bool {
+        !self.status.is_closed() || self.under_appeal
     }
 
     /// For a job on its player alone. `None` if they have no game left.

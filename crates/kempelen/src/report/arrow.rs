@@ -79,7 +79,13 @@ const HISTORY: Layout = &[
 
 const FOLLOW_UP: Columns = Struct(
     "follow_up",
-    &[Text("outcome"), Reals("scores"), Wholes("games"), Real("confirmed_at not_repeated_at")],
+    &[
+        Text("outcome"),
+        Reals("scores"),
+        Wholes("games"),
+        Whole("before_opening"),
+        Real("confirmed_at not_repeated_at"),
+    ],
 );
 
 pub(super) const SCREENING: Layout = &[
@@ -139,6 +145,7 @@ pub(super) const CASE: Layout = &[
         &[
             Text("level"),
             Real("p_value score"),
+            Flag("extrapolated"),
             Texts("sentences"),
             List("games", &[Whole("index"), Text("date"), Whole("round"), ADDRESS]),
             Text("version engine"),
@@ -146,6 +153,7 @@ pub(super) const CASE: Layout = &[
     ),
     List("steps", &[Whole("id"), Text("time act status author text")]),
     FOLLOW_UP,
+    Texts("corrections"),
 ];
 
 pub(super) const PLAYER_RATING: Layout = &[

@@ -49,9 +49,11 @@ impl Tabular for Case {
 }
 
 impl Case {
-    /// What the later games show, in words.
+    /// What the later games show, and what was changed in the record, in words.
     pub fn follow_up_sentence(&self) -> Option<String> {
-        self.follow_up.as_ref().map(plain::follow_up)
+        let all =
+            self.follow_up.iter().map(plain::follow_up).chain(self.corrections.iter().cloned());
+        all.reduce(|before, own| format!("{before} {own}"))
     }
 
     fn standing(&self) -> String {
@@ -83,15 +85,16 @@ impl Row for Case {
         "finding/p_value", "finding/score",
     ];
     const HEADINGS: &[&str] =
-        &["Player", "Status", "Opened", "Level then", "Rarity then", ">Steps"];
+        &[">Case", "Player", "Status", "Opened", "Level then", "Rarity then", ">Steps"];
 
     fn cells(&self) -> Vec<String> {
         vec![
+            self.id.to_string(),
             self.name.clone(),
             self.standing(),
             self.opened().into(),
             self.finding.level.clone(),
-            or_blank(self.finding.p_value.map(|own| rarity(own, false))),
+            or_blank(self.finding.p_value.map(|own| rarity(own, self.finding.extrapolated))),
             self.steps.len().to_string(),
         ]
     }

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     analysis::GameAnalyser,
+    calendar::bounds,
     case::{Case, CaseProgress, Status},
     curve::Strength,
 };
@@ -85,11 +86,16 @@ impl<'a> Assessment<'a> {
         let is_as_strong = self.has_engine || case.finding.engine.is_none();
         let follow_up = (is_as_strong && self.findings.level >= Level::Ordinary).then(|| {
             let event = Composition::of(games.iter().map(|own| own.2)).extended(HORIZON);
-            FollowUp::of(
+            let own = FollowUp::of(
                 (&case.plan.explanations, reference.of_composition(&event).watch()),
                 allowances.start(),
                 after(&case.known[0]),
-            )
+            );
+            let opened = case.opened().parse().map_or(f64::MIN, |day| bounds(day)[0]);
+            let early = games.iter().filter(|(number, date, _)| {
+                own.games.contains(number) && date.is_some_and(|own| bounds(own)[1] < opened)
+            });
+            FollowUp { before_opening: early.count(), ..own }
         });
         let is_settled = case.status == Status::Cleared && {
             let later = Vec::from_iter(after(&case.known[1]).map(|(_, game)| game));

@@ -32,6 +32,8 @@ pub struct FollowUp {
     pub scores: Vec<f32>,
     /// Those games.
     pub games: Vec<usize>,
+    /// How many of them were played before the day on which the case was opened.
+    pub before_opening: usize,
     /// The scores at which it ends.
     pub confirmed_at: f32,
     pub not_repeated_at: f32,
@@ -73,6 +75,7 @@ impl FollowUp {
             outcome: FollowUpOutcome::Undecided,
             scores: Vec::new(),
             games: Vec::new(),
+            before_opening: 0,
             confirmed_at: watch.max(CONFIRMED.ln()) as f32,
             not_repeated_at: NOT_REPEATED.ln() as f32,
         };

@@ -206,7 +206,7 @@ fn rank(now: &Assessment, case: Option<&CaseProgress>) -> Option<f32> {
     let (p_value, is_flagged) =
         (now.findings.p_value.unwrap_or(1.0), now.findings.level.is_flagged());
     match case {
-        Some(case) if case.under_appeal || !case.status.is_closed() => {
+        Some(case) if case.is_pending() => {
             let is_confirmed = case
                 .follow_up
                 .as_ref()

@@ -1,6 +1,9 @@
 //! Cases in the log. An opening holds the finding, and each later step names its opening.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
 
 use kempelen_games::Pool;
 use rusqlite::{Connection, OptionalExtension};
@@ -47,7 +50,7 @@ pub(super) struct StoredStep {
 }
 
 /// In the order of their openings. Two that were open on one player at once, as they are in copies
-/// that were joined, are one.
+/// that were joined, are one. Its finding is the one that its latest decision rested on, or else the first.
 pub(super) fn read(games: &Games, catalogue: &Catalogue) -> Result<Vec<Case>> {
     Ok(assemble(games.log.select("in_force AND kind IN ('case', 'step')", [])?, catalogue))
 }
@@ -75,7 +78,7 @@ fn assemble(mut entries: Vec<StoredEntry>, catalogue: &Catalogue) -> Vec<Case> {
         Action::Step(own) => (entry.time.max(opened.get(&own.case).copied().flatten()), entry.id),
         _ => (entry.time, entry.id),
     });
-    let (mut cases, mut places) = (Vec::<Case>::new(), BTreeMap::new());
+    let (mut cases, mut openings) = (Vec::<Case>::new(), BTreeMap::new());
     for entry in entries {
         let (id, uid, time) = (entry.id, entry.uid, entry.timestamp().unwrap_or_default());
         match entry.action {
@@ -86,14 +89,17 @@ fn assemble(mut entries: Vec<StoredEntry>, catalogue: &Catalogue) -> Vec<Case> {
                     !own.status.is_closed() && !own.sides.is_empty() && own.sides == case.sides
                 };
                 let place = cases.iter().position(is_same).unwrap_or(cases.len());
-                cases.extend((place == cases.len()).then_some(case));
+                cases.extend((place == cases.len()).then(|| case.clone()));
                 cases[place].take(step, BTreeSet::new());
-                places.insert(uid, place);
+                openings.insert(uid, (place, case));
             }
             Action::Step(StoredStep { case, act, signed, games }) => {
-                if let Some(&place) = places.get(&case) {
-                    cases[place].take(Step { id, time, act, signed }, games);
+                let Some((place, opened)) = openings.get(&case) else { continue };
+                let case = &mut cases[*place];
+                if matches!(act, Act::Decision(_)) {
+                    *case = Case { steps: mem::take(&mut case.steps), ..opened.clone() };
                 }
+                case.take(Step { id, time, act, signed }, games);
             }
             _ => {}
         }
@@ -101,11 +107,11 @@ fn assemble(mut entries: Vec<StoredEntry>, catalogue: &Catalogue) -> Vec<Case> {
     cases
 }
 
-/// The latest on a player.
+/// The latest on a player, or the one that `case:ID` names.
 pub(super) fn find(games: &Games, name: &str) -> Result<Case> {
     let catalogue = Catalogue::read(games)?;
     let mut cases = read(games, &catalogue)?;
-    let by_name = |case: &Case| case.sides.is_empty() && case.name == name;
+    let by_name = |case: &Case| case.sides.is_empty() && case.name == name || handle(case) == name;
     let place = match (Subject::find(&catalogue, name), cases.iter().rposition(by_name)) {
         (Ok(subject), _) => cases.iter().rposition(|case| subject.has_any(&case.sides)),
         (Err(_), Some(place)) => Some(place),
@@ -119,9 +125,7 @@ pub(super) fn find(games: &Games, name: &str) -> Result<Case> {
 pub(super) fn side_for_a_case(games: &Games, name: &str) -> Result<(usize, Color)> {
     let catalogue = Catalogue::read(games)?;
     let subject = Subject::find(&catalogue, name)?;
-    let is_in_the_way = |case: &Case| {
-        (!case.status.is_closed() || case.under_appeal) && subject.has_any(&case.sides)
-    };
+    let is_in_the_way = |case: &Case| case.is_pending() && subject.has_any(&case.sides);
     if !games.is_casebook {
         return Err(Error::Usage("a case needs a casebook".into()));
     } else if read(games, &catalogue)?.iter().any(is_in_the_way) {
@@ -151,6 +155,19 @@ pub(super) fn open(
 
 pub(super) fn add(games: &Games, name: &str, act: Act, signed: Signed) -> Result<Case> {
     let case = find(games, name)?;
+    let mut others = read(games, &Catalogue::read(games)?)?;
+    others.retain(|own| {
+        let may_be_meant =
+            if act == Act::Appeal { !case.status.is_closed() } else { own.is_pending() };
+        may_be_meant && own.id != case.id && own.sides == case.sides && !own.sides.is_empty()
+    });
+    if let Some(other) = others.last().filter(|_| name != handle(&case)) {
+        let [earlier, later] =
+            [other, &case].map(|own| format!("{} (of {})", handle(own), own.opened()));
+        return Err(Error::Refused(format!(
+            "{name} has more than one case; in place of the name, give {earlier} or {later}"
+        )));
+    }
     append_step(games, &case, (act, signed), case.sides.iter().map(|side| side.0).collect())?;
     find(games, name)
 }
@@ -203,6 +220,10 @@ pub(super) fn delete(games: &Games, opening: &StoredEntry) -> Result<()> {
     games.log.delete(opening.id)
 }
 
+fn handle(case: &Case) -> String {
+    format!("case:{}", case.id)
+}
+
 fn start(catalogue: &Catalogue, opening: Opening, (id, uid): (usize, i64)) -> Case {
     let Opening { player, pool, sides, finding, plan, .. } = opening;
     let own = |identity: &Identity| {
@@ -229,6 +250,8 @@ fn start(catalogue: &Catalogue, opening: Opening, (id, uid): (usize, i64)) -> Ca
         plan,
         steps: Vec::new(),
         follow_up: None,
+        corrections: Vec::new(),
+        later: Vec::new(),
         sides: holder.map(|(_, identity)| own(identity)).unwrap_or_default(),
         known: [sides.iter().map(|side| side / 2).collect(), BTreeSet::new()],
         uid,

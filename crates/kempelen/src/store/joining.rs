@@ -189,7 +189,10 @@ impl Translation {
             Action::Replacement { game: number } => *number = game(*number).unwrap_or(*number),
             Action::Withdrawal { entries } => all(entries, &entry),
             Action::Case(opening) => {
-                all(&mut opening.sides, &|side| Some(2 * game(side / 2)? + side % 2))
+                all(&mut opening.sides, &|side| Some(2 * game(side / 2)? + side % 2));
+                for own in &mut opening.finding.games {
+                    own.index = game(own.index).unwrap_or(own.index);
+                }
             }
             Action::Step(step) => all(&mut step.games, &game),
             Action::Erasure { .. } | Action::Join { .. } => {}

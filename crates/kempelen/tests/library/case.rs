@@ -4,6 +4,7 @@ use kempelen::{
     Chosen, Level,
     case::{Act, Case, Letter, Signed, Status},
     screen::FollowUpOutcome,
+    store::Part,
 };
 
 use crate::*;
@@ -42,7 +43,8 @@ fn later_games_confirm_a_finding_which_stays_as_it_stood() {
     let folder = Folder::new();
     let (mut book, case) = flagged(&folder);
     let page = book.frozen_case_file(&case).unwrap();
-    assert!(outcome(&book).is_none() && page.contains("<script>") && page.contains(HELPED));
+    assert_eq!(outcome(&book), Some((FollowUpOutcome::Undecided, vec![])));
+    assert!(page.contains("<script>") && page.contains(HELPED));
 
     book.add(helped_games(0..5)).unwrap();
     assert_eq!(outcome(&book), Some((FollowUpOutcome::Undecided, vec![5])));
@@ -52,6 +54,17 @@ fn later_games_confirm_a_finding_which_stays_as_it_stood() {
         written(&STOCKFISH.screen(&book, &only(HELPED)).unwrap(), Format::Table)
             .contains("is confirmed")
     );
+
+    let letter = |book: &Store| {
+        let case = STOCKFISH.follow_case(book, book.case(HELPED).unwrap()).unwrap();
+        case.letter(&Letter::new("Clerk", "", "").unwrap())
+    };
+    assert!(letter(&book).contains("Game 5, round 5 (a later game)"));
+    book.drop_games(Part { numbers: &[6], events: &[] }).unwrap();
+    assert!(letter(&book).contains("dropped 1 game"));
+    book.undo().unwrap();
+    let weaker = written(&QUICK.screen(&book, &only(HELPED)).unwrap(), Format::Table);
+    assert!(weaker.contains("not tested") && !weaker.contains("no action"), "{weaker}");
 
     // Neither a weaker screen nor a choice of games gives another outcome.
     let quick = json(QUICK.screen(&book, &only(HELPED)));
@@ -99,14 +112,35 @@ fn a_game_from_before_the_finding_is_no_later_game() {
     let on = |place: usize, date| Input::text(games[place].replace("????.??.??", date));
     let mut book = folder.book();
     book.add(on(0, "2026.03.10")).unwrap();
+    book.add(on(4, "2962.03.03")).unwrap();
     QUICK.open_case(&mut book, HELPED, Chosen::AfterComplaint, signed("")).unwrap();
     for (place, date) in [(1, "2026.03.09"), (2, "2026.03.10"), (3, "2026.04.??")] {
         book.add(on(place, date)).unwrap();
     }
+    let case = QUICK.follow_case(&book, book.case(HELPED).unwrap()).unwrap();
+    assert!(case.follow_up_sentence().unwrap().contains("opened after 2 of them"));
+    assert_eq!(case.follow_up.unwrap().games, [4, 5]);
+}
+
+#[test]
+fn an_earlier_case_can_be_appealed_while_a_later_one_is_open() {
+    let folder = Folder::new();
+    let mut book = folder.book();
+    book.add(Input::text(round(1))).unwrap();
+    let first = QUICK.open_case(&mut book, HELPED, Chosen::All, signed("")).unwrap();
+    book.add_to_case(HELPED, Act::Decision(Status::Sanctioned), signed("Yes")).unwrap();
+    book.add(Input::text(round(2))).unwrap();
+    QUICK.open_case(&mut book, HELPED, Chosen::All, signed("")).unwrap();
+    let handle = format!("case:{}", first.id);
+    assert_fails(book.add_to_case(HELPED, Act::Appeal, signed("No")), &handle);
     assert_eq!(
-        QUICK.follow_case(&book, book.case(HELPED).unwrap()).unwrap().follow_up.unwrap().games,
-        [3, 4]
+        book.add_to_case(&handle, Act::Appeal, signed("No")).unwrap().finding,
+        first.finding
     );
+    assert_fails(book.add_to_case(HELPED, Act::Decision(Status::Cleared), signed("So")), &handle);
+    book.add_to_case(&handle, Act::Decision(Status::Cleared), signed("So")).unwrap();
+    let statuses = book.cases().unwrap().into_iter().map(|own| own.status);
+    assert_eq!(Vec::from_iter(statuses), [Status::Cleared, Status::Open]);
 }
 
 #[test]

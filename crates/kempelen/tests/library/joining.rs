@@ -48,6 +48,15 @@ fn each_copy_gains_what_the_other_was_told() {
     assert!(theirs.iter().all(|own| joined.contains(own)) && contents(&other) == theirs);
     assert_eq!((cases.len(), cases[0].status, cases[0].steps.len()), (1, Status::Referred, 3));
     assert_eq!(one.join(&other).unwrap().entries, 0);
+    // The finding is the one that the decision rested on, with this copy's numbers of the games.
+    assert_eq!(cases[0].finding.sentences, case.finding.sentences);
+    assert!(
+        cases[0]
+            .finding
+            .games
+            .iter()
+            .all(|own| cases[0].sides.iter().any(|side| side.0 == own.index))
+    );
 
     // A join that was undone takes nothing from the other copy, and can be made again.
     one.undo().unwrap();

@@ -223,7 +223,10 @@ fn miniatures_exercises_and_games_without_a_result_give_no_number() {
 fn each_speed_has_an_estimate_of_its_own_games() {
     let [slow, mut quick] = ["Alder, Ann", "Rowan, Rita"].map(|name| career(&[name]));
     quick.retain(|game| !game.contains("Alder, Ann"));
-    let quick = quick.concat().replace("classical", "blitz");
+    let quick = quick
+        .concat()
+        .replace("classical", "blitz")
+        .replace("[Round", "[TimeControl \"180+2\"] [Round");
     let both = format!("{}{quick}", slow.concat());
     let speeds = rate("Pupil", &both)["players"][0]["speeds"].take();
     for (own, alone) in speeds.as_array().unwrap().iter().zip([quick, slow.concat()]) {

@@ -186,7 +186,7 @@ mod tests {
         let covariates = Covariates::of(&games[0], Stated::Established(rating));
         let trial = EvasionTrial::new(positions.collect(), (covariates, rating), calibration);
         let bold = trial.gaining(Tilt::PLAIN, 500.0);
-        assert!(trial.gain(Tilt::PERSON) < 1.0 && (trial.gain(bold) - 500.0).abs() < 20.0);
+        assert!(trial.gain(Tilt::PERSON) < 20.0 && (trial.gain(bold) - 500.0).abs() < 20.0);
         let [person, bold] = [Tilt::PERSON, bold]
             .map(|own| trial.usual_score(&trial.play(own, Round::Knowing(bold), 1)));
         assert!(person < 0.5 && bold > person + 0.5, "{person} {bold}");

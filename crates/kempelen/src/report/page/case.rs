@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    GameAddress, GameEvidence, Level, Reason, Screening,
+    GameAddress, GameEvidence, Level, Note, Reason, Screening,
     case::CaseProgress,
     event::Performance,
     screen::{Circumstance, Run},
@@ -46,14 +46,15 @@ impl PageBuilder<'_> {
         );
         let corrections = self.notes.iter().filter(|note| note.is_correction());
         blocks.extend(corrections.map(|note| Block::Caution(note.to_string())));
+        let has_finding = |note: &Note| matches!(note, Note::FlaggedWithEngine { players } if players.contains(&player.name));
+        let earlier = "This screen has no engine. An earlier one that had one, and so saw far more, flagged this player.";
+        blocks.extend(self.notes.iter().any(has_finding).then(|| Block::Caution(earlier.into())));
         blocks.extend(listed("What the moves show", plain::seen(player)));
         blocks.extend(listed("Other explanations", plain::checks(player)));
-        blocks.extend(player.case.iter().flat_map(|own| case(place, own)));
         blocks.extend(
-            history::change(player)
-                .into_iter()
-                .chain(history::underplay(player))
-                .map(Block::Caution),
+            player.case.iter().flat_map(|own| {
+                [Block::heading("The case"), Block::Text(plain::case(own).join(" "))]
+            }),
         );
         blocks.extend(breakdown(player));
         blocks.extend(runs(place, player));
@@ -64,6 +65,9 @@ impl PageBuilder<'_> {
         let performance = Performance::of(sides);
         blocks.extend(is_flagged.then_some(Block::Break(())));
         blocks.extend(rating_blocks(player, performance));
+        let changes = history::change(player).into_iter().chain(history::underplay(player));
+        blocks.extend(changes.map(Block::Caution));
+        blocks.extend(player.case.iter().flat_map(|own| later_games(place, own)));
         blocks.extend(self.over_time(place, player, detail));
         blocks.extend(think_time(player));
         if !moments.is_empty() {
@@ -161,8 +165,8 @@ fn listed(heading: &str, lines: Vec<String>) -> Vec<Block> {
     if lines.is_empty() { Vec::new() } else { vec![Block::heading(heading), Block::List(lines)] }
 }
 
-fn case(place: usize, progress: &CaseProgress) -> Vec<Block> {
-    let plot = progress.follow_up.as_ref().filter(|own| !own.games.is_empty()).map(|own| {
+fn later_games(place: usize, progress: &CaseProgress) -> Vec<Block> {
+    let blocks = progress.follow_up.as_ref().filter(|own| !own.games.is_empty()).map(|own| {
         let point = |(number, (&index, &y)): (usize, (&usize, &f32))| Point {
             x: number as f32 + 1.0,
             y,
@@ -170,19 +174,17 @@ fn case(place: usize, progress: &CaseProgress) -> Vec<Block> {
             link: game_link(place, index),
             level: None,
         };
-        Block::Plot(Plot {
+        let plot = Block::Plot(Plot {
             x_label: "Later games",
             y_label: "Their test",
             points: own.games.iter().zip(&own.scores).enumerate().map(point).collect(),
             across: vec![(own.not_repeated_at, "not repeated"), (own.confirmed_at, "confirmed")],
             joined: true,
             ..Plot::default()
-        })
+        });
+        vec![Block::heading("The case's later games"), Block::Text(plain::follow_up(own)), plot]
     });
-    [Block::heading("The case"), Block::Text(plain::case(progress).join(" "))]
-        .into_iter()
-        .chain(plot)
-        .collect()
+    blocks.unwrap_or_default()
 }
 
 fn breakdown(player: &Screening) -> Vec<Block> {

@@ -86,7 +86,7 @@ pub(crate) fn rare_event(player: &Screening) -> Option<String> {
     let rarest = events.iter().filter_map(|event| Some((event.findings.p_value?, event)));
     let (p_value, event) = rarest.min_by(|a, b| a.0.total_cmp(&b.0))?;
     let allowed = p_value * events.len() as f32;
-    (allowed < Level::WATCH && event.findings.level.is_flagged() && event.findings.level > player.findings.level).then(|| {
+    (allowed < Level::WATCH.min(player.findings.p_value?) && event.findings.level.is_flagged() && event.findings.level > player.findings.level).then(|| {
         let (rarity, count) = (rarity(allowed, event.findings.extrapolated), events.len());
         format!("One event stands out more than the whole: {}, with a rarity of {rarity} as the rarest of {count}.", name(event))
     })

@@ -9,6 +9,8 @@ use crate::{
     text::count,
 };
 
+pub(crate) const NOT_FOLLOWED: &str = "The later games are not tested here, since that takes all of the player's games, a level, and an engine if the finding had one.";
+
 pub(crate) fn rarity(player: &Screening) -> String {
     let Findings { moves, p_value, extrapolated, ref not_measured, .. } = player.findings;
     let how_many = match (not_measured, p_value, extrapolated) {
@@ -57,6 +59,9 @@ pub(crate) fn meaning(player: &Screening) -> &'static str {
         }
         Level::Watch => {
             "That is a reason to watch the next games and no more, since any large field has honest players here."
+        }
+        _ if player.case.as_ref().is_some_and(|own| own.is_pending()) => {
+            "That is ordinary, but it does not undo the finding of the case that is pending."
         }
         _ if super::history::change(player).is_some() => {
             "Nothing points to a machine, but the play changes along the way, so check that one person played all the games."
@@ -143,29 +148,47 @@ pub(crate) fn case(own: &CaseProgress) -> Vec<String> {
         Status::Cleared => "was cleared".into(),
         status => format!("is {status}"),
     };
-    let later = own.follow_up.as_ref().filter(|_| !own.status.is_closed() || own.under_appeal);
-    [format!("The case of {} {status}.", own.opened)]
-        .into_iter()
-        .chain(later.map(follow_up))
-        .collect()
+    let later =
+        own.is_pending().then(|| own.follow_up.as_ref().map_or(NOT_FOLLOWED.into(), outcome));
+    [format!("The case of {} {status}.", own.opened)].into_iter().chain(later).collect()
 }
 
+/// With how often such an outcome is wrong.
 pub(crate) fn follow_up(own: &FollowUp) -> String {
-    let lead = format!(
-        "The later games are tested alone, for the kind of help that was seen. After {}",
-        count(own.games.len(), "game")
-    );
-    match (own.outcome, own.scores.last()) {
-        (_, None) => "No later game has been played yet. Those will be tested alone, for the kind of help that was seen.".into(),
-        (FollowUpOutcome::Confirmed, _) => {
-            format!("{lead} the finding is confirmed. The test is set so that this happens to under 1 in 20 honest players who were flagged.")
+    let rate = match own.outcome {
+        FollowUpOutcome::Confirmed => {
+            " The test is set so that under 1 in 20 honest players who were flagged are confirmed."
         }
-        (FollowUpOutcome::NotRepeated, _) => {
-            format!("{lead} the finding is not repeated. That happens to at most 1 in 10 players whose help goes on.")
+        FollowUpOutcome::NotRepeated => {
+            " The test is set so that at most 1 in 10 players whose help goes on end so."
         }
-        (FollowUpOutcome::Undecided, Some(&now)) => format!(
-            "{lead} that test is undecided: it stands at {}, on a scale from {} (not repeated) to {} (confirmed).",
-            tenths(now), tenths(own.not_repeated_at), tenths(own.confirmed_at),
+        FollowUpOutcome::Undecided => "",
+    };
+    outcome(own) + rate
+}
+
+fn outcome(own: &FollowUp) -> String {
+    let Some(&now) = own.scores.last() else {
+        return "No later game has been added yet. Those will be tested alone, for the kind of help that was seen.".into();
+    };
+    let end = match own.outcome {
+        FollowUpOutcome::Confirmed => "the finding is confirmed".into(),
+        FollowUpOutcome::NotRepeated => "the finding is not repeated".into(),
+        FollowUpOutcome::Undecided => format!(
+            "that test is undecided: it stands at {}, on a scale from {} (not repeated) to {} (confirmed)",
+            tenths(now),
+            tenths(own.not_repeated_at),
+            tenths(own.confirmed_at),
         ),
-    }
+    };
+    let early = match own.before_opening {
+        0 => String::new(),
+        early => format!(
+            " The case was opened after {early} of them, so the test is fair only if no game of that time was left out."
+        ),
+    };
+    let games = count(own.games.len(), "game");
+    format!(
+        "The later games are tested alone, for the kind of help that was seen. After {games} {end}.{early}"
+    )
 }
