@@ -176,7 +176,7 @@ mod tests {
     fn a_bolder_generator_gains_what_it_is_set_to_and_is_flagged_more_often() {
         let pgn = include_str!("../../../../examples/simulated-event.pgn");
         let games = Vec::from_iter(Reader::from_text(pgn).games().take(25).map(Result::unwrap));
-        let (calibration, rating) = (Calibration::built_in(false).screen(), Strength(1500.0));
+        let (calibration, rating) = (Calibration::built_in(false).screen(), Strength(600.0));
         let positions = games.iter().map(|game| {
             let counted = CountedPositions::new(Model::built_in(), (game, Color::White));
             let all = counted.outcomes(None).into_iter();
@@ -185,8 +185,9 @@ mod tests {
         });
         let covariates = Covariates::of(&games[0], Stated::Established(rating));
         let trial = EvasionTrial::new(positions.collect(), (covariates, rating), calibration);
-        let bold = trial.gaining(Tilt::PLAIN, 500.0);
-        assert!(trial.gain(Tilt::PERSON) < 20.0 && (trial.gain(bold) - 500.0).abs() < 20.0);
+        let bold = trial.gaining(Tilt::PLAIN, 400.0);
+        let gains = [Tilt::PERSON, bold].map(|own| trial.gain(own));
+        assert!(gains[0] < 20.0 && (gains[1] - 400.0).abs() < 20.0, "{gains:?}");
         let [person, bold] = [Tilt::PERSON, bold]
             .map(|own| trial.usual_score(&trial.play(own, Round::Knowing(bold), 1)));
         assert!(person < 0.5 && bold > person + 0.5, "{person} {bold}");
