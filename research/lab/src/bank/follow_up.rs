@@ -15,6 +15,7 @@ use rayon::prelude::*;
 
 use super::{
     Bank,
+    budgets::{GROUPS, group},
     helped::{PATTERNS, ScoredGame, advised, as_played, helped, likelihoods},
 };
 use crate::{
@@ -92,16 +93,36 @@ impl Bank {
         let title = format!("the highest twentieth of {} real players", long.len());
         let mut rows = vec![row(&title, &real.collect::<Result<Vec<_>>>()?)];
 
-        // The finding is another player's, so that no move is in both stretches.
-        let draws = Vec::from_iter(
-            (0..DRAWS as usize).flat_map(|draw| all.iter().filter_map(move |own| own.2.get(draw))),
+        // The finding is another player's of the same group, so that no move is in both stretches.
+        let mut advised = Vec::from_iter(all.iter().filter(|own| !own.2.is_empty()));
+        advised.sort_by_key(|own| group(own.0.sides[0]));
+        let ends = |pattern: usize, wanted: Option<usize>| {
+            let pairs = advised.windows(2).filter(|pair| {
+                let [first, second] = [0, 1].map(|own| group(pair[own].0.sides[0]));
+                first == second && wanted.is_none_or(|own| own == first)
+            });
+            let draws = pairs.flat_map(|pair| (0..DRAWS as usize).map(move |draw| (pair, draw)));
+            let ends = draws.filter_map(|(pair, draw)| {
+                let [first, later] = [0, 1].map(|own| {
+                    // A shorter record goes on with its first games, which have help on other moves.
+                    let each = pair[own].2.iter().cycle().skip(draw);
+                    Vec::from_iter(each.flat_map(|all| &all[pattern]).take(FOLLOWED).cloned())
+                });
+                (p_value(&first) < Level::WATCH.into())
+                    .then(|| follow(calibration, &seen(&first), &later))
+            });
+            Vec::from_iter(ends)
+        };
+        let each = PATTERNS.into_iter().enumerate();
+        rows.extend(
+            each.map(|(place, name)| {
+                row(&format!("help that goes on: {name}"), &ends(place, None))
+            }),
         );
-        for (place, pattern) in PATTERNS.into_iter().enumerate() {
-            let records = Vec::from_iter(draws.iter().map(|draw| &draw[place]));
-            let flagged = records.windows(2).filter(|pair| p_value(pair[0]) < Level::WATCH.into());
-            let ends = flagged.map(|pair| follow(calibration, &seen(pair[0]), pair[1]));
-            rows.push(row(&format!("help that goes on: {pattern}"), &Vec::from_iter(ends)));
-        }
+        let hints = GROUPS.into_iter().enumerate();
+        rows.extend(hints.map(|(own, name)| {
+            row(&format!("hints, {name}"), &ends(PATTERNS.len() - 1, Some(own)))
+        }));
         Ok(table(&["later games of", "cases", "confirmed", "undecided", "not repeated"], rows))
     }
 }
