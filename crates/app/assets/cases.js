@@ -57,7 +57,7 @@ async function casesView([id]) {
     const title = player ? playerLink(player) : own.name;
     return () => caseView(own, later, title, deskOf(`case:${own.id}`, own.id));
   }
-  const row = (one) => [{ text: one.name, href: caseAddress(one) }, { text: caseStanding(one) }, { text: timeText(one.steps[0].time) }, { text: one.finding.level, level: one.finding.level }];
+  const row = (one) => [{ text: one.name, href: caseAddress(one) }, { text: caseStanding(one) }, { text: timeText(one.steps.find(({ id }) => id === one.id).time) }, { text: one.finding.level, level: one.finding.level }];
   return () => ({
     title: `${EVENT.name}: Cases`,
     elements: [

@@ -11,7 +11,7 @@ const DOCUMENTS = {
     title: "Rating and coaching",
     name: "Rating",
     verb: "Estimate the rating",
-    lead: "A rating is estimated from the moves alone, with an honest interval. Coaching names the habits that a player should work on, with positions to study.",
+    lead: "A rating is estimated from the moves, with an honest interval. Coaching names the habits that a player should work on, with positions to study.",
   },
 };
 DOCUMENTS.coaching = { ...DOCUMENTS.rating, name: "Coaching", verb: "Find habits to work on" };

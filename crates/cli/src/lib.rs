@@ -51,7 +51,7 @@ enum Command {
     App(app::App),
     /// Rank players by how much their play is like a machine's
     Screen(screen::Screen),
-    /// Estimate players' ratings from their moves alone
+    /// Estimate players' ratings from their moves
     Rate(rate::Rate),
     /// Tell a player what their mistakes come down to and what to work on, with drills
     Coach(coach::Coach),

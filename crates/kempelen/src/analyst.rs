@@ -189,7 +189,7 @@ impl Analyst {
         Ok(players)
     }
 
-    /// Estimates ratings from the moves alone, and lists the strongest first. The rating tags of a
+    /// Estimates ratings from the moves, and lists the strongest first. The rating tags of a
     /// player's own games have no part in it.
     ///
     /// ```
@@ -278,6 +278,7 @@ impl Analyst {
         let mut notes = cohort.notes.clone();
         let mut players = self.in_batches(store, &cohort, |players| {
             notes.extend(players.iter().filter_map(|player| coach.note(player)));
+            notes.extend(players.iter().filter_map(PlayerGames::unrated_note));
             let players = players.par_iter().with_max_len(1);
             players.map(|player| Ok(coach.coach(player, options.coaching)?)).collect()
         })?;

@@ -4,7 +4,7 @@ use kempelen_games::{Game, Player, Speed, fold_name};
 use kempelen_model::Scale;
 use shakmaty::Color;
 
-use crate::{curve::Strength, note::Note, scale::ScaleTransform};
+use crate::{analysis::Likelihoods, curve::Strength, note::Note, scale::ScaleTransform};
 
 /// A game, and one of its two sides.
 pub type Side<'a> = (&'a Game, Color);
@@ -63,8 +63,15 @@ impl<'a> PlayerGames<'a> {
         let notes = [
             is_far_apart.then(|| Note::RatingsFarApart { players: players() }),
             is_mixed.then(|| Note::MixedSpeeds { players: players() }),
+            self.unrated_note(),
         ];
         notes.into_iter().flatten()
+    }
+
+    /// If some of the games have no part in a rating.
+    pub(crate) fn unrated_note(&self) -> Option<Note> {
+        let has_some = self.sides.iter().any(|(game, _)| !Likelihoods::are_told_by(game));
+        has_some.then(|| Note::NotRated { players: vec![self.name.clone()] })
     }
 
     pub fn is_anonymous(&self) -> bool {

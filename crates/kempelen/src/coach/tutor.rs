@@ -70,17 +70,20 @@ impl Coach<'_> {
         (!is_measured).then_some(Note::RoughCoaching)
     }
 
-    /// The strength that the moves show, with its estimate if they are enough for one, and the lapses.
+    /// The strength that the moves show, with its estimate, and the lapses. If they are too few for an
+    /// estimate, any rating tag stands in.
     pub fn count<'a>(
         &self,
         player: &PlayerGames<'a>,
     ) -> Result<(Strength, Option<Estimate>, Vec<GameCount<'a>>), EngineError> {
         let (quiet, rater) = (GameAnalyser { progress: &(), ..self.analyser }, self.rater(player));
         let all: Likelihoods = rating::likelihoods(quiet, player)?.iter().sum();
-        let [shown] = rater.posterior(&all).quantiles([0.5]);
+        let (estimate, [median]) =
+            (rater.estimate_of_player(&all), rater.posterior(&all).quantiles([0.5]));
+        let shown = player.stated(rater.transform).filter(|_| estimate.is_none()).unwrap_or(median);
         let sides = player.sides.par_iter().with_max_len(1);
         let games = sides.map(|&side| GameCount::of((self.analyser, self.engine), side, shown));
-        Ok((shown, rater.estimate_of_player(&all), games.collect::<Result<_, _>>()?))
+        Ok((shown, estimate, games.collect::<Result<_, _>>()?))
     }
 
     pub(crate) fn coach(

@@ -100,7 +100,11 @@ pub(crate) fn fit_own_pool(
     players: &[PlayerGames],
     name: &str,
 ) -> Result<OwnPool, PoolFitError> {
-    let rated: Vec<_> = players.iter().filter_map(PlayerGames::rated).collect();
+    let mut rated: Vec<_> = players.iter().filter_map(PlayerGames::rated).collect();
+    rated.retain_mut(|player| {
+        player.sides.retain(|(game, _)| Likelihoods::are_told_by(game));
+        !player.sides.is_empty()
+    });
     let sides = rated.iter().map(|player| player.sides.len()).sum();
     let players = rated.len();
     if players < FEWEST_PLAYERS || sides < FEWEST_SIDES {

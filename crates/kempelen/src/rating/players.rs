@@ -38,6 +38,7 @@ impl Estimate {
 pub struct PlayerRating {
     pub name: String,
     pub fide_id: Option<u64>,
+    /// Those from the usual start that have a result.
     pub games: usize,
     /// Unforced moves.
     pub moves: usize,
@@ -125,7 +126,6 @@ impl Rater<'_> {
         let [low, high] = pool.range.map(|strength| transform.rating(Strength(strength)));
         let beyond =
             || Note::LittleData { scale: scale(), low, high, players: vec![rating.name.clone()] };
-        let untold = player.sides.iter().filter(|(game, _)| !Likelihoods::are_told_by(game));
         let notes = [
             is_converted.then(|| Note::ConvertedScale { scale: scale() }),
             rating.extrapolated.then(beyond),
@@ -137,21 +137,18 @@ impl Rater<'_> {
                     rating,
                 })
             }),
-            (untold.count() > 0).then(|| Note::NotRated { players: vec![rating.name.clone()] }),
+            player.unrated_note(),
         ];
         notes.into_iter().flatten().collect()
     }
 
     fn speeds(self, player: &PlayerGames, games: &[Likelihoods]) -> Vec<SpeedRating> {
+        let told =
+            || player.sides.iter().zip(games).filter(|(own, _)| Likelihoods::are_told_by(own.0));
         let each = Speed::ALL.into_iter().filter_map(|speed| {
-            let own = player.sides.iter().zip(games).filter(|(own, _)| own.0.speed.value == speed);
-            let (games, all) = (own.clone().count(), own.map(|(_, game)| game).sum());
-            let estimate = self.estimate_of_player(&all);
-            (1..player.sides.len()).contains(&games).then_some(SpeedRating {
-                speed,
-                games,
-                estimate,
-            })
+            let own = || told().filter(|(own, _)| own.0.speed.value == speed).map(|(_, game)| game);
+            let (games, estimate) = (own().count(), self.estimate_of_player(&own().sum()));
+            (1..told().count()).contains(&games).then_some(SpeedRating { speed, games, estimate })
         });
         each.collect()
     }
@@ -177,7 +174,7 @@ impl Rater<'_> {
         PlayerRating {
             name: player.name.clone(),
             fide_id: player.fide_id,
-            games: games.len(),
+            games: player.sides.iter().filter(|own| Likelihoods::are_told_by(own.0)).count(),
             moves: all.moves(),
             estimate,
             rough: estimate.is_some_and(|own| own.is_rough(self.transform)),

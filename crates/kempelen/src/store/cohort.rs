@@ -141,7 +141,9 @@ impl Cohort {
             members
                 .retain(|member| ranks.next().is_some_and(|rank| share.has(rank, &member.sides)));
         }
-        let played = places.iter().filter(|_| purpose == Purpose::Rate);
+        // A filter on files leaves other people's games unread, and a casebook must give the same.
+        let is_whole = session.filters.is_empty() && scope.filter.description().is_none();
+        let played = places.iter().filter(|_| purpose == Purpose::Rate && is_whole);
         let played =
             HashSet::<_>::from_iter(played.filter_map(|&own| listings[own].event.as_ref()));
         let beside = listings.iter().zip(&admitted).filter(|&(own, &is_admitted)| {

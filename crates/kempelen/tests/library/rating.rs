@@ -215,7 +215,10 @@ fn miniatures_exercises_and_games_without_a_result_give_no_number() {
     for (pgn, is_noted) in [(miniatures, false), (unfinished, true), (exercise.to_owned(), true)] {
         let rated = rate("Elm*", &pgn);
         assert!(rated["players"][0]["rating"].is_null(), "{pgn}");
-        assert_eq!(notes(&rated).contains("no part in a rating: Elm, Emil"), is_noted);
+        assert_eq!(rated["players"][0]["games"] == 0, is_noted);
+        for document in [rated, json(QUICK.screen(&store(&pgn), &only("Elm*")))] {
+            assert_eq!(notes(&document).contains("no part in a rating: Elm, Emil"), is_noted);
+        }
     }
 }
 
@@ -255,6 +258,8 @@ fn other_peoples_ratings_in_an_event_draw_an_estimate_and_those_of_its_own_games
     assert_eq!(rerated(|game| game.contains("Elm, Emil"))["players"], whole["players"]);
     assert!(rating(&rerated(|game| !game.contains("Elm, Emil"))) < rating(&whole) - 30.0);
     assert!(notes(&whole).contains("same events") && !notes(&alone).contains("same events"));
+    let hidden = json(QUICK.rate(&store(EVENT), &Options { anonymise: true, ..only("Elm*") }));
+    assert_eq!(rating(&hidden), rating(&whole));
     assert_eq!(*player(&json(QUICK.rate(&store(EVENT), &all())), "Elm, Emil"), whole["players"][0]);
 }
 

@@ -16,7 +16,7 @@ use crate::report::{
 const GUIDE: [(&str, &str); 3] = [
     (
         "Estimate",
-        "The rating under which the moves are likeliest. The player's own rating tag has no part in it. From few games it leans to the average player.",
+        "The rating under which the moves are likeliest. The player's own rating tag has no part in it. From few games it leans to the average player, or that of their event.",
     ),
     (
         "90% interval",
