@@ -38,7 +38,6 @@ impl Estimate {
 pub struct PlayerRating {
     pub name: String,
     pub fide_id: Option<u64>,
-    /// Those from the usual start that have a result.
     pub games: usize,
     /// Unforced moves.
     pub moves: usize,
@@ -174,7 +173,7 @@ impl Rater<'_> {
         PlayerRating {
             name: player.name.clone(),
             fide_id: player.fide_id,
-            games: player.sides.iter().filter(|own| Likelihoods::are_told_by(own.0)).count(),
+            games: games.len(),
             moves: all.moves(),
             estimate,
             rough: estimate.is_some_and(|own| own.is_rough(self.transform)),

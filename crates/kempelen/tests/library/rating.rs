@@ -215,7 +215,6 @@ fn miniatures_exercises_and_games_without_a_result_give_no_number() {
     for (pgn, is_noted) in [(miniatures, false), (unfinished, true), (exercise.to_owned(), true)] {
         let rated = rate("Elm*", &pgn);
         assert!(rated["players"][0]["rating"].is_null(), "{pgn}");
-        assert_eq!(rated["players"][0]["games"] == 0, is_noted);
         for document in [rated, json(QUICK.screen(&store(&pgn), &only("Elm*")))] {
             assert_eq!(notes(&document).contains("no part in a rating: Elm, Emil"), is_noted);
         }

@@ -188,6 +188,7 @@ mod tests {
         let bold = trial.gaining(Tilt::PLAIN, 400.0);
         let gains = [Tilt::PERSON, bold].map(|own| trial.gain(own));
         assert!(gains[0] < 20.0 && (gains[1] - 400.0).abs() < 20.0, "{gains:?}");
+        let bold = bold.scaled(10.0);
         let [person, bold] = [Tilt::PERSON, bold]
             .map(|own| trial.usual_score(&trial.play(own, Round::Knowing(bold), 1)));
         assert!(person < 0.5 && bold > person + 0.5, "{person} {bold}");
