@@ -243,7 +243,9 @@ fn the_model_is_reliable_on_its_own_games() {
 
 #[test]
 fn the_evaluation_of_ratings_has_the_errors_that_rate_makes() {
-    let rated = json(&["rate", EVENT, "--no-engine", "--per-game"], "");
+    // It measures the moves alone, which is all that `rate` has for games without rounds.
+    let games = event_games().concat().replace("[Round ", "[Was ");
+    let rated = json(&["rate", "-", "--no-engine", "--per-game"], &games);
     let stated = json(&["screen", EVENT, "--no-engine"], "");
     let tag = |name| {
         &list(&stated, "players").iter().find(|player| player["name"] == name).unwrap()["stated_rating"]
