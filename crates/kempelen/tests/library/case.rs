@@ -118,7 +118,7 @@ fn a_game_from_before_the_finding_is_no_later_game() {
         book.add(on(place, date)).unwrap();
     }
     let case = QUICK.follow_case(&book, book.case(HELPED).unwrap()).unwrap();
-    assert!(case.follow_up_sentence().unwrap().contains("opened after 2 of them"));
+    assert!(case.follow_up_sentence().unwrap().contains("2 games from before the case"));
     assert_eq!(case.follow_up.unwrap().games, [4, 5]);
 }
 

@@ -184,7 +184,8 @@ fn outcome(own: &FollowUp) -> String {
     let early = match own.before_opening {
         0 => String::new(),
         early => format!(
-            " The case was opened after {early} of them, so the test is fair only if no game of that time was left out."
+            " The test has {} from before the case was opened, so it is fair only if no game of that time was left out.",
+            count(early, "game")
         ),
     };
     let games = count(own.games.len(), "game");
