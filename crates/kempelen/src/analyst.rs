@@ -206,7 +206,10 @@ impl Analyst {
         let (analyser, ratings) =
             (self.analyser_with(analyses.as_cache()), self.calibration.ratings());
         let (mut notes, used) = (cohort.notes.clone(), analyser.model_and_engine());
-        let events = self.run(|| self.event_fields(store, &cohort))?;
+        let events = match options.field {
+            Some(_) => EventFields::default(),
+            None => self.run(|| self.event_fields(store, &cohort))?,
+        };
         let mut players = self.in_batches(store, &cohort, |players| {
             let rate = |player| rating::rate(analyser, ratings, (options.field, &events), player);
             let rated: Result<Vec<_>, _> = players.par_iter().with_max_len(1).map(rate).collect();

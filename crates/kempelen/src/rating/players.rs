@@ -146,8 +146,12 @@ impl Rater<'_> {
             || player.sides.iter().zip(games).filter(|(own, _)| Likelihoods::are_told_by(own.0));
         let each = Speed::ALL.into_iter().filter_map(|speed| {
             let own = || told().filter(|(own, _)| own.0.speed.value == speed).map(|(_, game)| game);
-            let (games, estimate) = (own().count(), self.estimate_of_player(&own().sum()));
-            (1..told().count()).contains(&games).then_some(SpeedRating { speed, games, estimate })
+            let games = own().count();
+            (1..told().count()).contains(&games).then(|| SpeedRating {
+                speed,
+                games,
+                estimate: self.estimate_of_player(&own().sum()),
+            })
         });
         each.collect()
     }

@@ -11,7 +11,6 @@ use crate::{
     curve::Curve,
 };
 
-pub(super) const BOTS: [Bot; Bot::ALL.len()] = Bot::ALL;
 /// The shares of a bot's moves and of its games that show it.
 pub(super) const BOT_SHARES: (f64, f64) = (0.9, 0.8);
 
@@ -23,7 +22,7 @@ pub struct GameLikelihood {
     /// Of the moves' outcomes, for each of the [`STYLES`].
     pub help: Contrast<{ STYLES.len() }>,
     /// Of the moves themselves, for each of [`Bot::ALL`].
-    pub bots: Contrast<{ BOTS.len() }>,
+    pub bots: Contrast<{ Bot::ALL.len() }>,
     /// Of how much likelier the think times are for a program than for a person.
     pub clock: f64,
 }
@@ -47,7 +46,7 @@ impl GameLikelihood {
         let helped = STYLES.map(|style| (style.ratio(&both), style.games));
         let (unaided, (share, games)) =
             (Vec::from_iter(moves.iter().map(|m| m.unaided())), BOT_SHARES);
-        let bots = BOTS.map(|bot| {
+        let bots = Bot::ALL.map(|bot| {
             let ratios = moves
                 .iter()
                 .zip(&unaided)

@@ -13,10 +13,13 @@ use super::{
     clock::OUTCOMES,
     covariates::Stated,
     follow_up::Explanations,
-    likelihood::{BOT_SHARES, BOTS, Contrast, GameLikelihood},
+    likelihood::{BOT_SHARES, Contrast, GameLikelihood},
     style::STYLES,
 };
-use crate::curve::{Curve, log_sum};
+use crate::{
+    analysis::Bot,
+    curve::{Curve, log_sum},
+};
 
 /// The games of an event. The p-value holds for a record that is looked at after each of so many.
 pub const HORIZON: usize = 12;
@@ -32,7 +35,7 @@ const PRIOR: [f64; 3] = [0.9, 0.05, 0.05];
 const LEAST_SHARE: f64 = 0.1;
 
 /// A log Bayes factor for each style, then for each bot, and last for the clocks.
-type Ratios = [f64; STYLES.len() + BOTS.len() + 1];
+type Ratios = [f64; STYLES.len() + Bot::ALL.len() + 1];
 
 /// What explains a player's games better than a person alone does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -114,7 +117,7 @@ impl<'a> SequentialTest<'a> {
     pub(super) fn method() -> String {
         format!(
             "{:?}",
-            (STYLES, BOTS, BOT_SHARES, OUTCOMES, HORIZON, CEILING, FREEDOM, FALL, PRIOR)
+            (STYLES, Bot::ALL, BOT_SHARES, OUTCOMES, HORIZON, CEILING, FREEDOM, FALL, PRIOR)
         )
     }
 
@@ -145,8 +148,9 @@ impl<'a> SequentialTest<'a> {
 
     pub(super) fn alternatives(&self) -> impl Iterator<Item = Alternative> {
         let styles = STYLES.iter().map(|style| (style.name, Reason::Engine, STYLES.len(), 0.0));
-        let bots =
-            BOTS.iter().map(|bot| (bot.name(), Reason::Bot, BOTS.len(), self.allowances.bots));
+        let bots = Bot::ALL
+            .iter()
+            .map(|bot| (bot.name(), Reason::Bot, Bot::ALL.len(), self.allowances.bots));
         let all = styles.chain(bots).chain([("clock", Reason::Clock, 1, 0.0)]);
         all.zip(self.now).map(|((name, reason, among, allowance), ratio)| Alternative {
             name,

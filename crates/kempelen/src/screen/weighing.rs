@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::{
     clock::ClockModel,
     covariates::{Covariates, Stated},
-    likelihood::{BOTS, Contrast, GameLikelihood},
+    likelihood::{Contrast, GameLikelihood},
     style::STYLES,
 };
 use crate::{
-    analysis::{CountedPositions, Forecast, HelpModel, judge::budget},
+    analysis::{Bot, CountedPositions, Forecast, HelpModel, judge::budget},
     curve::{Curve, POINTS},
     players::Side,
     repertoire::polyglot_key,
@@ -21,7 +21,7 @@ use crate::{
 
 /// In one unit of a log. Rounding moves a season's score by a few hundredths.
 const STEPS: f64 = 16.0;
-const CURVES: usize = STYLES.len() + BOTS.len() + 2;
+const CURVES: usize = STYLES.len() + Bot::ALL.len() + 2;
 
 /// Makes likelihoods as a screen would, from a judge's answers or without an engine. It searches nothing.
 #[derive(Clone, Copy)]

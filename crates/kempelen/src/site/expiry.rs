@@ -58,10 +58,7 @@ impl Site {
 
 impl Ledger<'_> {
     fn expire(&self, limit: i64) -> Result<usize> {
-        let pending = self
-            .cases(None)?
-            .into_iter()
-            .filter(|case| case.under_appeal || !case.status.is_closed());
+        let pending = self.cases(None)?.into_iter().filter(|case| case.is_pending());
         let spared = serde_json::json!(Vec::from_iter(pending.map(|case| case.name))).to_string();
         let spared_accounts =
             "SELECT id FROM account WHERE name IN (SELECT value FROM json_each(?2))";

@@ -109,6 +109,11 @@ fn assemble(mut entries: Vec<StoredEntry>, catalogue: &Catalogue) -> Vec<Case> {
 
 /// The latest on a player, or the one that `case:ID` names.
 pub(super) fn find(games: &Games, name: &str) -> Result<Case> {
+    Ok(find_among_others(games, name)?.0)
+}
+
+/// The same, with all other cases in the order of their openings.
+fn find_among_others(games: &Games, name: &str) -> Result<(Case, Vec<Case>)> {
     let catalogue = Catalogue::read(games)?;
     let mut cases = read(games, &catalogue)?;
     let by_name = |case: &Case| case.sides.is_empty() && case.name == name || handle(case) == name;
@@ -118,7 +123,7 @@ pub(super) fn find(games: &Games, name: &str) -> Result<Case> {
         (Err(error), None) => return Err(error.into()),
     };
     let none = || format!("there is no case on {name}; `kempelen case open` opens one");
-    Ok(cases.swap_remove(place.ok_or_else(|| Error::Refused(none()))?))
+    Ok((cases.remove(place.ok_or_else(|| Error::Refused(none()))?), cases))
 }
 
 /// That of the player's latest game. It fails if they have a case that is not closed.
@@ -154,12 +159,11 @@ pub(super) fn open(
 }
 
 pub(super) fn add(games: &Games, name: &str, act: Act, signed: Signed) -> Result<Case> {
-    let case = find(games, name)?;
-    let mut others = read(games, &Catalogue::read(games)?)?;
+    let (case, mut others) = find_among_others(games, name)?;
     others.retain(|own| {
         let may_be_meant =
             if act == Act::Appeal { !case.status.is_closed() } else { own.is_pending() };
-        may_be_meant && own.id != case.id && own.sides == case.sides && !own.sides.is_empty()
+        may_be_meant && own.sides == case.sides && !own.sides.is_empty()
     });
     if let Some(other) = others.last().filter(|_| name != handle(&case)) {
         let [earlier, later] =

@@ -173,7 +173,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_bolder_generator_gains_what_it_is_set_to_and_is_flagged_more_often() {
+    fn a_bolder_generator_gains_what_it_is_set_to_and_scores_higher() {
         let pgn = include_str!("../../../../examples/simulated-event.pgn");
         let games = Vec::from_iter(Reader::from_text(pgn).games().take(25).map(Result::unwrap));
         let (calibration, rating) = (Calibration::built_in(false).screen(), Strength(600.0));
