@@ -10,10 +10,13 @@ use std::{
 use half::f16;
 use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 
-use crate::{matrix::flat_mut, net::Network};
+use crate::{
+    matrix::{Matrix, flat_mut},
+    net::Network,
+};
 
 /// A kind of file.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct WeightsFormat {
     pub name: &'static str,
     /// Half precision serves inference at half the size; training needs every bit.
@@ -21,7 +24,9 @@ pub struct WeightsFormat {
 }
 
 /// A change to the features or to the layers needs a new version.
-pub const MODEL: WeightsFormat = WeightsFormat { name: "kempelen-human-model 2", half: true };
+pub const MODEL: WeightsFormat = WeightsFormat { name: "kempelen-human-model 3", half: true };
+/// Its rating head read nothing of the game as a whole.
+pub(crate) const MODEL_2: WeightsFormat = WeightsFormat { name: "kempelen-human-model 2", ..MODEL };
 
 /// Why a file of weights cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -76,21 +81,43 @@ pub fn read(
     format: WeightsFormat,
     network: &mut impl Network,
 ) -> Result<(), ModelError> {
-    let unreadable =
-        |error: safetensors::SafeTensorError| ModelError::Unreadable(error.to_string());
-    let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
-    let found = header.metadata().as_ref().and_then(|metadata| metadata.get("format"));
-    let found = found.map_or("unnamed", String::as_str);
-    if found != format.name {
-        return Err(ModelError::WeightsFormat { found: found.to_owned(), expected: format.name });
+    Stored::open(bytes, &[format])?.fill(network.tensors())
+}
+
+/// The tensors of a file.
+pub(crate) struct Stored<'a> {
+    pub format: WeightsFormat,
+    tensors: SafeTensors<'a>,
+}
+
+impl<'a> Stored<'a> {
+    /// It may have any of the `formats`, of which the first is today's.
+    pub fn open(bytes: &'a [u8], formats: &[WeightsFormat]) -> Result<Stored<'a>, ModelError> {
+        let unreadable =
+            |error: safetensors::SafeTensorError| ModelError::Unreadable(error.to_string());
+        let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
+        let found = header.metadata().as_ref().and_then(|metadata| metadata.get("format"));
+        let found = found.map_or("unnamed", String::as_str);
+        let Some(&format) = formats.iter().find(|format| format.name == found) else {
+            let expected = formats[0].name;
+            return Err(ModelError::WeightsFormat { found: found.to_owned(), expected });
+        };
+        Ok(Stored { format, tensors: SafeTensors::deserialize(bytes).map_err(unreadable)? })
     }
-    let stored = SafeTensors::deserialize(bytes).map_err(unreadable)?;
-    for (name, tensor) in network.tensors() {
-        let view = stored.tensor(&name).ok().filter(|view| view.shape() == tensor.shape());
-        let values = view.and_then(|view| decode(&view)).ok_or(ModelError::Tensor(name))?;
-        flat_mut(tensor).copy_from_slice(&values);
+
+    pub fn has(&self, name: &str) -> bool {
+        self.tensors.tensor(name).is_ok()
     }
-    Ok(())
+
+    pub fn fill(&self, tensors: Vec<(String, &mut Matrix)>) -> Result<(), ModelError> {
+        for (name, tensor) in tensors {
+            let view = self.tensors.tensor(&name).ok();
+            let view = view.filter(|view| view.shape() == tensor.shape());
+            let values = view.and_then(|view| decode(&view)).ok_or(ModelError::Tensor(name))?;
+            flat_mut(tensor).copy_from_slice(&values);
+        }
+        Ok(())
+    }
 }
 
 fn decode(view: &TensorView) -> Option<Vec<f32>> {

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::{
     EngineFeatures, ModelError, Policy, Situation,
     curve::{CURVE, softmax},
-    embedding::{GameEmbedding, Stratum},
+    embedding::GameEmbedding,
     file,
     forward::ForwardPass,
     input::ShortlistSize,
@@ -40,8 +40,7 @@ impl Model {
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Model, ModelError> {
-        let mut weights = Weights::zeros();
-        file::read(bytes, file::MODEL, &mut weights)?;
+        let weights = Weights::from_bytes(bytes)?;
         Ok(Model { weights, fingerprint: format!("{:016x}", xxh3_64(bytes)) })
     }
 
@@ -69,8 +68,8 @@ impl Model {
         policies.collect()
     }
 
-    /// Policies for one side's turns in a game, and the strength that the moves `played` suggest as
-    /// a whole. Without engine features they are quicker and rougher, and have no
+    /// Policies for one side's turns in a game, and the embedding of the moves `played`.
+    /// Without engine features they are quicker and rougher, and have no
     /// [`Policy::engine`] unless `with_engine_move` is set.
     #[doc(hidden)]
     pub fn side_policies(
@@ -78,7 +77,7 @@ impl Model {
         turns: &[Query],
         played: &[Move],
         with_engine_move: bool,
-    ) -> (Vec<Policy>, f32) {
+    ) -> (Vec<Policy>, GameEmbedding) {
         let (mut embedding, mut all) = (GameEmbedding::default(), Vec::with_capacity(turns.len()));
         for turns in passes(turns) {
             let forward = self.forward(turns, ShortlistSize::Narrow);
@@ -88,9 +87,7 @@ impl Model {
                 || policies(&forward, with_engine_move.then(|| self.engine_logits(&forward)));
             all.append(&mut self.engine_conditioned(turns).unwrap_or_else(without_engine));
         }
-        let strength =
-            |&(last, _): &Query| self.weights.rating_head.strength(Stratum::of(last), &embedding);
-        (all, turns.last().map_or(0.0, strength))
+        (all, embedding)
     }
 
     fn forward<'a>(&self, turns: &[Query<'a>], shortlist_size: ShortlistSize) -> ForwardPass<'a> {
@@ -154,7 +151,7 @@ mod tests {
     use pulp::Arch;
 
     use super::*;
-    use crate::{DEPTHS, simd::CHOSEN};
+    use crate::{DEPTHS, embedding::Ending, simd::CHOSEN};
 
     #[test]
     fn every_fast_path_of_this_processor_agrees_with_the_scalar_one() {
@@ -171,7 +168,9 @@ mod tests {
         let turns: Vec<_> = situations.iter().zip(engine_features).collect();
         let answers = |arch| {
             CHOSEN.set(arch);
-            let (policies, strength) = Model::built_in().side_policies(&turns, &game.moves, true);
+            let (policies, embedding) = Model::built_in().side_policies(&turns, &game.moves, true);
+            let ending = Ending::of(&game, shakmaty::Color::White);
+            let strength = Model::built_in().weights.rating_head.strength(&embedding, ending);
             let answers = policies.iter().flat_map(|policy| {
                 let likelihoods = policy.at_ratings([1000.0; 32]).probabilities(0);
                 assert!(

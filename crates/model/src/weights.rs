@@ -3,6 +3,7 @@
 use crate::{
     curve::CURVE,
     embedding::RatingHead,
+    file::{self, ModelError, Stored},
     head_input::{ALL_COLUMNS, POLICY_COLUMNS},
     matrix::Matrix,
     net::{CandidateNet, Head, Network, PolicyNet, within},
@@ -29,14 +30,26 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub fn zeros() -> Weights {
+    /// With so many `layers` in the policy net.
+    pub fn zeros(layers: usize) -> Weights {
         Weights {
             candidate_net: CandidateNet::zeros(),
-            policy_net: PolicyNet::zeros(),
+            policy_net: PolicyNet::zeros(layers),
             engine_conditioned_head: Head::zeros(ALL_COLUMNS, 96, 2, CURVE + 1),
             engine_move_head: Head::zeros(POLICY_COLUMNS, 32, 1, 1),
             rating_head: RatingHead::zeros(),
         }
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Weights, ModelError> {
+        let stored = Stored::open(bytes, &[file::MODEL, file::MODEL_2])?;
+        let is_there = |depth: &usize| stored.has(&format!("sight.ranker.{depth}.own"));
+        let mut weights = Weights::zeros((0..).take_while(is_there).count());
+        let mut tensors = weights.tensors();
+        tensors
+            .retain(|(name, _)| stored.format == file::MODEL || name != "appraiser.game_weights");
+        stored.fill(tensors)?;
+        Ok(weights)
     }
 }
 

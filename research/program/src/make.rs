@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, Subcommand};
+use clap::{Args, Subcommand, builder::ArgPredicate, value_parser};
 use kempelen::{
     PlayerGames,
     output::{Guard, folder_of, write_whole},
@@ -40,7 +40,7 @@ pub enum Make {
         #[command(flatten)]
         target: Target,
     },
-    /// Train the human-move model, or with --model only its engine-conditioned head; run it again to resume
+    /// Train a human-move model, or go on with that of --model; run it again to resume
     Train {
         #[command(flatten)]
         input: InputArgs,
@@ -130,9 +130,13 @@ pub struct Target {
 
 #[derive(Args)]
 pub struct Plan {
-    /// Moves to learn from without an engine, over as many rounds through the games as that takes
-    #[arg(long, value_name = "N", default_value = "34000000")]
-    examples: NonZeroUsize,
+    /// Moves to learn from without an engine, over as many rounds through the games as that takes [default: 34000000; with --model none, and only its engine-conditioned head learns]
+    #[arg(long, value_name = "N", default_value_t = 34_000_000, hide_default_value = true)]
+    #[arg(default_value_if("model", ArgPredicate::IsPresent, "0"))]
+    examples: usize,
+    /// Residual blocks in the policy net, unless that of --model has more
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..=32))]
+    layers: u8,
     /// Games for the engine to analyse
     #[arg(long, value_name = "N", default_value = "4000")]
     analysed_games: NonZeroUsize,
@@ -145,6 +149,9 @@ pub struct Plan {
     /// The largest step of the weights
     #[arg(long, value_name = "RATE", default_value_t = 0.005, value_parser = rate)]
     learning_rate: f32,
+    /// The same for the heads that learn from the analysed games [default: --learning-rate]
+    #[arg(long, value_name = "RATE", value_parser = rate)]
+    head_learning_rate: Option<f32>,
     /// The same seed gives the same weights
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -186,11 +193,8 @@ impl Make {
                 let (engine, checkpoint_every) =
                     (analyst.required_engine(console)?, Duration::from_secs(60));
                 let trainer = Trainer { checkpoints: folder, checkpoint_every, progress: console };
-                let games = input.stream(console)?;
-                match analyst.model {
-                    Some(_) => trainer.fine_tune(&analyst.model()?, games, &engine, plan.into()),
-                    None => trainer.train(games, &engine, plan.into()),
-                }
+                let start = analyst.model.is_some().then(|| analyst.model()).transpose()?;
+                trainer.train(start.as_ref(), input.stream(console)?, &engine, plan.into())
             }
             Make::Calibrate { input, options, .. } => Ok(options.run(&input, console)?.into()),
             Make::Recalibrate { options, .. } => Ok(options.run(console)?.into()),
@@ -230,11 +234,13 @@ impl Make {
 impl From<Plan> for TrainingPlan {
     fn from(plan: Plan) -> TrainingPlan {
         TrainingPlan {
-            examples: plan.examples.get(),
+            examples: plan.examples,
+            layers: plan.layers.into(),
             analysed_games: plan.analysed_games.get(),
             deep_every: plan.deep_every.get(),
             passes: plan.passes.get(),
             learning_rate: plan.learning_rate,
+            head_learning_rate: plan.head_learning_rate.unwrap_or(plan.learning_rate),
             seed: plan.seed,
         }
     }

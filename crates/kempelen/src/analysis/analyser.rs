@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use kempelen_engine::{Engine, EngineError, Judgement};
 use kempelen_games::Game;
-use kempelen_model::{Book, DEPTHS, Model, Policy, Situation};
+use kempelen_model::{Book, DEPTHS, Model, Policy, Situation, embedding::Ending};
 use rayon::prelude::*;
 use shakmaty::Position;
 
@@ -139,13 +139,15 @@ impl<'a> GameAnalyser<'a> {
 
     fn make(
         &self,
-        side @ (game, _): Side,
+        side @ (game, color): Side,
         help: Option<&HelpModel>,
     ) -> Result<GameAnalysis, EngineError> {
         let turns = self.turns(side, Openings::Passed)?;
         let played = Vec::from_iter(turns.iter().map(|turn| turn.played));
-        let (policies, predicted_rating) =
+        let (policies, embedding) =
             self.model.side_policies(&for_model(&turns), &played, help.is_some());
+        let predicted_rating =
+            self.model.weights().rating_head.strength(&embedding, Ending::of(game, color));
         let (mut analysis, mut seen) = (GameAnalysis::default(), HashSet::new());
         for ((number, turn), policy) in
             turns.iter().enumerate().zip(&policies).filter(|((_, turn), _)| !turn.forced)

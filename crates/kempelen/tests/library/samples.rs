@@ -141,13 +141,12 @@ fn evidence_gives_the_screen_of_its_games() {
 #[test]
 fn a_model_a_calibration_and_a_table_of_features_are_used() {
     let folder = Folder::new();
-    let model =
-        zstd::decode_all(&fs::read(sample("model-2.safetensors.zst")).unwrap()[..]).unwrap();
-    let analyst = Analyst::builder().model(folder.write("model", model)).build().unwrap();
-    assert!(
-        (analyst.predict(&two_games(), &all()).unwrap().moves[0].probability - 1.0 / 20.0).abs()
-            < 1e-3
-    );
+    for name in ["model-2.safetensors.zst", "model-3.safetensors.zst"] {
+        let model = zstd::decode_all(&fs::read(sample(name)).unwrap()[..]).unwrap();
+        let analyst = Analyst::builder().model(folder.write("model", model)).build().unwrap();
+        let first = analyst.predict(&two_games(), &all()).unwrap().moves[0].probability;
+        assert!((first - 1.0 / 20.0).abs() < 1e-3, "{name}");
+    }
 
     let school = Analyst::builder().calibration(sample("calibration-3.json")).build().unwrap();
     assert_eq!(school.rate(&two_games(), &all()).unwrap().players[0].scale, "School");

@@ -14,7 +14,6 @@ use crate::{
 
 pub const POLICY_WIDTH: usize = 128;
 const BOARD_WIDTH: usize = 256;
-const LAYERS: usize = 3;
 
 /// The output that follows a move's curve: the strength of those who play this move here. Only
 /// training reads it, so that the activations keep what a [game embedding](crate::embedding) needs.
@@ -41,16 +40,15 @@ pub struct PolicyTrace {
 }
 
 impl PolicyNet {
-    pub fn zeros() -> PolicyNet {
+    pub fn zeros(layers: usize) -> PolicyNet {
         let vocabulary = crate::input::vocabulary();
-
         PolicyNet {
             board_table: Matrix::zeros((vocabulary.boards, BOARD_WIDTH)),
             move_table: Matrix::zeros((vocabulary.moves, POLICY_WIDTH)),
             gate_table: Matrix::zeros((vocabulary.gates, POLICY_WIDTH)),
             shift: Matrix::zeros((BOARD_WIDTH, POLICY_WIDTH)),
             board_gate: Matrix::zeros((BOARD_WIDTH, POLICY_WIDTH)),
-            ranker: Ranker::zeros(POLICY_WIDTH, LAYERS, CURVE + 1),
+            ranker: Ranker::zeros(POLICY_WIDTH, layers, CURVE + 1),
         }
     }
 

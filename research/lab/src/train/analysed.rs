@@ -38,7 +38,7 @@ pub(super) fn analyse(
     progress.begin("Analysing games", training_set.sample.len() as u64);
     let games = training_set.sample.par_iter().with_max_len(1).map(|&game| {
         let analysed =
-            analyse_game(training_set.read(game)?.rated_moves(|_| true)?, engine, deep_every);
+            analyse_game(training_set.read(game)?.rated_moves(0, |_| true)?, engine, deep_every);
         progress.advance(1);
         analysed
     });

@@ -32,7 +32,7 @@ impl TrainingSet {
             items,
             examples_an_item,
             batch: 512,
-            micro_batch: 8,
+            micro_batch: 12,
             weight_decay: 0.04,
         }
     }

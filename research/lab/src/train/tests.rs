@@ -83,7 +83,7 @@ fn head_data(analysed: &[AnalysedMove]) -> HeadData<'_> {
 
 #[test]
 fn each_gradient_matches_finite_differences() {
-    let (training_set, blank) = (training_set(EVENT), Weights::zeros());
+    let (training_set, blank) = (training_set(EVENT), Weights::zeros(3));
     let analysed = analyse(&training_set, &engine(), 4, &()).unwrap();
     let deep = analysed.iter().position(|analysed| analysed.searched_deeply).unwrap();
     let (head_data, games, moves) =
@@ -170,7 +170,7 @@ fn the_training_set_gives_back_the_situations_and_samples_each_move_once() {
         (games(pgn).next().unwrap().unwrap(), training_set(pgn).read(0).unwrap());
     let whites: Vec<_> = kempelen_model::Situation::along(&game).step_by(2).collect();
     let packed: Vec<_> = packed_game
-        .rated_moves(|_| true)
+        .rated_moves(0, |_| true)
         .unwrap()
         .into_iter()
         .map(|rated_move| rated_move.situation)
@@ -182,8 +182,20 @@ fn the_training_set_gives_back_the_situations_and_samples_each_move_once() {
         .flat_map(|epoch| packed_game.subsample(epoch).unwrap())
         .map(|rated_move| rated_move.ply);
     let later: Vec<_> = sampled.filter(|&ply| ply >= 10).collect();
-    assert_eq!(later.len(), packed_game.rated_moves(|ply| ply >= 10).unwrap().len());
+    assert_eq!(later.len(), packed_game.rated_moves(0, |ply| ply >= 10).unwrap().len());
     assert_eq!(later.len(), BTreeSet::from_iter(&later).len());
+}
+
+#[test]
+fn each_optional_input_is_dropped_now_and_then() {
+    let pgn = r#"[BlackElo "1500"] [Site "lichess.org"] [TimeControl "180+2"] 1. e4 {[%clk 0:03:00]} e5 *"#;
+    let game = training_set(pgn).read(0).unwrap();
+    let seen = (0..1000)
+        .map(|epoch| format!("{:?}", game.rated_moves(epoch, |_| true).unwrap()[0].situation));
+    let seen = Vec::from_iter(seen);
+    for lack in ["time_control: None", "clocks: [None, None]", "recent: [None"] {
+        assert!((5..200).contains(&seen.iter().filter(|own| own.contains(lack)).count()), "{lack}");
+    }
 }
 
 #[test]
@@ -208,10 +220,12 @@ impl Progress for Interrupter {
 fn an_interrupted_run_resumes_to_the_same_weights_and_they_have_learned() {
     let plan = TrainingPlan {
         examples: 24_000,
+        layers: 3,
         analysed_games: 1,
         deep_every: 10,
         passes: 2,
         learning_rate: 0.01,
+        head_learning_rate: 0.01,
         seed: 1,
     };
     let run = |folder: &Path, limit| {
@@ -221,7 +235,10 @@ fn an_interrupted_run_resumes_to_the_same_weights_and_they_have_learned() {
             checkpoint_every: Duration::ZERO,
             progress: &interrupter,
         };
-        (trainer.train(games(EVENT), &engine(), plan).unwrap(), interrupter.steps.into_inner())
+        (
+            trainer.train(None, games(EVENT), &engine(), plan).unwrap(),
+            interrupter.steps.into_inner(),
+        )
     };
     let [first, second] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let (straight, steps) = run(first.path(), u64::MAX);
@@ -231,7 +248,7 @@ fn an_interrupted_run_resumes_to_the_same_weights_and_they_have_learned() {
     let path = first.path().join("model");
     fs::write(&path, straight).unwrap();
     let model = Model::load(&path).unwrap();
-    let rated_moves = training_set(EVENT).read(0).unwrap().rated_moves(|_| true).unwrap();
+    let rated_moves = training_set(EVENT).read(0).unwrap().rated_moves(0, |_| true).unwrap();
     let gain_over_chance = rated_moves.iter().map(|rated_move| {
         let policy = &model.policies(&[(&rated_move.situation, None)])[0];
         (policy.probability(rated_move.played, Strength(rated_move.strength.into()))
@@ -244,7 +261,7 @@ fn an_interrupted_run_resumes_to_the_same_weights_and_they_have_learned() {
 #[test]
 fn a_stored_checkpoint_opens() {
     let stored = include_bytes!("../../../../crates/kempelen/tests/stored/checkpoint-2.zst");
-    let mut optimiser = optimiser::Optimiser::new(Weights::zeros().engine_move_head);
+    let mut optimiser = optimiser::Optimiser::new(Weights::zeros(3).engine_move_head);
     let bytes = zstd::decode_all(&stored[..]).unwrap();
     kempelen_model::file::read(&bytes, trainer::CHECKPOINT, &mut optimiser).unwrap();
     assert!(optimiser.steps() > 0);

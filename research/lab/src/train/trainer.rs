@@ -117,22 +117,22 @@ pub(super) fn randomised<N: Network>(mut network: N, seed: u64) -> N {
 }
 
 impl Trainer<'_> {
-    /// Trains from the `initial` weights, or from where the same run last stopped.
+    /// Trains a `network` on from its weights, or from where the same run last stopped.
     ///
     /// `run_key` names all that the objective depends on, so that a run resumes only its own
     /// checkpoint. This run is added to it.
     pub(super) fn optimise<L: Objective>(
         &self,
         objective: &L,
-        initial: L::Network,
+        network: &mut L::Network,
         schedule: LearningSchedule,
         run_key: &mut u64,
-    ) -> Result<L::Network> {
+    ) -> Result<()> {
         let batch_spec @ BatchSpec { name, stored_name, .. } = &objective.batch_spec();
         let LearningSchedule { examples, learning_rate, seed } = schedule;
         *run_key = xxh3_64(format!("{run_key} {examples} {learning_rate} {seed}").as_bytes());
         let checkpoint = self.checkpoints.join(format!("{stored_name}-{run_key:016x}.checkpoint"));
-        let mut optimiser = Optimiser::new(initial);
+        let mut optimiser = Optimiser::new(network.clone());
         if let Ok(bytes) = fs::read(&checkpoint) {
             file::read(&bytes, CHECKPOINT, &mut optimiser)
                 .with_context(|| format!("cannot resume from {}", checkpoint.display()))?;
@@ -165,7 +165,8 @@ impl Trainer<'_> {
                 saved = Instant::now();
             }
         }
-        Ok(optimiser.network)
+        *network = optimiser.network;
+        Ok(())
     }
 }
 

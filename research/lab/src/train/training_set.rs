@@ -12,10 +12,10 @@ use anyhow::{Context, Result, ensure};
 use kempelen_games::{Game, Pool, Speed, TimeControl};
 use kempelen_model::{
     Conditions, Scale, Situation,
-    embedding::{FITS, Stratum},
+    embedding::{Ending, FITS, Stratum},
 };
 use serde::{Deserialize, Serialize};
-use shakmaty::{CastlingMode, Chess, Move, packed::PackedUciMove};
+use shakmaty::{CastlingMode, Chess, Color, Move, packed::PackedUciMove};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
 use super::reservoir::Reservoir;
@@ -29,6 +29,9 @@ const OPENING_PLIES: usize = 10;
 const OPENING_SHARE: f64 = 0.3;
 /// An epoch takes this share of a game's moves, times its sampling weight.
 const SHARE_AN_EPOCH: f64 = 1.0 / 16.0;
+/// Users' games may lack any optional input, so training drops each this often: the time control
+/// and the clocks of a game, and the moves before a position.
+const DROPPED: [f64; 3] = [0.15, 0.15, 0.02];
 
 pub(super) struct TrainingSet {
     file: Mutex<File>,
@@ -51,12 +54,15 @@ pub(super) struct Sides {
     pub wanted: [bool; 2],
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct PackedGame {
     key: u64,
     scale: Scale,
     speed: Speed,
     time_control: Option<(u32, u32)>,
+    /// The hashes of White's and Black's names.
+    pub players: [u64; 2],
+    pub endings: [Ending; 2],
     /// White's and Black's; `None` for a side not to learn from.
     pub strengths: [Option<f32>; 2],
     moves: Vec<PackedUciMove>,
@@ -185,6 +191,9 @@ impl PackedGame {
             scale: Scale::of(game),
             speed: game.speed.value,
             time_control: game.time_control.map(|control| (control.base, control.increment)),
+            players: [&game.players.white, &game.players.black]
+                .map(|player| xxh3_64(player.name.as_bytes())),
+            endings: Color::ALL.map(|side| Ending::of(game, side)),
             strengths,
             moves: game.moves.iter().map(|m| m.to_uci(CastlingMode::Standard).into()).collect(),
             clocks: (0..timed).map(|ply| game.clock_before(ply)).collect(),
@@ -208,30 +217,48 @@ impl PackedGame {
         SHARE_AN_EPOCH * sampling_weights(self.scale, self.speed).0 * stage * rated
     }
 
+    /// As if its file had no time control and no clocks; `None` if it has neither.
+    pub fn untimed(&self) -> Option<PackedGame> {
+        let is_timed = self.time_control.is_some() || !self.clocks.is_empty();
+        is_timed.then(|| PackedGame { time_control: None, clocks: Vec::new(), ..self.clone() })
+    }
+
     /// Some of the game's moves. Later epochs take others, until all have had their turn.
     pub fn subsample(&self, epoch: usize) -> Result<Vec<RatedMove>> {
-        self.rated_moves(|ply| {
+        self.rated_moves(epoch, |ply| {
             let place = fraction(xxh3_64_with_seed(&(ply as u64).to_le_bytes(), self.key));
             let ahead = place - epoch as f64 * self.share(ply);
             ahead - ahead.floor() < self.share(ply)
         })
     }
 
-    /// The rated players' moves at the wanted plies.
-    pub fn rated_moves(&self, wanted: impl Fn(usize) -> bool) -> Result<Vec<RatedMove>> {
+    /// The rated players' moves at the wanted plies, without the inputs that this epoch drops.
+    pub fn rated_moves(
+        &self,
+        epoch: usize,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Result<Vec<RatedMove>> {
+        let is_kept = |input: usize, ply: usize| {
+            let draw = [epoch, input, ply].map(|number| (number as u64).to_le_bytes());
+            fraction(xxh3_64_with_seed(draw.as_flattened(), self.key)) >= DROPPED[input]
+        };
         let mut conditions = Conditions::new(self.scale, self.speed);
-        conditions.time_control =
-            self.time_control.map(|(base, increment)| TimeControl { base, increment });
-        let (mut situation, mut rated_moves) =
-            (Situation::new(Chess::new(), conditions), Vec::new());
-        let clock = |ply: usize| self.clocks.get(ply).copied().flatten();
+        conditions.time_control = (self.time_control.filter(|_| is_kept(0, 0)))
+            .map(|(base, increment)| TimeControl { base, increment });
+        let clocks = if is_kept(1, 0) { &self.clocks[..] } else { &[] };
+        let clock = |ply: usize| clocks.get(ply).copied().flatten();
+        let (mut running, mut rated_moves) = (Situation::new(Chess::new(), conditions), Vec::new());
         for (ply, packed) in self.moves.iter().enumerate() {
-            let played = packed.unpack().to_move(situation.position())?;
+            let played = packed.unpack().to_move(running.position())?;
             if let Some(strength) = self.strengths[ply % 2].filter(|_| wanted(ply)) {
+                let mut situation = match is_kept(2, ply) {
+                    true => running.clone(),
+                    false => Situation::new(running.position().clone(), conditions),
+                };
                 situation.set_clocks(clock(ply), clock(ply + 1));
-                rated_moves.push(RatedMove { ply, situation: situation.clone(), played, strength });
+                rated_moves.push(RatedMove { ply, situation, played, strength });
             }
-            situation.play(played);
+            running.play(played);
         }
         Ok(rated_moves)
     }
