@@ -27,13 +27,8 @@ pub struct Client {
 }
 
 impl Client {
-    /// Takes a token from `LICHESS_TOKEN`, and other addresses for the APIs from
+    /// Without a `token`, it takes one from `LICHESS_TOKEN`. Other addresses for the APIs come from
     /// `KEMPELEN_LICHESS_URL` and `KEMPELEN_CHESSCOM_URL`. None of them is needed.
-    pub fn from_env() -> Result<Self, FetchError> {
-        Self::with_token(None)
-    }
-
-    /// The same, but a token that is given takes the place of the variable's.
     pub fn with_token(token: Option<Token>) -> Result<Self, FetchError> {
         Self::with(
             setting(LICHESS_VARIABLE).as_deref().unwrap_or("https://lichess.org"),

@@ -5,7 +5,7 @@
 //!
 //! let source: Source = "https://lichess.org/@/Alder".parse()?;
 //! let filter = Filter { max: Some(100), ..Filter::default() };
-//! let fetched = Client::from_env()?.fetch(&source, &filter, "alder.pgn".as_ref(), &|_| {})?;
+//! let fetched = Client::with_token(None)?.fetch(&source, &filter, "alder.pgn".as_ref(), &|_| {})?;
 //! println!("{} new games, {} in all", fetched.new, fetched.total);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -9,7 +9,7 @@ use crate::{
 /// In the Latin alphabet and without accents.
 const STEMS: &str = "correspond corrispond korrespond korespond fernschach fernturnier fernpartie \
     remoteschach lechenicher perepisk zaochn postsjakk kirjeshak levelezesi";
-const WORDS: &str = "corr corres iccf iecg iecc ficgs email";
+const WORDS: &str = "bdf corr corres iccf iecg iecc ficgs email";
 const EVENT_PHRASES: &str = "dailychess letsplay postalchess emailchess turnbased";
 /// Most of their games take days, but some have a clock.
 const SLOW_SITES: &str =
@@ -34,7 +34,10 @@ pub(crate) fn is_correspondence(tags: &Tags) -> bool {
             Some(Timing::Clock(_)) => false,
             _ => {
                 let event = words("Event");
+                let is_iccfs = |(name, _): (&str, &str)| name.to_lowercase().contains("iccf");
                 says(&event)
+                    || says(&words("Source"))
+                    || tags.iter().any(is_iccfs)
                     || has_stem(EVENT_PHRASES, &event.concat())
                     || has_stem(SLOW_SITES, &site.concat())
             }

@@ -18,7 +18,7 @@ const COMPUTERS: &str = "computer computador computadora ordenador ordinateur ko
 /// Alone, these may be a person's name, or an engine that someone wants screened.
 const PROGRAMS: &str = "ai bot bots coach engine robot stockfish komodo fritz";
 const LEVELS: &str = "level lvl stufe niveau nivel livello uroven easy medium hard beginner \
-    intermediate advanced expert";
+    intermediate advanced expert impossible";
 
 /// Why a side of a game is not to be screened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -150,6 +150,18 @@ fn is_computer(player: &Player) -> bool {
     let is_account = !name.contains([' ', '('])
         && (player.platform == Platform::Lichess || name.contains(|c: char| !c.is_alphabetic()));
     let words = latin_words(name);
+    // Chess.com numbers its programs, and sites mark their bots.
+    let is_sites_own = match Vec::from_iter(words.iter().map(String::as_str))[..] {
+        ["computer", _, level] => is_in(LEVELS, level),
+        ["komodo", level] => {
+            player.platform != Platform::Other && level.parse().is_ok_and(|it: u8| it <= 25)
+        }
+        ["chesskid", "bot"] => true,
+        _ => name.to_lowercase().ends_with("(bot)"),
+    };
+    if is_sites_own && player.platform != Platform::Lichess {
+        return true;
+    }
     let mut words = words.iter().filter(|word| !is_in("the lichess chesskid", word));
     let Some(first) = words.next().filter(|_| !is_account) else { return false };
     let has_level = words.clone().any(|word| is_in(LEVELS, word));

@@ -90,11 +90,6 @@ impl Game {
         }
     }
 
-    /// Whether this side's rating tag is marked as unsettled, as in `1500?`, `1500P12` or `(1500)`.
-    pub fn is_provisional(&self, side: Color) -> bool {
-        self.players[side].provisional
-    }
-
     /// Every tag's name and value, in the order of the file.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
         self.tags.iter()

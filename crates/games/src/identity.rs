@@ -32,13 +32,6 @@ struct Key {
     namesake: Option<u16>,
 }
 
-impl PlayerId {
-    /// The FIDE ID, if this player alone carries it in games over the board.
-    pub fn fide_id(&self) -> Option<u64> {
-        if let Identity::Fide(id) = self.0 { Some(id) } else { None }
-    }
-}
-
 /// Who is who over a set of games, whatever their order.
 ///
 /// Online, a player is known by user name. Elsewhere a FIDE ID joins similar names, and one

@@ -87,7 +87,7 @@ pub use finding::Finding;
 pub use game::Game;
 pub use identity::{IdentityResolver, PlayerId};
 pub use inferred::Inferred;
-pub use name::search_terms;
+pub use name::{is_same_name, search_terms};
 pub use order::TimeKey;
 pub use parse_error::ParseNameError;
 pub use platform::Platform;

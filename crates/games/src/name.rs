@@ -234,6 +234,16 @@ impl NameWord {
     }
 }
 
+/// Whether two names differ only in accents, order and titles, or in what one of them adds in brackets.
+///
+/// ```
+/// assert!(kempelen_games::is_same_name("Müller, Ann (ENG)", "Ann Mueller"));
+/// assert!(!kempelen_games::is_same_name("Lee, Kim (1960)", "Lee, Kim (2001)"));
+/// ```
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    Name::new(one).is_same(&Name::new(other))
+}
+
 /// The words of a name in each transliteration, for a search that knows no others.
 ///
 /// ```

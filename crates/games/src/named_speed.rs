@@ -37,7 +37,7 @@ const VOCABULARIES: [Vocabulary; 4] = [
     },
     Vocabulary {
         speed: Speed::Blitz,
-        stems: "snelschaak snelschaken lynsjakk lynskak lynturn \
+        stems: "speedchess snelschaak snelschaken lynsjakk lynskak lynturn \
             pikashak pikapel hradskak blyskawiczn bleskov \
             brzopotez hitropotez molnienosn chaokuaiqi",
         heads: "blitz blits blixt villam",

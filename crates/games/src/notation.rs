@@ -4,7 +4,7 @@ use shakmaty::{CastlingSide, Chess, File, Move, Position, Rank, Role, Square};
 
 use crate::{
     alphabet::Alphabet,
-    spelling::{NULL_MOVES, Spelling},
+    spelling::{MoveSpelling, NULL_MOVES},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -24,7 +24,7 @@ pub(crate) fn resolve(word: &str, alphabet: Alphabet, position: &Chess) -> Resul
     if NULL_MOVES.contains(&word) {
         return Err(MoveError::Null);
     }
-    let spelling = Spelling::of(word).ok_or(MoveError::Unreadable)?;
+    let spelling = MoveSpelling::of(word).ok_or(MoveError::Unreadable)?;
     if let Some(side) = spelling.castling() {
         return only(position.castling_moves(side));
     }

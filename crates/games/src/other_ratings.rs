@@ -49,27 +49,39 @@ impl RatedName {
         })
     }
 
-    /// Without brackets it takes a surname and a comma, since `Player 1001` is a name.
+    /// Without brackets it takes two words, since `Player 1001` is a name. So may `Test Player 1001` be,
+    /// and without a comma the number needs another sign, as a year does.
     fn trailing(text: &str) -> Option<Self> {
         let (name, last) = text.rsplit_once(' ')?;
         let name = name.trim_end_matches([' ', ',', '-', '–', '/']);
-        let found = Self::item(last).filter(|_| last.len() >= 4 && name.contains(','))?;
-        Some(Self { name: name.to_owned(), ..found })
+        let found = Self::item(last).filter(|_| last.len() >= 4 && name.contains([',', ' ']))?;
+        let may_be_year = found.may_be_year || !name.contains(',');
+        Some(Self { name: name.to_owned(), may_be_year, ..found })
     }
 
-    /// A rating, with no other word than a title or the rating's kind.
+    /// A rating, with no other word than a title, a federation or the rating's kind.
     fn item(text: &str) -> Option<Self> {
-        let is_label = |word: &&str| is_title(word) || rating_named(word).is_some();
+        let is_label = |word: &&str| {
+            is_title(word) || rating_named(word).is_some() || word.eq_ignore_ascii_case("fide")
+        };
+        let is_code = |word: &&str| {
+            word.len() == 3 && *word != "UNR" && word.bytes().all(|b| b.is_ascii_uppercase())
+        };
         let words = text.split([' ', ':']).filter(|word| !word.is_empty());
         let (labels, rest): (Vec<_>, Vec<_>) = words.partition(is_label);
+        let (codes, rest): (Vec<_>, Vec<_>) = rest.into_iter().partition(is_code);
         let [rating] = rest[..] else { return None };
-        let digits = rating.trim_end_matches(['?', 'P', 'p']).split('P').next()?;
+        // Marks for a provisional or an estimated rating, and the games that it rests on.
+        let digits = rating.trim_end_matches(['?', 'p', '*', 'E']).split(['P', '/']).next()?;
         let number = digits.parse().ok().filter(|number| (100..=3500).contains(number));
-        let is_bare = labels.is_empty() && digits == rating;
+        // `ENG 1900` has a rating, but `TSV 1860` is a club.
+        let is_like_a_year =
+            !codes.is_empty() || number.is_some_and(|it| BIRTH_YEARS.contains(&it));
+        let is_bare = labels.is_empty() && rating.split('/').next() == Some(digits);
         (number.is_some() || is_in(UNRATED, &rating.to_lowercase())).then(|| Self {
             name: String::new(),
             rating: rating.to_owned(),
-            may_be_year: is_bare && number.is_some_and(|number| BIRTH_YEARS.contains(&number)),
+            may_be_year: is_bare && is_like_a_year,
         })
     }
 }

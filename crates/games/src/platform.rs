@@ -61,7 +61,7 @@ impl Platform {
         });
         let is_relayed = host.is_some()
             && ["/study/", "/events/"].iter().any(|path| place.contains(path))
-            || place.ends_with(" int")
+            || place.ends_with(" int") && (host.is_some() || !has_user_names(tags))
             || is_said_to_be_over_the_board(tags);
         let has_entrants = || has_fide_id(tags) && !has_user_names(tags);
         let is_uploaded = || {

@@ -35,19 +35,19 @@ pub(crate) fn is_annotation(word: &str) -> bool {
 }
 
 pub(crate) fn looks_like_move(word: &str) -> bool {
-    Spelling::of(word).is_some_and(|spelling| {
+    MoveSpelling::of(word).is_some_and(|spelling| {
         spelling.castling().is_some() || matches!(spelling.letters(), [.., b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8'] | [.., b'a'..=b'h', b'1' | b'8', _])
     })
 }
 
 /// A move's letters and digits, without the marks that add nothing to them.
-pub(crate) struct Spelling {
+pub(crate) struct MoveSpelling {
     bytes: [u8; 6],
     length: usize,
     pub captures: bool,
 }
 
-impl Spelling {
+impl MoveSpelling {
     pub fn of(word: &str) -> Option<Self> {
         let word = word.trim_end_matches(|c: char| {
             !c.is_alphanumeric() && !FIGURINES.contains(&c) && c != ':'

@@ -16,7 +16,7 @@ const CHECK: Limit = Limit::Nodes(15_000);
 const VISIBLE_SWING: f32 = 0.12;
 
 #[derive(Clone, Copy)]
-struct Point {
+struct Evaluated {
     score: Score,
     checked: Option<Line>,
 }
@@ -27,18 +27,18 @@ pub fn evaluations(
     game: &Game,
     known: &[Evaluation],
 ) -> Result<Vec<Evaluation>, EngineError> {
-    let (positions, mut curve) = (positions(game), Vec::<Point>::new());
+    let (positions, mut curve) = (positions(game), Vec::<Evaluated>::new());
     for (plies, position) in positions.iter().enumerate() {
         let score = match known.iter().find(|&&(own, _)| own == plies) {
             Some(&(_, score)) => Some(score),
             None => engine.analyse(position, SHALLOW)?.best().map(|line| line.score),
         };
-        curve.extend(score.map(|score| Point { score, checked: None }));
+        curve.extend(score.map(|score| Evaluated { score, checked: None }));
     }
     while let Some(plies) = unchecked_swing(&curve) {
         let best =
             engine.analyse(&positions[plies], CHECK)?.best().expect("the position has a move");
-        curve[plies] = Point { score: best.score, checked: Some(best) };
+        curve[plies] = Evaluated { score: best.score, checked: Some(best) };
     }
     for ply in (0..curve.len().saturating_sub(1)).rev() {
         let (value, before) = (curve[ply + 1].score.one_ply_earlier(), &mut curve[ply]);
@@ -53,7 +53,7 @@ pub fn evaluations(
 }
 
 /// The first position at either end of a visible swing that has had no second search.
-fn unchecked_swing(curve: &[Point]) -> Option<usize> {
+fn unchecked_swing(curve: &[Evaluated]) -> Option<usize> {
     let swings = |&plies: &usize| {
         (curve[plies - 1].score.expected() + curve[plies].score.expected() - 1.0).abs()
             >= VISIBLE_SWING

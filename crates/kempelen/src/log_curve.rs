@@ -11,12 +11,12 @@ const STEPS: f64 = 512.0;
 
 /// A quantity of zero or more at each strength, to a thousandth of itself.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(from = "Differences", into = "Differences")]
+#[serde(from = "Bends", into = "Bends")]
 pub(crate) struct LogCurve([i16; POINTS]);
 
 /// Second differences, which are small numbers for a smooth curve.
 #[derive(Serialize, Deserialize)]
-struct Differences([i32; POINTS]);
+struct Bends([i32; POINTS]);
 
 impl LogCurve {
     pub fn of(values: &[f32]) -> LogCurve {
@@ -38,14 +38,14 @@ impl LogCurve {
     }
 }
 
-impl Differences {
-    fn of(mut steps: [i32; POINTS]) -> Differences {
+impl Bends {
+    fn of(mut steps: [i32; POINTS]) -> Bends {
         for first in [1, 2] {
             (first..POINTS)
                 .rev()
                 .for_each(|point| steps[point] = steps[point].wrapping_sub(steps[point - 1]));
         }
-        Differences(steps)
+        Bends(steps)
     }
 
     fn steps(self) -> [i32; POINTS] {
@@ -58,14 +58,14 @@ impl Differences {
     }
 }
 
-impl From<LogCurve> for Differences {
-    fn from(logs: LogCurve) -> Differences {
-        Differences::of(logs.0.map(i32::from))
+impl From<LogCurve> for Bends {
+    fn from(logs: LogCurve) -> Bends {
+        Bends::of(logs.0.map(i32::from))
     }
 }
 
-impl From<Differences> for LogCurve {
-    fn from(bends: Differences) -> LogCurve {
+impl From<Bends> for LogCurve {
+    fn from(bends: Bends) -> LogCurve {
         LogCurve(bends.steps().map(|steps| steps as i16))
     }
 }
@@ -76,13 +76,11 @@ pub(crate) fn rounded(logs: Curve) -> Curve {
 
 /// For a curve of logs that is [`rounded`].
 pub(crate) fn serialize<S: Serializer>(logs: &Curve, serializer: S) -> Result<S::Ok, S::Error> {
-    Differences::of(logs.values().map(|log| (log * STEPS) as i32)).serialize(serializer)
+    Bends::of(logs.values().map(|log| (log * STEPS) as i32)).serialize(serializer)
 }
 
 pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Curve, D::Error> {
-    Ok(Curve::new(
-        Differences::deserialize(deserializer)?.steps().map(|steps| f64::from(steps) / STEPS),
-    ))
+    Ok(Curve::new(Bends::deserialize(deserializer)?.steps().map(|steps| f64::from(steps) / STEPS)))
 }
 
 #[cfg(test)]

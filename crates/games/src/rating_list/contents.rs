@@ -8,7 +8,7 @@ use super::{
     error::ListError,
     heading::{self, Meaning},
     names::words,
-    sides::Side,
+    sides::Headings,
 };
 use crate::{Speed, other_ratings::RatedName, remark::excerpt};
 
@@ -32,7 +32,7 @@ struct Sample<'a> {
 /// One for each column of the table. `headings` is empty if it has none.
 pub(super) fn columns(
     headings: &[String],
-    side: &Side,
+    side: &Headings,
     rows: &[&[String]],
     named: &[Column],
 ) -> Result<Vec<Column>, ListError> {
@@ -203,7 +203,7 @@ fn by_cells(samples: &mut [Sample]) -> Result<(), ListError> {
 }
 
 impl<'a> Sample<'a> {
-    fn of(index: usize, headings: &'a [String], side: &Side, rows: &[&'a [String]]) -> Self {
+    fn of(index: usize, headings: &'a [String], side: &Headings, rows: &[&'a [String]]) -> Self {
         let heading = headings.get(index).map_or("", String::as_str);
         let label = if heading.is_empty() { (index + 1).to_string() } else { excerpt(heading) };
         let cells = rows.iter().filter_map(|row| row.get(index)).map(String::as_str);

@@ -60,7 +60,7 @@ const RATING_WORDS: &str =
     "ratings rating rtng rtg elozahl elo wertung classement grade рейтинг реитинг";
 const FIDE_WORDS: &str = "fide international int фиде";
 const NATIONAL_WORDS: &str = "national nacional nazionale nat local club dwz nwz ecf uscf cfc \
-    knsb ffe feda fsi acf selo active bcf cbx dsb dsu fqe frbe fsr iccf kbsb lask nsf nzcf pzszach \
+    knsb ffe feda fsi acf selo active bcf cbx dsb dsu fqe frbe fsr iccf icu kbsb lask nsf nzcf pzszach \
     rcf ssf ukd";
 const ONLINE_WORDS: &str = "lichess chesscom online";
 const NEUTRAL_WORDS: &str = "current revised start player";

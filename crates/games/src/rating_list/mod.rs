@@ -83,11 +83,6 @@ impl RatingList {
         }
     }
 
-    /// The columns that were taken.
-    pub fn columns(&self) -> &[Column] {
-        &self.columns
-    }
-
     /// Without the rows that cannot be read, so that matching it never fails.
     #[must_use]
     pub fn readable(mut self) -> RatingList {

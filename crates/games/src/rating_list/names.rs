@@ -50,10 +50,10 @@ pub(super) enum Fit {
 }
 
 /// The players' names, under each word that they have.
-pub(super) struct NameIndex(HashMap<String, BTreeSet<(usize, Name)>>);
+pub(super) struct NameIndex(HashMap<String, BTreeSet<(usize, NameForm)>>);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Name {
+struct NameForm {
     folded: String,
     /// Sorted.
     words: Vec<String>,
@@ -63,7 +63,7 @@ impl NameIndex {
     pub fn of(players: &[Vec<NameAndId>]) -> Self {
         let mut index = HashMap::<_, BTreeSet<_>>::new();
         for (player, spellings) in players.iter().enumerate() {
-            for name in spellings.iter().flat_map(|spelling| Name::forms(&spelling.name)) {
+            for name in spellings.iter().flat_map(|spelling| NameForm::forms(&spelling.name)) {
                 for word in name.keys() {
                     index.entry(word.clone()).or_default().insert((player, name.clone()));
                 }
@@ -75,7 +75,7 @@ impl NameIndex {
     /// The players whom a name fits, and how.
     pub fn fits(&self, text: &str) -> Vec<(Fit, usize)> {
         let mut fits = Vec::new();
-        for name in Name::forms(text) {
+        for name in NameForm::forms(text) {
             let near = name.keys().filter_map(|word| self.0.get(word)).flatten();
             fits.extend(near.filter_map(|(player, other)| Some((name.fit(other)?, *player))));
         }
@@ -83,9 +83,9 @@ impl NameIndex {
     }
 }
 
-impl Name {
+impl NameForm {
     /// With `ü` as `u`, and if that differs, as `ue`.
-    fn forms(text: &str) -> Vec<Name> {
+    fn forms(text: &str) -> Vec<NameForm> {
         let folded = fold_name(text);
         let form = |digraphs| {
             let mut words = transliterated(&folded, digraphs);
@@ -93,7 +93,7 @@ impl Name {
                 words.retain(|word| !TITLES.contains(&word.as_str()));
             }
             words.sort();
-            Name { folded: folded.clone(), words }
+            NameForm { folded: folded.clone(), words }
         };
         if is_plain(&folded) { vec![form(false)] } else { vec![form(false), form(true)] }
     }
@@ -103,7 +103,7 @@ impl Name {
         self.words.iter().filter(|word| !is_initial(word)).chain([&self.folded])
     }
 
-    fn fit(&self, other: &Name) -> Option<Fit> {
+    fn fit(&self, other: &NameForm) -> Option<Fit> {
         // In a username, every character counts.
         let are_names = [self, other].iter().all(|name| name.folded.contains(' '));
         if self.folded == other.folded {
@@ -115,7 +115,7 @@ impl Name {
         }
     }
 
-    fn shortens(&self, full: &Name) -> bool {
+    fn shortens(&self, full: &NameForm) -> bool {
         let rest = || full.words.iter().filter(|word| !self.words.contains(word));
         let is_there = |word: &String| {
             full.words.contains(word) || is_initial(word) && rest().any(|it| it.starts_with(word))
@@ -126,9 +126,9 @@ impl Name {
 
 /// Whether two names share no word.
 pub(super) fn are_strangers(name: &str, other: &str) -> bool {
-    let others = Name::forms(other);
+    let others = NameForm::forms(other);
     let is_shared = |word: &String| others.iter().any(|other| other.words.contains(word));
-    !Name::forms(name).iter().any(|name| name.words.iter().any(is_shared))
+    !NameForm::forms(name).iter().any(|name| name.words.iter().any(is_shared))
 }
 
 /// Whether they are two people's names. A username or another script may be anyone's.

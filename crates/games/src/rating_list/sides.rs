@@ -17,10 +17,10 @@ const SIDES: [&str; 2] = [
 ];
 
 /// For each column, the heading as it would be in a list of these players alone, if it is theirs.
-pub(super) type Side = Vec<Option<String>>;
+pub(super) type Headings = Vec<Option<String>>;
 
 /// One side with all the columns, or the two of a list of pairings.
-pub(super) fn of(headings: &[String], rows: &[&[String]]) -> Vec<Side> {
+pub(super) fn of(headings: &[String], rows: &[&[String]]) -> Vec<Headings> {
     let plain = Vec::from_iter(headings.iter().map(|heading| without_side(heading)));
     let share = |at: usize, test: fn(&str) -> bool| {
         let cells = rows.iter().filter_map(|row| row.get(at));

@@ -73,7 +73,7 @@ fn pools_and_ratings() {
     assert_eq!(with_tags(r#"[WhiteElo "1000"]"#).players.white.rating, Some(1000));
     assert_eq!(with_tags(r#"[Site "Chess.com"] [WhiteElo "300"]"#).players.white.rating, Some(300));
     for game in case("new-account") {
-        assert_eq!(Color::ALL.map(|side| game.is_provisional(side)), [true, false]);
+        assert_eq!(Color::ALL.map(|side| game.players[side].provisional), [true, false]);
     }
 }
 

@@ -22,6 +22,12 @@ fn a_rating_within_a_name_is_taken_out_of_it() {
         ("Alder, Ann (1950 DWZ)", "Alder, Ann", Some(1950)),
         ("Alder, Ann (WFM 2111)", "Alder, Ann", Some(2111)),
         ("Alder, Ann (ENG, 1900)", "Alder, Ann (ENG)", Some(1900)),
+        ("Alder, Ann (1950 FIDE)", "Alder, Ann", Some(1950)),
+        ("Alder, Ann (1900/12)", "Alder, Ann", Some(1900)),
+        ("Alder, Ann (1950*)", "Alder, Ann", Some(1950)),
+        ("Alder, Ann (1950E)", "Alder, Ann", Some(1950)),
+        ("Alder, Ann (TSV 1860)", "Alder, Ann (TSV 1860)", None),
+        ("Test Player 1001", "Test Player 1001", None),
         ("Alder, Ann (unrated)", "Alder, Ann", None),
         ("Alder, Ann (2)", "Alder, Ann (2)", None),
         ("Alder, Ann (München 1860)", "Alder, Ann (München 1860)", None),
@@ -44,6 +50,10 @@ fn a_number_that_may_be_a_year_of_birth_needs_another_sign() {
     ] {
         assert_eq!(white(&with_tags(&format!(r#"[White "Lee, Kim (1985)"] {tags}"#))), due);
     }
+    for name in ["Kim Lee (ENG 1900)", "Kim Lee 1900"] {
+        let game = with_tags(&format!(r#"[White "{name}"] [WhiteElo "1912"]"#));
+        assert_eq!(white(&game), ("Kim Lee", Some(1912)));
+    }
     Found::in_text(r#"[White "Lee, Kim (1985)"] 1. e4 *"#).assert_warns("year of birth");
 }
 
@@ -57,7 +67,9 @@ fn a_name_that_a_user_gave_keeps_its_number() {
 #[test]
 fn a_national_rating_serves_where_there_is_no_other() {
     let rating = |tags: &str| with_tags(tags).players.white.rating;
-    for kind in ["USCF", "DWZ", "ECF", "CFC", "KNSB", "NationalRating", "_Rtg", "FideElo", "ICCF"] {
+    for kind in
+        ["USCF", "DWZ", "ECF", "CFC", "KNSB", "ICU", "NationalRating", "_Rtg", "FideElo", "ICCF"]
+    {
         assert_eq!(
             rating(&format!(r#"[WhiteElo "0"] [White{kind} "1900"]"#)),
             Some(1900),

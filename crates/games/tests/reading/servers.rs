@@ -23,6 +23,7 @@ fn other_servers_count_seconds_and_low_ratings() {
         (r#"[Event "Wertungspartie, 2m + 12s"]"#, SURNAMES),
         (r#"[Event "ICC 2 12"]"#, ACCOUNTS),
         (r#"[Site "ICC"]"#, ACCOUNTS),
+        (r#"[Site "ICC INT"]"#, ACCOUNTS),
         (r#"[Site "ChessKid.com"]"#, SURNAMES),
         (r#"[Site "Main Playing Hall"]"#, ACCOUNTS),
         (r#"[Site "school.example"]"#, ACCOUNTS),
@@ -55,6 +56,7 @@ fn an_organisers_address_or_a_hall_is_no_server() {
         (r#"[Site "https://www.365chess.com/game.php?gid=17"]"#, PEOPLE),
         (r#"[Site "ICC Birmingham"] [Event "ICC Open"]"#, ENTRANTS),
         (r#"[Site "Playing Hall 2"]"#, SURNAMES),
+        (r#"[Site "ICC INT"]"#, ENTRANTS),
         (r#"[Site "St.Louis"]"#, ACCOUNTS),
         (r#"[Site "www.fenchessclub.com"]"#, ENTRANTS),
         (r#"[Site "Fen Chess Club Community Hall"]"#, ENTRANTS),
@@ -107,6 +109,10 @@ fn a_game_against_a_sites_computer_is_not_screened() {
         "Компьютер",
         "Stockfish level 5",
         "AI level 1",
+        "Computer4-Impossible",
+        "Komodo15",
+        "ChessKid Bot",
+        "Martin (Bot)",
     ] {
         let tags = format!(r#"[Site "ChessKid"] [Black "{name}"]"#);
         assert_eq!(exclusion(&tags), Some(Exclusion::AgainstComputer), "{name}");
@@ -114,7 +120,9 @@ fn a_game_against_a_sites_computer_is_not_screened() {
     for event in ["Play vs. Bot", "vs Computer", "Game against the computer"] {
         assert_eq!(exclusion(&format!(r#"[Event "{event}"]"#)), Some(Exclusion::AgainstComputer));
     }
-    for name in ["computer99", "ComputerKid", "Computer Club", "Ai, Ling", "Fritz", "Bot, Ben"] {
+    for name in
+        ["computer99", "ComputerKid", "Computer Club", "Ai, Ling", "Fritz", "Bot, Ben", "komodo88"]
+    {
         assert_eq!(exclusion(&format!(r#"[Site "ChessKid"] [Black "{name}"]"#)), None, "{name}");
     }
     assert_eq!(exclusion(r#"[Site "lichess.org"] [Black "Computer"]"#), None);

@@ -22,9 +22,7 @@ enum Stage {
 
 /// The rating at which the engine's signs are compared with what people do.
 const REFERENCE: Strength = Strength(1900.0);
-/// A game with fewer moves counts for less than one.
-const FULL_GAME: f64 = 10.0;
-/// Anyone may lose or agree to draw a shorter game, so such games alone give no rating.
+/// Anyone may lose or agree to draw a shorter game. So only its moves count, and such games alone give no rating.
 pub(crate) const TELLING_GAME: usize = 12;
 
 /// Some moves, and their log-likelihood at each strength.
@@ -37,15 +35,16 @@ pub(crate) struct Moves {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Likelihoods {
+    /// Those that are long enough to tell something.
     pub(crate) games: f64,
-    /// The moves outside the book, in games that are long enough to tell something.
+    /// Their moves outside the book.
     pub(crate) telling: usize,
     pub(crate) book: Moves,
     pub(crate) phases: [Moves; 3],
     pub(crate) settled: Moves,
-    /// The rating head's predictions for the games, each times what the game counts for.
+    /// The rating head's predictions for those games.
     pub(crate) prediction: f64,
-    /// The logs of the games' lengths.
+    /// The logs of their lengths.
     pub(crate) length: f64,
     /// In open positions: agreement with the engine beyond the usual, the roots of the losses by
     /// its shallow search, and those of the falls in its score by the player's next turn.
@@ -96,11 +95,9 @@ impl Likelihoods {
             moves.log_likelihood = log_curve::rounded(moves.log_likelihood);
         }
         if self.moves() >= TELLING_GAME {
-            self.telling = self.moves() - self.book.count as usize;
+            (self.games, self.telling) = (1.0, self.moves() - self.book.count as usize);
+            (self.prediction, self.length) = (prediction.into(), (self.moves() as f64).ln_1p());
         }
-        let moves = self.moves() as f64;
-        self.games = (moves / FULL_GAME).min(1.0);
-        (self.prediction, self.length) = (self.games * f64::from(prediction), moves.ln_1p());
     }
 
     pub(crate) fn open(&self) -> Moves {

@@ -56,7 +56,7 @@ pub struct Example {
 
 impl Example {
     /// `None` unless both searches, too, find a lapse that `is_wanted`.
-    fn confirmed(
+    pub(super) fn confirmed(
         engine: &Engine,
         lapse: &Lapse,
         is_wanted: impl Fn(Habits) -> bool,

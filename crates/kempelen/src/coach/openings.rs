@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use kempelen_engine::{Engine, EngineError};
 use serde::Serialize;
 use shakmaty::{Chess, Color, Position, san::San};
 
 use super::{
     count::{GameCount, Lapse},
-    habit::Habit,
+    example::Example,
+    habit::{Habit, Habits},
 };
-use crate::notation::{line, notation};
+use crate::notation::line;
 
 const DEEPEST: usize = 6;
 /// A line is listed apart if it has so many games, and a sixth of those with its colour.
@@ -99,8 +101,11 @@ fn early<'a>(game: &'a GameCount) -> impl Iterator<Item = &'a Lapse<'a>> {
     game.lapses.iter().filter(|lapse| lapse.habits.has(Habit::Opening))
 }
 
-/// The commonest first.
-pub(super) fn repeated_mistakes(games: &[GameCount]) -> Vec<RepeatedMistake> {
+/// The commonest first, if a deep search upholds the latest time that each was made.
+pub(super) fn repeated_mistakes(
+    engine: &Engine,
+    games: &[GameCount],
+) -> Result<Vec<RepeatedMistake>, EngineError> {
     let mut by_move = BTreeMap::<_, Vec<&Lapse>>::new();
     for lapse @ Lapse { game, ply, position, .. } in games.iter().flat_map(early) {
         let played = game.moves[*ply];
@@ -110,15 +115,20 @@ pub(super) fn repeated_mistakes(games: &[GameCount]) -> Vec<RepeatedMistake> {
             (position.turn().is_white(), San::from_move(position, played).to_string(), better);
         by_move.entry(key).or_default().push(lapse);
     }
-    let repeated = |lapses: Vec<&Lapse>| {
+    let repeated = by_move.into_values().filter_map(|lapses| {
         let mut games = Vec::from_iter(lapses.iter().map(|lapse| lapse.game.index));
         games.dedup();
-        let Lapse { game, ply, position, best, .. } = lapses.last()?;
-        let [played, better] = [game.moves[*ply], *best].map(|m| notation(position, m));
-        (games.len() > 1).then_some(RepeatedMistake { played, better, games })
-    };
-    let mut all = Vec::from_iter(by_move.into_values().filter_map(repeated));
-    all.sort_by_key(|own| std::cmp::Reverse(own.games.len()));
-    all.truncate(MOST_REPEATS);
-    all
+        (games.len() > 1).then_some((*lapses.last()?, games))
+    });
+    let mut all = Vec::from_iter(repeated);
+    all.sort_by_key(|(_, games)| std::cmp::Reverse(games.len()));
+    let confirmed = all.into_iter().filter_map(|(lapse, games)| {
+        let example = Example::confirmed(engine, lapse, Habits::is_mistake).transpose()?;
+        Some(example.map(|Example { played, better, .. }| RepeatedMistake {
+            played,
+            better,
+            games,
+        }))
+    });
+    confirmed.take(MOST_REPEATS).collect()
 }

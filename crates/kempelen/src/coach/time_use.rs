@@ -1,9 +1,14 @@
 //! Where a player moves too fast, and where they burn time.
 
+use kempelen_engine::{Engine, EngineError};
 use kempelen_model::Phase;
 use serde::Serialize;
 
-use super::count::GameCount;
+use super::{
+    count::{GameCount, Lapse},
+    example::Example,
+    habit::Habits,
+};
 use crate::{
     analysis::{ThinkModel, ThinkSample},
     features::positions,
@@ -58,27 +63,33 @@ struct Timed<'a> {
     sample: ThinkSample,
     phase: Phase,
     usual: f32,
-    is_mistake: bool,
+    mistake: Option<&'a Lapse<'a>>,
 }
 
 impl TimeUse {
     /// `None` with too few timed moves.
-    pub(super) fn of(think: &ThinkModel, games: &[GameCount]) -> Option<TimeUse> {
+    pub(super) fn of(
+        (think, engine): (&ThinkModel, &Engine),
+        games: &[GameCount],
+    ) -> Result<Option<TimeUse>, EngineError> {
         let all = games.iter().flat_map(|game| {
             game.think_times.iter().map(move |&(sample, phase)| {
                 let mut lapses =
                     game.lapses.iter().filter(|lapse| lapse.ply + 1 == sample.ply as usize);
-                let is_mistake = lapses.any(|lapse| lapse.habits.is_mistake());
+                let mistake = lapses.find(|lapse| lapse.habits.is_mistake());
                 Timed {
                     game,
                     sample,
                     phase,
                     usual: think.log_time(&sample).max(0.0).exp_m1() as f32,
-                    is_mistake,
+                    mistake,
                 }
             })
         });
-        let all = Some(Vec::from_iter(all)).filter(|all| all.len() >= FEWEST_MOVES)?;
+        let all = Vec::from_iter(all);
+        if all.len() < FEWEST_MOVES {
+            return Ok(None);
+        }
         let free = || all.iter().filter(|own| !own.sample.in_time_trouble);
         let pace = |phase| {
             let own = free().filter(|own| own.phase == phase);
@@ -88,20 +99,20 @@ impl TimeUse {
                 .then(|| (logs.iter().sum::<f32>() / logs.len() as f32).exp())
         };
         let hasty = Vec::from_iter(free().filter(|own| {
-            own.is_mistake && own.usual >= LEAST_SECONDS[0].max(FACTOR * own.sample.seconds)
+            own.mistake.is_some() && own.usual >= LEAST_SECONDS[0].max(FACTOR * own.sample.seconds)
         }));
         let slow = Vec::from_iter(free().filter(|own| {
-            let is_easy = own.sample.consensus() >= CONSENSUS && !own.is_mistake;
+            let is_easy = own.sample.consensus() >= CONSENSUS && own.mistake.is_none();
             is_easy && own.sample.seconds >= LEAST_SECONDS[1].max(FACTOR * own.usual)
         }));
-        let mistakes = || all.iter().filter(|own| own.is_mistake);
+        let mistakes = || all.iter().filter(|own| own.mistake.is_some());
         let games_with = |is: fn(&ThinkSample) -> bool| {
             games
                 .iter()
                 .filter(|game| game.think_times.iter().any(|(sample, _)| is(sample)))
                 .count()
         };
-        Some(TimeUse {
+        Ok(Some(TimeUse {
             games: games_with(|_| true),
             games_in_time_trouble: games_with(|sample| sample.in_time_trouble),
             opening: pace(Phase::Opening),
@@ -111,13 +122,14 @@ impl TimeUse {
             mistakes_in_time_trouble: mistakes().filter(|own| own.sample.in_time_trouble).count(),
             hasty_mistakes: hasty.len(),
             slow_moves: slow.len(),
-            hastiest: clearest(hasty),
-            slowest: clearest(slow),
-        })
+            hastiest: clearest(engine, hasty)?,
+            slowest: clearest(engine, slow)?,
+        }))
     }
 }
 
-fn clearest(mut moves: Vec<&Timed>) -> Vec<TimedMove> {
+/// A mistake is named only if a deep search upholds it.
+fn clearest(engine: &Engine, mut moves: Vec<&Timed>) -> Result<Vec<TimedMove>, EngineError> {
     let gap = |own: &Timed| (own.sample.seconds - own.usual).abs();
     moves.sort_by(|a, b| gap(b).total_cmp(&gap(a)));
     let named = |own: &Timed| {
@@ -126,5 +138,11 @@ fn clearest(mut moves: Vec<&Timed>) -> Vec<TimedMove> {
         let [seconds, usual_seconds] = [own.sample.seconds, own.usual].map(f32::round);
         TimedMove { index: game.index, ply, played, seconds, usual_seconds }
     };
-    moves.into_iter().take(NAMED).map(named).collect()
+    let upheld = moves.into_iter().filter_map(|own| match own.mistake {
+        Some(lapse) => Example::confirmed(engine, lapse, Habits::is_mistake)
+            .map(|example| example.map(|_| named(own)))
+            .transpose(),
+        None => Some(Ok(named(own))),
+    });
+    upheld.take(NAMED).collect()
 }

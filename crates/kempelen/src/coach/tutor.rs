@@ -161,8 +161,9 @@ impl Coach<'_> {
             priorities,
             costliest: costliest.unwrap_or_default(),
             openings: openings::results(&games),
-            repeated_mistakes: openings::repeated_mistakes(&games),
-            time_use: clock.and_then(|clock| TimeUse::of(&clock.think, &games)),
+            repeated_mistakes: openings::repeated_mistakes(engine, &games)?,
+            time_use: clock
+                .map_or(Ok(None), |clock| TimeUse::of((&clock.think, engine), &games))?,
             drills: drills(engine, lapses().filter(|_| plan.positions > 0), shown, &picker.shown)?,
             periods: periods.into_iter().flatten().map(CoachedPeriod::of).collect(),
             dated: player.sides.iter().filter(|(game, _)| game.date.is_some()).count(),

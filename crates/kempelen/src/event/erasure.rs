@@ -30,7 +30,7 @@ struct Search<'a> {
 }
 
 /// A tag's value or a comment.
-struct Text {
+struct Passage {
     /// Empty for a comment.
     tag: String,
     place: Range<usize>,
@@ -124,13 +124,13 @@ impl Search<'_> {
         let (mut blanked, mut done, mut known) = (Vec::new(), 0, HashMap::new());
         for game in texts_by_game(pgn) {
             let (target, encoding) = (self.target, self.encoding);
-            let decode = |text: &Text| {
+            let decode = |text: &Passage| {
                 let bytes = &pgn[text.place.clone()];
                 let text = String::from_utf8(bytes.into());
                 text.or_else(|_| io::read_to_string(encoding.decode(bytes))).unwrap_or_default()
             };
             let texts = Vec::from_iter(game.iter().map(|text| (text, decode(text))));
-            let mut is_near = |(text, value): &(&Text, String)| {
+            let mut is_near = |(text, value): &(&Passage, String)| {
                 let bytes = &pgn[text.place.clone()];
                 *known.entry(bytes).or_insert_with(|| target.spellings.touch(value))
             };
@@ -151,7 +151,7 @@ impl Search<'_> {
                     sides.push(side.fold_wb("white", "black"));
                 }
             }
-            for (Text { tag, place }, value) in texts.iter().filter(|own| is_near(own)) {
+            for (Passage { tag, place }, value) in texts.iter().filter(|own| is_near(own)) {
                 let is_theirs = match is_of_a_player(tag) {
                     true => sides.iter().any(|side| tag.to_ascii_lowercase().starts_with(side)),
                     false if has_namesake => {
@@ -171,7 +171,7 @@ impl Search<'_> {
 }
 
 /// A game with these tags. It gets a move, since one that has not begun also has its players.
-fn header(texts: &[(&Text, String)]) -> Option<Game> {
+fn header(texts: &[(&Passage, String)]) -> Option<Game> {
     let is_wanted = |tag: &str| !["", "fen", "setup", "variant"].contains(&&*tag.to_lowercase());
     let tags = texts.iter().filter(|(text, _)| is_wanted(&text.tag));
     let tags = String::from_iter(tags.map(|(text, value)| format!("[{} \"{value}\"]\n", text.tag)));
@@ -179,8 +179,8 @@ fn header(texts: &[(&Text, String)]) -> Option<Game> {
 }
 
 /// Without the comments that hold only a clock.
-fn texts_by_game(pgn: &[u8]) -> Vec<Vec<Text>> {
-    let (mut games, mut done, mut has_moves) = (Vec::<Vec<Text>>::new(), 0, false);
+fn texts_by_game(pgn: &[u8]) -> Vec<Vec<Passage>> {
+    let (mut games, mut done, mut has_moves) = (Vec::<Vec<Passage>>::new(), 0, false);
     while let Some(gap) = pgn[done..].iter().position(|byte| b"\"{;".contains(byte)) {
         let (before, start) = (&pgn[done..done + gap], done + gap + 1);
         let (opening, inside) = (pgn[start - 1], &pgn[start..]);
@@ -201,7 +201,7 @@ fn texts_by_game(pgn: &[u8]) -> Vec<Vec<Text>> {
         let tag = String::from_utf8_lossy(tag).trim_start_matches('[').trim().to_owned();
         has_moves |= moves.iter().any(|byte| byte.is_ascii_alphanumeric() || *byte == b'*');
         let repeats =
-            |game: &Vec<Text>| is_of_a_player(&tag) && game.iter().any(|own| own.tag == tag);
+            |game: &Vec<Passage>| is_of_a_player(&tag) && game.iter().any(|own| own.tag == tag);
         if games.last().is_none_or(|game| bracket.is_some() && has_moves || repeats(game)) {
             games.push(Vec::new());
             has_moves = false;
@@ -210,7 +210,7 @@ fn texts_by_game(pgn: &[u8]) -> Vec<Vec<Text>> {
         if let Some(game) = games.last_mut()
             && !(text.starts_with(b"[%") && text.ends_with(b"]"))
         {
-            game.push(Text { tag, place });
+            game.push(Passage { tag, place });
         }
     }
     games

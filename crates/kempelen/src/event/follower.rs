@@ -32,7 +32,7 @@ const MOST_FAULTS: usize = 5;
 pub struct Follower {
     settings: Settings,
     /// By their paths within the folder, or by the address.
-    files: BTreeMap<String, Watched>,
+    files: BTreeMap<String, FollowedFile>,
     asked: Option<Instant>,
     /// The latest one, so that only new games need to come. In memory, it needs no erasing.
     download: String,
@@ -43,7 +43,7 @@ pub struct Follower {
 /// A file may be half written, and a live one may never rest. So what counts is what two looks in a
 /// row have found in it.
 #[derive(Default)]
-struct Watched {
+struct FollowedFile {
     /// The file's length, and when it was changed.
     stamp: Option<(u64, Option<SystemTime>)>,
     input: Option<Input>,
@@ -154,7 +154,7 @@ impl Follower {
     }
 }
 
-impl Watched {
+impl FollowedFile {
     /// The event's encoding is for the files that are not Unicode.
     fn read(&mut self, input: Input, reading: &Reading) -> Result<()> {
         let mut input = input.speed(reading.speed).pool(reading.pool).allow_empty(true);

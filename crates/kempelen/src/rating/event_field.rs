@@ -14,6 +14,8 @@ use crate::players::PlayerGames;
 
 /// With fewer rated sides in other people's games, an event says nothing.
 const FEWEST_SIDES: i64 = 30;
+/// A player's rating counts in so many games at most, or the master of a simul would be its field.
+const GAMES_A_PLAYER: usize = 6;
 /// Ratings lag, and a newcomer may be in the wrong section.
 const NARROWEST: f64 = 180.0;
 
@@ -24,6 +26,8 @@ pub(crate) struct EventFields {
     numbers: HashMap<((String, Pool), Option<String>), usize>,
     /// By those numbers: of both sides of all the event's games, or of the player's.
     moments: Vec<Moments>,
+    /// By a player's number, their games so far.
+    played: Vec<usize>,
     /// By a game's index, the numbers of its event and its players.
     games: HashMap<usize, (usize, ByColor<usize>)>,
 }
@@ -36,18 +40,25 @@ impl EventFields {
     pub fn add(&mut self, game: &Game, calibration: &RatingCalibration) {
         let Some(key) = key(game) else { return };
         let transform = calibration.rater(Scale::of(game)).transform;
-        let strengths = Color::ALL.into_iter().filter_map(|side| transform.stated(game, side));
-        let both = strengths.map(|own| own.0 as i64).map(|own| Moments([1, own, own * own]));
-        let both = both.fold(Moments::default(), ops::Add::add);
-        let mut count = |name: Option<&String>| {
+        let mut number = |name: Option<&String>| {
             let next = self.numbers.len();
-            let number = *self.numbers.entry((key.clone(), name.cloned())).or_insert(next);
-            self.moments.resize(self.numbers.len(), Moments::default());
-            self.moments[number] = self.moments[number] + both;
-            number
+            *self.numbers.entry((key.clone(), name.cloned())).or_insert(next)
         };
-        let numbers = (count(None), game.players.as_ref().map(|own| count(Some(&own.name))));
-        self.games.insert(game.index, numbers);
+        let (event, players) =
+            (number(None), game.players.as_ref().map(|own| number(Some(&own.name))));
+        self.moments.resize(self.numbers.len(), Moments::default());
+        self.played.resize(self.numbers.len(), 0);
+        for side in Color::ALL {
+            self.played[players[side]] += 1;
+            let strength = transform
+                .stated(game, side)
+                .filter(|_| self.played[players[side]] <= GAMES_A_PLAYER);
+            let Some(own) = strength.map(|own| own.0 as i64) else { continue };
+            for number in [event, players.white, players.black] {
+                self.moments[number] = self.moments[number] + Moments([1, own, own * own]);
+            }
+        }
+        self.games.insert(game.index, (event, players));
     }
 
     /// From other people's games in the player's events, if most of the player's games are in such events.

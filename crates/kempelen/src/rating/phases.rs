@@ -15,7 +15,7 @@ const SPREAD: f64 = 150.0;
 const TRUST: f64 = 0.8;
 
 /// Each needs 30 moves in undecided positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Phases {
     /// Known openings, and all moves up to move 12.

@@ -57,7 +57,7 @@ pub struct PlayerRating {
     pub phases: Phases,
     /// Empty unless the games are of several speeds.
     pub speeds: Vec<SpeedRating>,
-    /// Needs ten games of ten moves or more, with dates that span four weeks, like `periods`.
+    /// Needs ten games of twelve moves or more, with dates that span four weeks, like `periods`.
     pub trend: Option<Trend>,
     /// Stretches of about as many games each, the earliest first.
     pub periods: Vec<Period>,
@@ -160,8 +160,8 @@ impl Rater<'_> {
         let all: Likelihoods = games.iter().sum();
         let posterior = self.posterior(&all);
         let ([strength], [low, high]) = (posterior.quantiles([0.5]), self.pool.range);
-        let (trend, periods) = self.over_time(&player.sides, games, strength).unzip();
         let estimate = self.estimate_of_player(&all);
+        let (trend, periods) = estimate.and(self.over_time(&player.sides, games, strength)).unzip();
         let missing = match estimate {
             None => vec![format!(
                 "A rating takes {} moves outside the opening book, in finished games of {TELLING_GAME} moves or more; there are {}.",
@@ -186,7 +186,7 @@ impl Rater<'_> {
             pool: player.scale.pool(),
             scale: self.transform.to_string(),
             extrapolated: estimate.is_some() && !(low..=high).contains(&strength.0),
-            phases: self.phases(&all, posterior),
+            phases: estimate.map(|_| self.phases(&all, posterior)).unwrap_or_default(),
             speeds: self.speeds(player, games),
             trend,
             periods: periods.unwrap_or_default(),

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::calibration::{Estimate, NINETY_PERCENT, Rater};
 use crate::{
-    analysis::Likelihoods,
+    analysis::{Likelihoods, TELLING_GAME},
     calendar::{bounds, day},
     curve::Shape,
     curve::Strength,
@@ -112,7 +112,7 @@ impl Rater<'_> {
     }
 }
 
-/// The games of ten moves or more that have a date, the earliest first.
+/// The games that are long enough to tell something and have a date, the earliest first.
 fn dated<'a>(sides: &[Side], games: &'a [Likelihoods]) -> Vec<Dated<'a>> {
     let mut dated: Vec<Dated> = games
         .iter()
@@ -128,7 +128,7 @@ fn dated<'a>(sides: &[Side], games: &'a [Likelihoods]) -> Vec<Dated<'a>> {
 pub(super) fn missing(sides: &[Side], games: &[Likelihoods]) -> String {
     match dated(sides, games).len() {
         few @ ..FEWEST_GAMES => format!(
-            "A trend takes {FEWEST_GAMES} dated games of ten moves or more; these have {few}."
+            "A trend takes {FEWEST_GAMES} dated games of {TELLING_GAME} moves or more; these have {few}."
         ),
         _ => "A trend takes dates that show the games to be spread over four weeks or more.".into(),
     }

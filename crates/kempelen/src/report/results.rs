@@ -93,39 +93,6 @@ impl Tabular for PerGame<'_> {
     }
 }
 
-impl Tabular for Results<Coaching> {
-    fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
-        Ok(write_coaching(out, format, &self.players, &Basis::new(&self.provenance, &self.notes))?)
-    }
-
-    fn to_arrow(&self) -> Result<RecordBatch> {
-        arrow::batch(arrow::COACHING, &self.players)
-    }
-
-    fn notes(&self) -> &[Note] {
-        &self.notes
-    }
-}
-
-impl Tabular for Results<Comparison> {
-    fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
-        Ok(write_comparison(
-            out,
-            format,
-            &self.players,
-            &Basis::new(&self.provenance, &self.notes),
-        )?)
-    }
-
-    fn to_arrow(&self) -> Result<RecordBatch> {
-        arrow::batch(arrow::COMPARISON, &self.players)
-    }
-
-    fn notes(&self) -> &[Note] {
-        &self.notes
-    }
-}
-
 impl Tabular for PoolFit {
     fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
         Ok(write_pool_fit(out, format, self, &Basis::new(&self.provenance, &self.notes))?)
@@ -140,30 +107,26 @@ impl Tabular for PoolFit {
     }
 }
 
-impl Tabular for MoveResults<Prediction> {
-    fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
-        Ok(write_predictions(out, format, &self.moves, &Basis::new(&self.provenance, &self.notes))?)
-    }
+/// For a result whose writer needs only its list.
+macro_rules! tabular {
+    ($result:ty, $rows:ident, $write:ident, $layout:expr) => {
+        impl Tabular for $result {
+            fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
+                Ok($write(out, format, &self.$rows, &Basis::new(&self.provenance, &self.notes))?)
+            }
 
-    fn to_arrow(&self) -> Result<RecordBatch> {
-        arrow::batch(arrow::PREDICTION, &self.moves)
-    }
+            fn to_arrow(&self) -> Result<RecordBatch> {
+                arrow::batch($layout, &self.$rows)
+            }
 
-    fn notes(&self) -> &[Note] {
-        &self.notes
-    }
+            fn notes(&self) -> &[Note] {
+                &self.notes
+            }
+        }
+    };
 }
 
-impl Tabular for MoveResults<PolicyMove> {
-    fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
-        Ok(write_policies(out, format, &self.moves, &Basis::new(&self.provenance, &self.notes))?)
-    }
-
-    fn to_arrow(&self) -> Result<RecordBatch> {
-        arrow::batch(arrow::POLICY_MOVE, &self.moves)
-    }
-
-    fn notes(&self) -> &[Note] {
-        &self.notes
-    }
-}
+tabular!(Results<Coaching>, players, write_coaching, arrow::COACHING);
+tabular!(Results<Comparison>, players, write_comparison, arrow::COMPARISON);
+tabular!(MoveResults<Prediction>, moves, write_predictions, arrow::PREDICTION);
+tabular!(MoveResults<PolicyMove>, moves, write_policies, arrow::POLICY_MOVE);

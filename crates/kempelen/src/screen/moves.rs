@@ -177,10 +177,15 @@ pub(super) fn mark_runs(games: &[CountedGame], moves: &mut [Vec<MoveEvidence>]) 
 
 /// The rating would not do, since help may have lifted it.
 fn strength_between_runs(games: &[CountedGame]) -> Strength {
-    let place = STYLES.iter().position(|style| style.name == IN_RUNS.name).expect("it is a style");
     let likelihoods = || games.iter().map(|game| &game.likelihood);
     let tags = likelihoods().filter_map(|game| game.covariates.stated.established());
-    let logs: Curve = likelihoods().map(|game| game.help.person + game.help.others[place]).sum();
-    let [median] = (prior(tags.map(|tag| tag.0).reduce(f64::max)) + logs).quantiles([0.5]);
+    let prior = prior(tags.map(|tag| tag.0).reduce(f64::max));
+    let posterior = |style: usize| {
+        prior + likelihoods().map(|game| game.help.person + game.help.others[style]).sum::<Curve>()
+    };
+    // By the likeliest style: runs alone would take help on nearly all moves for strength.
+    let posteriors = (0..STYLES.len()).map(posterior);
+    let likeliest = posteriors.max_by(|a, b| a.log_total().total_cmp(&b.log_total()));
+    let [median] = likeliest.expect("there are styles").quantiles([0.5]);
     median
 }

@@ -49,6 +49,9 @@ pub struct Screening {
     /// `None` with too few moves.
     #[serde(flatten, serialize_with = "Estimate::or_nulls")]
     pub estimate: Option<Estimate>,
+    /// Whether its interval is so wide that it leans much on the usual player.
+    #[serde(skip)]
+    pub rough: bool,
     /// The rating whose usual play this player's is set beside: the stated one, or else an estimate.
     #[serde(skip)]
     pub compared_with: u16,

@@ -113,6 +113,7 @@ impl<'a> Screener<'a> {
             provisional: player.is_provisional(),
             junior: player.tags().any(|tags| tags.junior),
             estimate,
+            rough: estimate.is_some_and(|own| own.is_rough(rater.transform)),
             compared_with: rater.transform.rating(strength),
             pool: player.scale.pool(),
             scale: rater.transform.to_string(),

@@ -45,7 +45,7 @@ pub enum Reception {
 }
 
 /// A game or why it cannot be read, with any ID that it came with, and its signals.
-type Offer<'a> = (Result<Game, String>, Option<String>, &'a [MoveSignal]);
+type Posting<'a> = (Result<Game, String>, Option<String>, &'a [MoveSignal]);
 
 impl Site {
     /// A game's ID is its `GameId` tag, or else the end of its address, or else a hash of it. All that
@@ -63,7 +63,7 @@ impl Site {
 
     fn receive<'a>(
         &self,
-        offers: impl Iterator<Item = Offer<'a>>,
+        offers: impl Iterator<Item = Posting<'a>>,
         sender: &str,
     ) -> Result<Vec<Receipt>> {
         let offers = Vec::from_iter(offers.take(MOST_GAMES_A_POST + 1));

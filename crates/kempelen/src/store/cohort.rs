@@ -16,7 +16,7 @@ use super::{
     catalogue::{Catalogue, Listing},
     disclosure,
     games::Games,
-    lists::Lists,
+    lists::{Lists, with_chosen_columns},
     scope::Scope,
     summary::{Traits, place_of},
     view::View,
@@ -126,7 +126,8 @@ impl Cohort {
         if let Some(list) = &scope.ratings {
             let wanted = listings.iter().zip(&admitted).filter(|(_, is_admitted)| **is_admitted);
             let numbers = wanted.map(|(listing, _)| listing.number).collect();
-            notes.add(view.lists.push(all, numbers, (list, session.may_be_empty), progress)?);
+            let list = with_chosen_columns(games, list, progress)?;
+            notes.add(view.lists.push(all, numbers, (&list, session.may_be_empty), progress)?);
         }
         view.aliases = anonymise.then(|| Aliases::new(&catalogue, &admitted));
         notes.extend(identity_notes(&catalogue, &players, anonymise));

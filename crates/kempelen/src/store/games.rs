@@ -12,7 +12,7 @@ use super::{
     correction::{Corrections, Label},
     history::{self, Version},
     log::{Log, to_json},
-    slot::Slot,
+    slot::EventSlot,
     summary::Summary,
     versions,
 };
@@ -172,7 +172,7 @@ impl<'a> Games<'a> {
     pub fn index(&self, number: usize, game: &Game, labels: &Labels) -> Result<()> {
         let mut insert =
             self.connection.prepare_cached("INSERT OR IGNORE INTO game_key VALUES (?, ?)")?;
-        for key in Signature::of(game).keys().into_iter().chain(Slot { game, labels }.keys()) {
+        for key in Signature::of(game).keys().into_iter().chain(EventSlot { game, labels }.keys()) {
             insert.execute((key as i64, number as i64))?;
         }
         Ok(())

@@ -14,7 +14,7 @@ use super::{
     action::{Action, Addition, Labels},
     games::{Games, StoredGame},
     history::{self, GameRecord, Version},
-    slot::{Proof, Slot},
+    slot::{EventSlot, Proof},
     versions::says_the_same,
 };
 use crate::{error::Result, input::Input, text::printable};
@@ -119,7 +119,7 @@ impl<'a> Incoming<'a> {
 
     pub fn relatives(&self, record: &GameRecord) -> Result<Relatives> {
         let (games, signature) = (self.games, Signature::of(&record.game));
-        let slot = Slot { game: &record.game, labels: &self.addition.labels };
+        let slot = EventSlot { game: &record.game, labels: &self.addition.labels };
         let mut near = games.under(&signature.keys(), usize::MAX)?;
         if self.correctable > 0 {
             near.extend(games.under(&slot.keys(), self.correctable)?);
@@ -134,7 +134,7 @@ impl<'a> Incoming<'a> {
             // By the game as it stands, since a corrected round or name frees the old one.
             if let Some(stored) = stored.filter(|_| has(&|old| !self.is_as_old_as(old))) {
                 let StoredGame { game, event } = stored.parse()?;
-                let now = Slot { game: &game, labels: &Labels { event, ..Labels::default() } };
+                let now = EventSlot { game: &game, labels: &Labels { event, ..Labels::default() } };
                 rivals.extend(slot.is_rival(now).then_some(number));
             }
             let is_live = !has(&|old| old.record.game.has_result());
@@ -151,7 +151,7 @@ impl<'a> Incoming<'a> {
                         number,
                     )));
                 } else if !self.is_as_old_as(old) {
-                    let older = Slot { game, labels: &old.labels() };
+                    let older = EventSlot { game, labels: &old.labels() };
                     let resumes = is_rewritten && is_live && slot.resumes(older);
                     let proof = slot.proof(older, is_rewritten).or(resumes.then_some(Proof::Moves));
                     corrected.extend(proof.map(|proof| (counts, proof, number)));

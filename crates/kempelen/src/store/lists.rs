@@ -61,6 +61,16 @@ impl Lists {
     }
 }
 
+/// The file, to be read with the columns that were last chosen for a list.
+pub(super) fn with_chosen_columns(
+    games: &Games,
+    file: &RatingFile,
+    progress: &dyn Progress,
+) -> Result<RatingFile> {
+    let mut chosen = in_force(games)?.into_iter().map(|(_, list)| list.columns);
+    file.inheriting(&chosen.rfind(|columns| !columns.is_empty()).unwrap_or_default(), progress)
+}
+
 /// Adds the rows that a list has for the players of these games, and of their events' recent ones.
 pub(super) fn add(
     games: &Games,
@@ -69,7 +79,7 @@ pub(super) fn add(
     progress: &dyn Progress,
 ) -> Result<Note> {
     let earlier = in_force(games)?;
-    let file = file.inheriting(earlier.last().map_or(&[], |(_, list)| &list.columns), progress)?;
+    let file = with_chosen_columns(games, file, progress)?;
     let (catalogue, mut lists) = (Catalogue::of_events(games, numbers)?, Lists::default());
     let recent = recent(&catalogue, numbers);
     let note = lists.push((games, &catalogue), recent, (&file, may_match_nobody), progress)?;

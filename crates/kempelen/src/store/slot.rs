@@ -29,12 +29,12 @@ pub(super) enum Proof {
 
 /// A record, with what the user said of its file.
 #[derive(Clone, Copy)]
-pub(super) struct Slot<'a> {
+pub(super) struct EventSlot<'a> {
     pub game: &'a Game,
     pub labels: &'a Labels,
 }
 
-impl Slot<'_> {
+impl EventSlot<'_> {
     /// Its versions share one of these.
     pub fn keys(self) -> Vec<u64> {
         let game = self.game;
@@ -57,7 +57,7 @@ impl Slot<'_> {
     }
 
     /// `is_rewritten` tells that the newer record comes from the very file that had the older one.
-    pub fn proof(self, older: Slot, is_rewritten: bool) -> Option<Proof> {
+    pub fn proof(self, older: EventSlot, is_rewritten: bool) -> Option<Proof> {
         let (new, old) = (self.game, older.game);
         if !self.is_over_the_board() || !older.is_over_the_board() {
             return None;
@@ -100,6 +100,13 @@ impl Slot<'_> {
             && equal >= if is_rewritten { OPENING } else { SHORT }
             && is_same_sitting
             && (is_same_round && shares_player || is_moved || is_refiled);
+        // A trap may work again on another opponent, but not on the same one or in the same round.
+        let is_same_win = new.moves == old.moves
+            && equal >= OPENING
+            && !is_draw
+            && new.has_result()
+            && self.is_same_event(older)
+            && (is_pairing || is_same_round && (shares_player || is_rewritten && equal >= SHORT));
 
         if self.address().is_some()
             && self.address() == older.address()
@@ -112,12 +119,12 @@ impl Slot<'_> {
             let is_borne_out = is_pairing
                 || self.is_same_event(older) && shares_player && !self.is_another_pairing(older)
                 || is_same_round && is_rewritten;
-            (is_unique && is_borne_out || is_short_copy).then_some(Proof::Moves)
+            (is_unique && is_borne_out || is_short_copy || is_same_win).then_some(Proof::Moves)
         }
     }
 
     /// Whether it goes on from a game in progress whose name, colours or round have been put right.
-    pub fn resumes(self, live: Slot) -> bool {
+    pub fn resumes(self, live: EventSlot) -> bool {
         let (new, old) = (self.game, live.game);
         let mut pairs = new.players.iter().zip(&old.players);
         let is_moved =
@@ -132,7 +139,7 @@ impl Slot<'_> {
 
     /// Whether a person should look at them: they have one pairing in one round, or one player has
     /// the same long game against two opponents.
-    pub fn is_rival(self, other: Slot) -> bool {
+    pub fn is_rival(self, other: EventSlot) -> bool {
         let mut players = self.game.players.iter().zip(&other.game.players);
         let is_paired_twice = players.all(|(own, other)| is_same_person(own, other))
             && self.is_same_round(other)
@@ -149,14 +156,14 @@ impl Slot<'_> {
             && (is_paired_twice || is_played_twice())
     }
 
-    fn shares_player(self, other: Slot) -> bool {
+    fn shares_player(self, other: EventSlot) -> bool {
         let others = &other.game.players;
         self.game.players.iter().any(|own| others.iter().any(|other| is_same_person(own, other)))
     }
 
     /// Whether both the round and a player differ. A board that was not reset shows its last game
     /// under the next round's names, which must not take that game from its players.
-    fn is_another_pairing(self, other: Slot) -> bool {
+    fn is_another_pairing(self, other: EventSlot) -> bool {
         let may_be = |one: &Player, other: &Player| {
             [one, other].iter().any(|own| is_placeholder(&own.name))
                 || is_same_person(one, other)
@@ -169,28 +176,28 @@ impl Slot<'_> {
         !agree(self.round(), other.round()) && !Color::ALL.into_iter().any(fits)
     }
 
-    fn is_same_event(self, other: Slot) -> bool {
+    fn is_same_event(self, other: EventSlot) -> bool {
         self.game.event_key() == other.game.event_key()
             && agree(self.labels.event.as_ref(), other.labels.event.as_ref())
     }
 
     /// Of one event.
-    fn is_same_day(self, other: Slot) -> bool {
+    fn is_same_day(self, other: EventSlot) -> bool {
         self.is_same_event(other) && self.is_same_date(other)
     }
 
-    fn is_same_date(self, other: Slot) -> bool {
+    fn is_same_date(self, other: EventSlot) -> bool {
         self.game.date.zip(other.game.date).is_none_or(|(own, other)| {
             own.year == other.year && agree(own.month, other.month) && agree(own.day, other.day)
         })
     }
 
-    fn is_same_round(self, other: Slot) -> bool {
+    fn is_same_round(self, other: EventSlot) -> bool {
         self.is_same_day(other) && self.round().is_some() && self.round() == other.round()
     }
 
     /// The games of a match, of a tiebreak or of namesakes may differ in nothing else.
-    fn is_same_sitting(self, other: Slot) -> bool {
+    fn is_same_sitting(self, other: EventSlot) -> bool {
         let (own, others) = (self.game, other.game);
         let mut pairs =
             own.players.iter().flat_map(|one| others.players.iter().map(move |other| (one, other)));
@@ -210,7 +217,7 @@ impl Slot<'_> {
     }
 }
 
-impl<'a> Slot<'a> {
+impl<'a> EventSlot<'a> {
     /// A broadcast's ID of the game. The rest of its address changes with the names.
     fn address(self) -> Option<&'a str> {
         self.game.tag("GameURL")?.rsplit('/').next().filter(|id| id.len() >= 8)

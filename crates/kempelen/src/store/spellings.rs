@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, slice::from_ref};
 
-use kempelen_games::{Platform, Selection, fold_name, is_placeholder, search_terms};
+use kempelen_games::{Platform, Selection, fold_name, is_placeholder, is_same_name, search_terms};
 use strsim::damerau_levenshtein;
 
 use super::correction::Label;
@@ -128,7 +128,11 @@ impl Spellings {
         let text = Text::new(&label.name);
         let mut names = self.names.iter().filter(|own| own.label.platform == label.platform);
         names.any(|own| match own.personal {
-            Some(_) => own.likeness(&text) == Some(Likeness::Same),
+            // A club or a year in brackets makes no other person, unless both names have one.
+            Some(_) => {
+                own.likeness(&text) == Some(Likeness::Same)
+                    || is_same_name(&own.label.name, &label.name)
+            }
             None => own.label.folded().name == label.folded().name,
         })
     }

@@ -41,14 +41,19 @@ pub(super) fn suggestions(catalogue: &Catalogue) -> BTreeSet<Finding> {
             for (&second, _) in block.range(first + 1..).filter(|(_, own)| own.is_disjoint(rounds))
             {
                 let pair = [first, second].map(|player| &identities[player]);
-                let mut names = pair.map(|identity| fold_name(&identity.name));
+                let [one, other] = pair.map(|identity| fold_name(&identity.name));
                 let has_id =
                     |own: &&Identity| own.labels.iter().any(|label| label.fide_id.is_some());
-                let slips = damerau_levenshtein(&names[0], &names[1]);
+                // The given name may stand first in one of them.
+                let words = Vec::from_iter(other.split(' '));
+                let orders =
+                    (0..words.len()).map(|at| [&words[at..], &words[..at]].concat().join(" "));
+                let slips =
+                    orders.map(|other| damerau_levenshtein(&one, &other)).min().unwrap_or(0);
                 if (1..=1 + usize::from(rating.is_some())).contains(&slips)
                     && !pair.iter().all(has_id)
                 {
-                    names = pair.map(|identity| identity.name.clone());
+                    let mut names = pair.map(|identity| identity.name.clone());
                     names.sort_by_key(|name| fold_name(name));
                     found.insert(Finding::SuggestedMerge { names });
                 }

@@ -363,6 +363,25 @@ fn a_rating_list_is_kept_with_the_games_that_it_came_with() {
 }
 
 #[test]
+fn the_chosen_column_of_a_list_outlasts_other_lists_and_serves_a_single_run() {
+    let folder = Folder::new();
+    let both = folder.write("both.csv", "Name;Elo;DWZ\nAnn Alder;2111;1704");
+    let mut chosen = kempelen::RatingFile::from(&both);
+    chosen.options.columns = vec!["rating=DWZ".parse().unwrap()];
+    folder.book().add(rounds([1]).ratings(chosen)).unwrap();
+    let other = folder.write("other.csv", "Name;Rating\nAnn Alder;1750");
+    folder.book().add(rounds([2]).ratings(&other)).unwrap();
+
+    let mut for_one_run = all();
+    for_one_run.scope.ratings = Some((&both).into());
+    let once = json(QUICK.screen(&folder.book(), &for_one_run));
+    folder.book().add(rounds([3]).ratings(&both)).unwrap();
+    for screen in [once, screen(&folder.book())] {
+        assert_eq!(player(&screen, "Alder, Ann")["stated_rating"], 1704);
+    }
+}
+
+#[test]
 fn a_name_that_did_not_decode_stops_the_run_and_changes_nothing() {
     let folder = Folder::new();
     folder.book().add(rounds([1])).unwrap();

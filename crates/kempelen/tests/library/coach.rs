@@ -266,3 +266,26 @@ fn drills_are_written_as_games_with_the_mistake_as_a_side_line() {
         assert_eq!(kempelen::Repertoire::default().add_game(game), 0, "every side line is legal");
     }
 }
+
+#[test]
+fn a_move_that_only_a_shallow_search_faults_is_never_named() {
+    let game = |reply: &str| {
+        format!(
+            r#"[White "Alder"] [Black "{reply}"]
+            [FEN "2r5/p3kppp/1prp2qn/1Q6/4PP2/P3B3/1PP3PP/2KR3R w - - 0 10"] 10. Rd2 {reply} *
+
+            "#
+        )
+    };
+    let player = coach(&(game("Kf8") + &game("Qxe4")), "Alder", USUAL);
+    for named in ["costliest", "drills", "repeated_mistakes"] {
+        assert!(list(&player, named).is_empty(), "{player}");
+    }
+}
+
+#[test]
+fn the_coach_says_that_it_has_no_rating() {
+    let text = written(&coaching(SCHOLARS_MATE, "Birch", USUAL), Format::Table);
+    let text = Vec::from_iter(text.split_whitespace()).join(" ");
+    assert!(text.contains("no rating, and too little to estimate one"), "{text}");
+}

@@ -70,6 +70,14 @@ fn similar_players_of_dropped_games_stay_and_are_named() {
 }
 
 #[test]
+fn a_name_with_a_club_or_a_year_in_brackets_goes_too() {
+    for other in ["Alder, Ann (ENG)", "Ann Alder (2001)"] {
+        let (_, names) = erase_beside_dropped(ANN, &[game(1, ANN, ""), game(2, other, "")], None);
+        assert_eq!(names, ["?", "?"]);
+    }
+}
+
+#[test]
 fn a_mistyped_id_and_a_name_without_spaces_go_but_a_namesake_stays() {
     let games = [
         game(1, ANN, ID),

@@ -462,6 +462,26 @@ fn a_short_draw_that_is_played_again_in_another_round_is_another_game() {
 }
 
 #[test]
+fn a_short_win_stays_one_game_whatever_is_corrected() {
+    let win = cut(&event_games()[0], 13, "1-0").replace("????.??.??", "2025.03.01");
+    let players = parsed(&win).players;
+    let (white, black) = (players.white.name, players.black.name);
+    let (redated, renamed) = (win.replace("03.01", "03.02"), win.replace(&white, "Yew, Yara"));
+    for (later, minute, games) in [
+        (redated.clone(), 1, 1),
+        (in_round(&redated, 2), 1, 1),
+        (renamed.replace(&black, "Zelkova, Zoe"), 0, 1),
+        // A trap may work twice.
+        (in_round(&renamed, 2), 1, 2),
+    ] {
+        let folder = Folder::new();
+        add_at(&folder, &win, 0);
+        add_at(&folder, &later, minute);
+        assert_eq!(stored(&folder).len(), games, "{later}");
+    }
+}
+
+#[test]
 fn a_board_that_still_shows_its_last_game_takes_it_from_nobody() {
     let game = &event_games()[0];
     let next = |game: &str| in_round(game, 2).replace("Alder, Ann", "Yew, Yara");

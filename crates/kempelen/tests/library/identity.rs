@@ -51,7 +51,7 @@ fn a_slip_in_a_name_is_suggested_as_a_merge_if_the_rating_and_the_rounds_fit() {
         notes(&json(QUICK.rate(&store(&pgn), &only("Cedar*")))).contains("may be one player")
     };
     let slip = round(2).replace("Cedar, Cleo", "Cedar, Cloe");
-    assert!(suggests(slip.clone()));
+    assert!(suggests(slip.clone()) && suggests(slip.replace("Cedar, Cloe", "Cloe Cedar")));
     assert!(!suggests(
         slip.replace("Elo \"", "Elo \"1")
             .replace("Elo \"11", "Elo \"2")

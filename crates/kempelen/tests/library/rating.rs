@@ -214,7 +214,9 @@ fn miniatures_exercises_and_games_without_a_result_give_no_number() {
         11. Kd5 Kd8 12. Ke5 Kc8 13. Rg7 Kb8 14. Rh6 Ka8 15. Rh8# 1-0"#;
     for (pgn, is_noted) in [(miniatures, false), (unfinished, true), (exercise.to_owned(), true)] {
         let rated = rate("Elm*", &pgn);
-        assert!(rated["players"][0]["rating"].is_null(), "{pgn}");
+        let player = &rated["players"][0];
+        let parts = [&player["rating"], &player["phases"]["opening"], &player["trend"]];
+        assert!(parts.iter().all(|part| part.is_null()), "{pgn}");
         for document in [rated, json(QUICK.screen(&store(&pgn), &only("Elm*")))] {
             assert_eq!(notes(&document).contains("no part in a rating: Elm, Emil"), is_noted);
         }
@@ -293,4 +295,28 @@ fn the_page_draws_the_latest_tag_on_the_scale_of_the_estimate_whatever_is_undate
             .to_html()
             .contains(r#""label":"Stated","rating":1580"#)
     );
+}
+
+#[test]
+fn quick_losses_do_not_raise_an_estimate() {
+    let game = &games_of("Elm, Emil")[0];
+    let mate =
+        |n| format!("[White \"Elm, Emil\"] [Black \"Rival {n}\"] 1. f3 e5 2. g4 Qh4# 0-1\n\n");
+    let [alone, among] = [0, 6].map(|mates| {
+        let input = Input::text(String::from_iter((0..mates).map(mate)) + game).pool(Pool::Fide);
+        QUICK.rate(&store_of(input), &only("Elm*")).unwrap().players[0].estimate.unwrap()
+    });
+    assert!(among.rating < alone.rating && among.low <= alone.low, "{alone:?} {among:?}");
+}
+
+#[test]
+fn the_master_of_a_simul_is_not_its_field() {
+    let board = |(board, game): (usize, String)| {
+        let (_, moves) = game.split_once("\n\n").unwrap();
+        format!(
+            "[Event \"Simul\"] [Round \"1\"] [White \"Master, Max\"] [WhiteElo \"2600\"] [Black \"guest{board}\"]\n\n{moves}"
+        )
+    };
+    let simul: String = event_games().into_iter().take(36).enumerate().map(board).collect();
+    assert!(!notes(&rate("guest1", &simul)).contains("same events"));
 }

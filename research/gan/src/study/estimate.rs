@@ -1,5 +1,6 @@
 //! A measured value with its 95% interval.
 
+pub(super) use kempelen_lab::evaluate::mean;
 use kempelen_lab::play::MatchScore;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
@@ -14,13 +15,6 @@ pub(super) struct IntervalEstimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
-}
-
-pub(super) fn mean(values: impl IntoIterator<Item = impl Into<f64>>) -> f64 {
-    let (sum, count) = values
-        .into_iter()
-        .fold((0.0, 0.0), |(sum, count), value| (sum + value.into(), count + 1.0));
-    sum / count
 }
 
 pub(super) fn deviation(values: &[f64]) -> f64 {

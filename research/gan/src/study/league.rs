@@ -5,7 +5,6 @@ use std::{collections::BTreeMap, iter};
 
 use anyhow::{Context, Result, ensure};
 use kempelen::features::positions;
-use kempelen_games::Game;
 use kempelen_lab::{
     markdown::table,
     play::{Agent, EngineAgent, HumanAgent, Match},
@@ -14,23 +13,19 @@ use kempelen_model::Scale;
 use shakmaty::{ByColor, CastlingMode, Chess, Color, Position, uci::UciMove};
 
 use super::{
-    GanStudy,
     detection::{PairedScores, marked},
     estimate::mean,
     evaluator::Evaluator,
     networks::{MACHINES, Networks, TrainedDiscriminator, name_of},
     page::{ResultsPage, row},
-    screening,
+    screening::{self, GAMES_A_PLAYER, PlayedSide},
     sequence::{Sequence, SequenceClassifier},
+    setup::GanStudy,
 };
 use crate::{DataSet, encoding::Squares};
 
-pub(super) const GAMES_A_PLAYER: usize = 5;
 /// A shorter game gives too little to judge, and a longer one is cut.
 const PLIES: std::ops::RangeInclusive<usize> = 20..=120;
-
-/// One side of a game.
-pub(super) type PlayedSide = (Game, Color);
 
 pub(super) struct League<'a> {
     study: &'a GanStudy<'a>,

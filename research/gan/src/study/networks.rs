@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Result, ensure};
 use kempelen_lab::markdown::table;
 
-use super::{GanStudy, StudyPlan, page::ResultsPage};
+use super::{page::ResultsPage, plan::StudyPlan, setup::GanStudy};
 use crate::{
     DataSet, Generator, Recipe, TrainingRun,
     chart::side_by_side,

@@ -6,19 +6,24 @@ use kempelen::{
     analysis::GameAnalyser,
     screen::{Level, Reason, Screener},
 };
+use kempelen_games::Game;
 use kempelen_lab::markdown::table;
 use kempelen_model::Scale;
 use rayon::prelude::*;
+use shakmaty::Color;
 
 use super::{
-    GanStudy,
     estimate::mean,
-    league::{GAMES_A_PLAYER, PlayedSide},
     page::{ResultsPage, row},
+    setup::GanStudy,
 };
 
+pub(super) const GAMES_A_PLAYER: usize = 5;
 /// For a player with too few moves: below any threshold.
 const NO_SCORE: f64 = f64::MIN;
+
+/// One side of a game.
+pub(super) type PlayedSide = (Game, Color);
 
 /// Returns each column's scores: of each game, and of each player.
 pub(super) fn report<'a>(

@@ -23,7 +23,7 @@ pub(super) const FEWEST_PLAYERS: usize = 100;
 pub(crate) const TAIL: f64 = 0.2;
 /// A record is a case at each of these lengths that it reaches, which shows what more games add.
 const LENGTHS: [usize; 4] = [1, 3, SHORTEST_RECORD, HORIZON];
-/// The allowance for looks is measured at `watch`, or else where so many players reach the level.
+/// The allowance for looks is measured at `watch` and where so many players reach the level, and the larger counts.
 const FEWEST_REACHING: f64 = 20.0;
 /// So few real players get more than even odds for a bot.
 const LIKE_BOTS: f64 = 0.002;
@@ -94,9 +94,11 @@ pub fn refit(
         each.map(|event| p_values(calibration, event, event.len()).fold(1.0, f64::min)).collect()
     };
     let weights = events.iter().map(|own| observed(own).map_or(1.0, |own| groups.honesty(&own)));
-    let level = (FEWEST_REACHING / honest.len() as f64).max(Level::WATCH.into());
-    let reached = quantile(smallest(&calibration).into_iter().zip(weights).collect(), level);
-    calibration.allowances.looks = rounded(1.0 - level.ln() / reached.min(level).ln());
+    let weighted = Vec::from_iter(smallest(&calibration).into_iter().zip(weights));
+    let needed = |level: f64| 1.0 - level.ln() / quantile(weighted.clone(), level).min(level).ln();
+    let steadier = (FEWEST_REACHING / honest.len() as f64).max(Level::WATCH.into());
+    let looks = needed(Level::WATCH.into()).max(needed(steadier));
+    calibration.allowances.looks = (100.0 * looks).ceil() / 100.0;
     let all = smallest(&calibration);
     let [watch, review] = [Level::WATCH, Level::REVIEW]
         .map(|limit| all.iter().filter(|&&own| own < limit.into()).count());

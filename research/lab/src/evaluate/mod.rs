@@ -33,3 +33,10 @@ impl fmt::Display for Band {
         }
     }
 }
+
+pub fn mean(values: impl IntoIterator<Item = impl Into<f64>>) -> f64 {
+    let (sum, count) = values
+        .into_iter()
+        .fold((0.0, 0.0), |(sum, count), value| (sum + value.into(), count + 1.0));
+    sum / count
+}

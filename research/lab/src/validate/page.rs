@@ -4,7 +4,7 @@ use kempelen::{Analyst, Estimate, GameEvidence, Level, Reason, Screening, screen
 
 use super::{Kind, Row};
 use crate::{
-    evaluate::{MoveFigures, percent, share},
+    evaluate::{MoveFigures, mean, percent, share},
     markdown::table,
 };
 
@@ -122,7 +122,7 @@ fn behaviour<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
         ("flagged for their think times", format!("{by_clock} of {}", with_evidence().count())),
         (
             "mean correlation of a player's log think time with the model's",
-            format!("{:.2}", mean(timed().map(|(_, time)| time.correlation.into()))),
+            format!("{:.2}", mean(timed().map(|(_, time)| time.correlation))),
         ),
     ];
     table(&["", "real players"], rows.map(|(name, figure)| vec![name.into(), figure]))
@@ -173,8 +173,8 @@ fn ratings<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
             let games = player.history.iter().flat_map(|history| &history.games);
             games.filter_map(move |game| Some(miss(game.estimate?, stated)))
         });
-        let covered = rated()
-            .map(|(_, estimate, stated)| (estimate.low..=estimate.high).contains(&stated).into());
+        let covered =
+            rated().map(|(_, estimate, stated)| (estimate.low..=estimate.high).contains(&stated));
         vec![
             format!("{:.0}", mean(of_one.map(f64::abs))),
             format!("{:.0}", mean(of_all().map(f64::abs))),
@@ -189,9 +189,4 @@ fn predictions(rows: &[Row<MoveFigures>]) -> String {
         let (positions, hits, loss) = figures.overall();
         vec![positions.to_string(), percent(hits), format!("{loss:.3}")]
     })
-}
-
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / count
 }

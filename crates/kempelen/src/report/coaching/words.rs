@@ -122,9 +122,12 @@ pub(crate) fn headline(player: &Coaching) -> String {
 }
 
 pub(crate) fn band(player: &Coaching) -> String {
-    let [low, high] = player.band.unwrap_or_default();
+    let band = match player.band {
+        Some([low, high]) => format!("Your band is {low} to {high}"),
+        None => format!("Your band is taken to be that around {}", player.compared_with),
+    };
     format!(
-        "Your band is {low} to {high}. \"Usual\" is how many lapses it makes in the very positions that you had, and the cost is in points. One move can be a lapse in several habits."
+        "{band}. \"Usual\" is how many lapses it makes in the very positions that you had, and the cost is in points. One move can be a lapse in several habits."
     )
 }
 
@@ -175,16 +178,16 @@ pub(crate) fn lesson(
     sentences.join(" ")
 }
 
-pub(crate) fn solved(&Drill { solved, solved_above, .. }: &Drill) -> String {
+pub(crate) fn solved(&Drill { solved, solved_above, .. }: &Drill, goal_rating: u16) -> String {
     let [own, above] = [solved, solved_above].map(|share| 100.0 * share);
     format!(
-        "By the model, {own:.0}% of those who play as you do find a good move, and {above:.0}% of players 200 points stronger."
+        "By the model, {own:.0}% of those who play as you do find a good move, and {above:.0}% of players rated {goal_rating}."
     )
 }
 
 pub(crate) fn summary(player: &Coaching) -> Vec<String> {
     if !player.enough {
-        return vec![TOO_LITTLE.into()];
+        return [TOO_LITTLE.into()].into_iter().chain(rating_is_missing(player)).collect();
     }
     let titles = |habits: Vec<Habit>| {
         let titles = Vec::from_iter(habits.into_iter().map(|habit| of(habit).0.to_lowercase()));
@@ -206,10 +209,17 @@ pub(crate) fn summary(player: &Coaching) -> Vec<String> {
         that_are(Standing::Lower).map(|own| format!("Typical of a lower band than yours: {own}.")),
         that_are(Standing::Higher)
             .map(|own| format!("Typical of a higher band than yours: {own}.")),
-        player.rating_estimated.then(|| "The games give no rating, so your band comes from the moves.".into()),
+        rating_is_missing(player),
         progress_is_missing(player),
     ];
     sentences.into_iter().flatten().collect()
+}
+
+fn rating_is_missing(player: &Coaching) -> Option<String> {
+    player.rating_estimated.then(|| match player.rating {
+        Some(_) => "The games give no rating, so your band comes from the moves.".into(),
+        None => format!("The games give no rating, and too little to estimate one. So you are compared with an average player, rated {}.", player.compared_with),
+    })
 }
 
 fn progress_is_missing(player: &Coaching) -> Option<String> {

@@ -20,7 +20,7 @@ pub(super) enum Block {
     Table(Table),
     Plot(Plot),
     /// Ratings on one ruler.
-    Ruler(Vec<Mark>),
+    Ruler(Vec<RulerMark>),
     /// Diagrams of the player's moments, from the first place up to the second.
     Moments(usize, usize),
     /// Puzzles to solve on the page.
@@ -97,7 +97,7 @@ pub(super) struct Point {
 }
 
 #[derive(Serialize)]
-pub(super) struct Mark {
+pub(super) struct RulerMark {
     label: &'static str,
     rating: u16,
     interval: Option<[u16; 2]>,
@@ -164,13 +164,16 @@ impl From<Level> for Cell {
     }
 }
 
-impl Mark {
-    pub fn stated(rating: u16) -> Mark {
-        Mark { label: "Stated", rating, interval: None }
+impl RulerMark {
+    pub fn stated(rating: u16) -> RulerMark {
+        RulerMark { label: "Stated", rating, interval: None }
     }
 
-    pub fn estimate(label: &'static str, Estimate { rating, low, high, .. }: Estimate) -> Mark {
-        Mark { label, rating, interval: Some([low, high]) }
+    pub fn estimate(
+        label: &'static str,
+        Estimate { rating, low, high, .. }: Estimate,
+    ) -> RulerMark {
+        RulerMark { label, rating, interval: Some([low, high]) }
     }
 }
 

@@ -12,7 +12,7 @@ use kempelen_engine::EngineError;
 
 use super::{
     Chosen, PageBuilder, PlayerView,
-    block::{Block, Cell, Mark, Plot, Point},
+    block::{Block, Cell, Plot, Point, RulerMark},
     colours, game, game_link,
     moment::Viewpoint,
 };
@@ -294,9 +294,9 @@ fn rating_blocks(player: &Screening, performance: Performance) -> Vec<Block> {
     if let Some(estimate) = player.estimate {
         let marks = player
             .stated_rating
-            .map(Mark::stated)
+            .map(RulerMark::stated)
             .into_iter()
-            .chain([Mark::estimate("Estimated", estimate)]);
+            .chain([RulerMark::estimate("Estimated", estimate)]);
         let gap = words::gap(player, performance.rating).map(|gap| format!(" {gap}"));
         let aside = format!(
             "The estimate is from the moves alone, with its 90% interval; from few games it leans to the average player.{}",

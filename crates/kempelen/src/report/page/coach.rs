@@ -80,8 +80,9 @@ impl PageBuilder<'_> {
         }
         if !player.drills.is_empty() {
             let drills = (1..).zip(&player.drills);
-            let drills = drills
-                .map(|(number, own)| DrillView::new(number, own, self.game(own.example.index)));
+            let drills = drills.map(|(number, own)| {
+                DrillView::new(number, (own, player.goal_rating), self.game(own.example.index))
+            });
             blocks.extend([
                 Block::heading("Drills"),
                 Block::aside(words::DRILLS),

@@ -31,7 +31,7 @@ pub(super) struct DrillView {
 
 impl DrillView {
     /// `number` counts from 1.
-    pub fn new(number: usize, drill: &Drill, game: &Game) -> DrillView {
+    pub fn new(number: usize, (drill, goal_rating): (&Drill, u16), game: &Game) -> DrillView {
         let Example { index, ply, played, better, loss, explanation, refutation, line, .. } =
             &drill.example;
         let position = &positions(game)[ply - 1];
@@ -63,10 +63,10 @@ impl DrillView {
         let others = String::from_iter(
             others.map(|&m| format!("({} {{This is as good.}}) ", notation(position, m))),
         );
+        let solved = words::solved(drill, goal_rating);
         let pgn = format!(
-            "{}{{{side} to play.}} {better} $1 {{[%cal G{arrow}] {}}}\n{others}({played} {mark} {{{explanation}}} {refutation})\n{again}{rest} *\n\n",
+            "{}{{{side} to play.}} {better} $1 {{[%cal G{arrow}] {solved}}}\n{others}({played} {mark} {{{explanation}}} {refutation})\n{again}{rest} *\n\n",
             head.trim_end().trim_end_matches('*'),
-            words::solved(drill),
         );
         DrillView {
             game: *index,
@@ -74,7 +74,7 @@ impl DrillView {
             legal: legal.iter().map(uci).collect(),
             solutions,
             played: uci(&game.moves[ply - 1]),
-            answer: format!("Best is {line}. In the game, {explanation} {}", words::solved(drill)),
+            answer: format!("Best is {line}. In the game, {explanation} {solved}"),
             pgn,
         }
     }

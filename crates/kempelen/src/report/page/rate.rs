@@ -5,7 +5,7 @@ use kempelen_engine::EngineError;
 
 use super::{
     Page, PageBuilder, Parts, PlayerView,
-    block::{Block, Cell, Mark, Plot, Point},
+    block::{Block, Cell, Plot, Point, RulerMark},
     colours, game, game_link, player_link,
 };
 use crate::report::{
@@ -97,14 +97,14 @@ impl PageBuilder<'_> {
         ];
         let phases = phases
             .into_iter()
-            .filter_map(|(name, phase)| Some(Mark::estimate(name, phase?.estimate)));
+            .filter_map(|(name, phase)| Some(RulerMark::estimate(name, phase?.estimate)));
         let marks = player
             .stated_rating
-            .map(Mark::stated)
+            .map(RulerMark::stated)
             .into_iter()
-            .chain([Mark::estimate("Estimated", estimate)]);
+            .chain([RulerMark::estimate("Estimated", estimate)]);
         let speeds = player.speeds.iter().filter_map(|own| {
-            Some(Mark::estimate(
+            Some(RulerMark::estimate(
                 ["Bullet", "Blitz", "Rapid", "Classical"][own.speed as usize],
                 own.estimate?,
             ))

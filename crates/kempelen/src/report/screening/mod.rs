@@ -95,7 +95,7 @@ impl Row for Screening {
             self.games.to_string(),
             findings.moves.to_string(),
             words::stated(self),
-            rating(self.estimate),
+            format!("{}{}", if self.rough { "roughly " } else { "" }, rating(self.estimate)),
         ]
     }
 }
