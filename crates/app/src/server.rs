@@ -13,9 +13,6 @@ use crate::{
     routes,
 };
 
-/// Tried before any other that is free. A browser keeps the progress in drills for one port only.
-const USUAL_PORT: u16 = 17690;
-
 pub struct Server {
     listener: TcpListener,
     entrance: Arc<Entrance>,
@@ -24,8 +21,7 @@ pub struct Server {
 
 impl Server {
     pub fn bind(config: Config) -> Result<Server> {
-        let ports = [if config.port == 0 { USUAL_PORT } else { config.port }, config.port];
-        let listener = TcpListener::bind(&ports.map(|port| (Ipv4Addr::LOCALHOST, port).into())[..])
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, config.port))
             .map_err(|cause| Error::Refused(format!("cannot use port {}: {cause}", config.port)))?;
         let entrance = Arc::new(Entrance::new(listener.local_addr()?));
         Ok(Server { listener, entrance, app: Arc::new(App::start(config)?) })

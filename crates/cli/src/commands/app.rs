@@ -27,7 +27,7 @@ pub struct App {
     /// The folder that holds the events [default: Kempelen in the home folder]
     #[arg(long, value_name = "DIR")]
     folder: Option<PathBuf>,
-    /// The port on this computer [default: 17690, or else any that is free]
+    /// The port on this computer [default: any that is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// Only print the address, which lets one browser in
