@@ -20,7 +20,7 @@ use crate::{
     predict::{self, Prediction},
     progress::Progress,
     provenance::{Chosen, Provenance},
-    rating::{self, EventFields, OwnPool, PlayerRating},
+    rating::{self, Fields, OwnPool, PlayerRating},
     results::{MoveResults, PoolFit, Results},
     scale::{OwnScale, ScaleTransform},
     screen::{Comparer, Comparison, Effort, OwnThresholds, ScreenOptions, Screening, Unmeasured},
@@ -206,12 +206,9 @@ impl Analyst {
         let (analyser, ratings) =
             (self.analyser_with(analyses.as_cache()), self.calibration.ratings());
         let (mut notes, used) = (cohort.notes.clone(), analyser.model_and_engine());
-        let events = match options.field {
-            Some(_) => EventFields::default(),
-            None => self.run(|| self.event_fields(store, &cohort))?,
-        };
+        let fields = self.run(|| self.fields(store, options, &cohort))?;
         let mut players = self.in_batches(store, &cohort, |players| {
-            let rate = |player| rating::rate(analyser, ratings, (options.field, &events), player);
+            let rate = |player| rating::rate(analyser, ratings, &fields, player);
             let rated: Result<Vec<_>, _> = players.par_iter().with_max_len(1).map(rate).collect();
             analyses.flush()?;
             let (rated, own): (_, Vec<_>) = rated?.into_iter().unzip();
@@ -225,11 +222,11 @@ impl Analyst {
         Ok(Results { players, notes: notes.sorted(), provenance, view: cohort.view })
     }
 
-    fn event_fields(&self, store: &Store, cohort: &Cohort) -> Result<EventFields> {
-        let mut fields = EventFields::default();
-        for numbers in cohort.events.chunks(GAMES_AT_ONCE) {
+    fn fields(&self, store: &Store, options: &Options, cohort: &Cohort) -> Result<Fields> {
+        let mut fields = Fields { named: options.field, ..Fields::default() };
+        for numbers in cohort.events.chunks(GAMES_AT_ONCE).filter(|_| options.field.is_none()) {
             let games = store.load_games(&cohort.view, numbers)?;
-            games.iter().for_each(|game| fields.add(game, self.calibration.ratings()));
+            games.iter().for_each(|game| fields.events.add(game, self.calibration.ratings()));
         }
         Ok(fields)
     }
@@ -276,12 +273,11 @@ impl Analyst {
             analyser: self.analyser(),
             engine,
             calibration: &self.calibration,
-            field: options.field,
+            fields: &self.run(|| self.fields(store, options, &cohort))?,
         };
         let mut notes = cohort.notes.clone();
         let mut players = self.in_batches(store, &cohort, |players| {
-            notes.extend(players.iter().filter_map(|player| coach.note(player)));
-            notes.extend(players.iter().filter_map(PlayerGames::unrated_note));
+            notes.extend(players.iter().flat_map(|player| coach.notes(player)));
             let players = players.par_iter().with_max_len(1);
             players.map(|player| Ok(coach.coach(player, options.coaching)?)).collect()
         })?;

@@ -6,21 +6,23 @@
 //! together with the game's last position.
 
 use kempelen_games::Game;
+use ndarray::s;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Color, Move, Position};
 
 use crate::{
-    Book, Phase, Situation,
+    Book, Conditions, ModelError, Phase, Situation,
     curve::{MIDDLE, UNIT, at_rating, softmax},
+    file::TensorFile,
     forward::ForwardPass,
     input::{pool, speed},
-    matrix::{Matrix, row},
+    matrix::{Matrix, flat_mut, row},
     net::{CANDIDATE_WIDTH, Network, POLICY_WIDTH, named},
     tactics::material_lead,
 };
 
 const FEATURES_A_PHASE: usize = POLICY_WIDTH + CANDIDATE_WIDTH + 3;
-pub const OF_THE_MOVES: usize = 3 * FEATURES_A_PHASE;
+const OF_THE_MOVES: usize = 3 * FEATURES_A_PHASE;
 const OF_THE_GAME: usize = 11;
 pub const EMBEDDING_SIZE: usize = OF_THE_MOVES + OF_THE_GAME;
 /// Means are taken as if there were this many more moves, which say nothing.
@@ -30,9 +32,7 @@ const USUAL_MOVES: f32 = 50.0;
 /// In pawns.
 const CLEAR_LEAD: f32 = 4.0;
 
-/// The pools that each have weights of their own.
-pub const FITS: [&str; 3] = ["early Lichess", "today's online pools", "FIDE"];
-const STRATA: usize = 4 * 4 * 2;
+pub const STRATA: usize = 4 * 4;
 
 /// The sums of the networks' last activations over the moves that one side played, by phase.
 pub struct GameEmbedding {
@@ -41,6 +41,7 @@ pub struct GameEmbedding {
     book_moves: usize,
     /// `None` before the first move.
     stratum: Option<Stratum>,
+    is_clocked: bool,
 }
 
 /// How a game ended on the board, for one side. Its result is not read.
@@ -57,22 +58,23 @@ pub struct Ending {
 pub struct Stratum {
     pub pool: usize,
     pub speed: usize,
-    pub clocked: bool,
 }
 
+/// A linear fit for each stratum.
 #[derive(Clone)]
 pub struct RatingHead {
-    /// A row for each fit, for the features of the moves.
+    /// A row for each stratum.
     pub weights: Matrix,
-    /// The same for those of the game as a whole.
-    pub game_weights: Matrix,
-    /// For each stratum, so that it alone gives no rating away.
+    /// The same, for games without clocks and with them.
     pub offsets: Matrix,
+    /// One if it was fitted with time controls and clocks in view, as those of format 2 were.
+    timed: Matrix,
 }
 
 impl Default for GameEmbedding {
     fn default() -> GameEmbedding {
-        GameEmbedding { sums: [0.0; OF_THE_MOVES], moves: 0, book_moves: 0, stratum: None }
+        let sums = [0.0; OF_THE_MOVES];
+        GameEmbedding { sums, moves: 0, book_moves: 0, stratum: None, is_clocked: false }
     }
 }
 
@@ -104,7 +106,8 @@ impl GameEmbedding {
             }
             self.moves += 1;
             self.book_moves += usize::from(Book::built_in().contains(situation.position()));
-            self.stratum = Some(Stratum::of(situation));
+            self.stratum = Some(Stratum::of(&situation.conditions));
+            self.is_clocked = situation.clocks[0].is_some();
         }
     }
 
@@ -145,51 +148,99 @@ impl Ending {
 }
 
 impl Stratum {
-    pub fn of(Situation { conditions, clocks, .. }: &Situation) -> Stratum {
-        Stratum { pool: pool(conditions), speed: speed(conditions), clocked: clocks[0].is_some() }
+    pub fn of(conditions: &Conditions) -> Stratum {
+        Stratum { pool: pool(conditions), speed: speed(conditions) }
     }
 
     pub fn all() -> impl Iterator<Item = Stratum> {
-        (0..STRATA).map(|n| Stratum { pool: n / 8, speed: n / 2 % 4, clocked: n % 2 == 1 })
+        (0..STRATA).map(|n| Stratum { pool: n / 4, speed: n % 4 })
     }
 
     /// Its place among [`Stratum::all`].
     pub fn number(self) -> usize {
-        self.pool * 8 + self.speed * 2 + usize::from(self.clocked)
-    }
-
-    /// Chess.com has too few games for a fit of its own.
-    pub fn fit(self) -> usize {
-        [0, 1, 1, 2][self.pool]
+        self.pool * 4 + self.speed
     }
 }
 
 impl RatingHead {
     pub fn zeros() -> RatingHead {
         RatingHead {
-            weights: Matrix::zeros((FITS.len(), OF_THE_MOVES)),
-            game_weights: Matrix::zeros((FITS.len(), OF_THE_GAME)),
-            offsets: Matrix::zeros((1, STRATA)),
+            weights: Matrix::zeros((STRATA, EMBEDDING_SIZE)),
+            offsets: Matrix::zeros((STRATA, 2)),
+            timed: Matrix::zeros((1, 1)),
         }
+    }
+
+    /// That format has one fit for Lichess and Chess.com, and none reads the game as a whole.
+    pub(crate) fn of_format_2(file: &TensorFile) -> Result<RatingHead, ModelError> {
+        let [mut fits, mut offsets] = [(3, OF_THE_MOVES), (1, 2 * STRATA)].map(Matrix::zeros);
+        let tensors =
+            named([("appraiser.weights", &mut fits), ("appraiser.offsets", &mut offsets)]);
+        file.fill(tensors.collect())?;
+        let mut head = RatingHead { timed: Matrix::ones((1, 1)), ..RatingHead::zeros() };
+        for stratum in Stratum::all() {
+            let fit = fits.row([0, 1, 1, 2][stratum.pool]);
+            head.weights.slice_mut(s![stratum.number(), ..OF_THE_MOVES]).assign(&fit);
+        }
+        flat_mut(&mut head.offsets).copy_from_slice(row(&offsets, 0));
+        Ok(head)
+    }
+
+    /// What it is told of a situation. A time control and clocks say who tends to choose such games,
+    /// and nothing of how someone played.
+    pub(crate) fn input(&self, situation: &Situation) -> Situation {
+        if self.timed[[0, 0]] == 0.0 { situation.untimed() } else { situation.clone() }
     }
 
     /// A strength that is right on average for players of any strength, but very noisy.
     pub fn strength(&self, embedding: &GameEmbedding, ending: Ending) -> f32 {
-        let Some(stratum) = embedding.stratum else { return 0.0 };
-        let weights = [&self.weights, &self.game_weights].map(|all| row(all, stratum.fit()));
-        let terms = embedding.features(ending).zip(weights.into_iter().flatten());
+        let Some(stratum) = embedding.stratum.map(Stratum::number) else { return 0.0 };
+        let terms = embedding.features(ending).zip(row(&self.weights, stratum));
         let sum: f32 = terms.map(|(value, weight)| value * weight).sum();
-        MIDDLE + UNIT * (sum + self.offsets[[0, stratum.number()]])
+        MIDDLE + UNIT * (sum + self.offsets[[stratum, usize::from(embedding.is_clocked)]])
     }
 }
 
 impl Network for RatingHead {
     fn tensors(&mut self) -> Vec<(String, &mut Matrix)> {
-        named([
-            ("weights", &mut self.weights),
-            ("game_weights", &mut self.game_weights),
-            ("offsets", &mut self.offsets),
-        ])
-        .collect()
+        let RatingHead { weights, offsets, timed } = self;
+        named([("weights", weights), ("offsets", offsets), ("timed", timed)]).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kempelen_games::{Speed, TimeControl};
+    use shakmaty::Chess;
+
+    use super::*;
+    use crate::{Scale, file};
+
+    #[derive(Clone)]
+    struct Earlier([Matrix; 2]);
+
+    impl Network for Earlier {
+        fn tensors(&mut self) -> Vec<(String, &mut Matrix)> {
+            let [weights, offsets] = &mut self.0;
+            named([("appraiser.weights", weights), ("appraiser.offsets", offsets)]).collect()
+        }
+    }
+
+    #[test]
+    fn a_head_of_format_2_keeps_its_fits_its_offsets_and_its_view_of_the_times() {
+        let fits = Matrix::from_shape_fn((3, OF_THE_MOVES), |(fit, _)| fit as f32);
+        let offsets = Matrix::from_shape_fn((1, 32), |(_, place)| place as f32);
+        let bytes = file::write(file::MODEL_2, &mut Earlier([fits, offsets]));
+        let head = RatingHead::of_format_2(&TensorFile::open(&bytes, &[file::MODEL_2]).unwrap());
+        let (head, mut conditions) =
+            (head.unwrap(), Conditions::new(Scale::ChessCom, Speed::Blitz));
+        let stratum = Stratum::of(&conditions).number();
+        assert_eq!(row(&head.weights, stratum)[OF_THE_MOVES - 1..][..2], [1.0, 0.0]);
+        assert_eq!(row(&head.offsets, stratum), [18.0, 19.0]);
+
+        conditions.time_control = Some(TimeControl { base: 180, increment: 2 });
+        let situation = Situation::new(Chess::new(), conditions);
+        assert_eq!(head.input(&situation).conditions, conditions);
+        assert_eq!(RatingHead::zeros().input(&situation).conditions.time_control, None);
     }
 }

@@ -25,7 +25,7 @@ pub struct WeightsFormat {
 
 /// A change to the features or to the layers needs a new version.
 pub const MODEL: WeightsFormat = WeightsFormat { name: "kempelen-human-model 3", half: true };
-/// Its rating head read nothing of the game as a whole.
+/// Its rating head has another form.
 pub(crate) const MODEL_2: WeightsFormat = WeightsFormat { name: "kempelen-human-model 2", ..MODEL };
 
 /// Why a file of weights cannot be used.
@@ -81,18 +81,18 @@ pub fn read(
     format: WeightsFormat,
     network: &mut impl Network,
 ) -> Result<(), ModelError> {
-    Stored::open(bytes, &[format])?.fill(network.tensors())
+    TensorFile::open(bytes, &[format])?.fill(network.tensors())
 }
 
 /// The tensors of a file.
-pub(crate) struct Stored<'a> {
+pub(crate) struct TensorFile<'a> {
     pub format: WeightsFormat,
     tensors: SafeTensors<'a>,
 }
 
-impl<'a> Stored<'a> {
+impl<'a> TensorFile<'a> {
     /// It may have any of the `formats`, of which the first is today's.
-    pub fn open(bytes: &'a [u8], formats: &[WeightsFormat]) -> Result<Stored<'a>, ModelError> {
+    pub fn open(bytes: &'a [u8], formats: &[WeightsFormat]) -> Result<TensorFile<'a>, ModelError> {
         let unreadable =
             |error: safetensors::SafeTensorError| ModelError::Unreadable(error.to_string());
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
@@ -102,7 +102,7 @@ impl<'a> Stored<'a> {
             let expected = formats[0].name;
             return Err(ModelError::WeightsFormat { found: found.to_owned(), expected });
         };
-        Ok(Stored { format, tensors: SafeTensors::deserialize(bytes).map_err(unreadable)? })
+        Ok(TensorFile { format, tensors: SafeTensors::deserialize(bytes).map_err(unreadable)? })
     }
 
     pub fn has(&self, name: &str) -> bool {

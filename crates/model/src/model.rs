@@ -61,16 +61,17 @@ impl Model {
     pub fn policies(&self, turns: &[(&Situation, Option<EngineFeatures>)]) -> Vec<Policy> {
         let policies = passes(turns).flat_map(|turns| {
             self.engine_conditioned(turns).unwrap_or_else(|| {
-                let engine = self.engine_logits(&self.forward(turns, ShortlistSize::Narrow));
-                policies(&self.forward(turns, ShortlistSize::Full), Some(engine))
+                let engine =
+                    self.engine_logits(&self.forward(situations(turns), ShortlistSize::Narrow));
+                policies(&self.forward(situations(turns), ShortlistSize::Full), Some(engine))
             })
         });
         policies.collect()
     }
 
-    /// Policies for one side's turns in a game, and the embedding of the moves `played`.
-    /// Without engine features they are quicker and rougher, and have no
-    /// [`Policy::engine`] unless `with_engine_move` is set.
+    /// What a rating reads: policies for one side's turns in a game, and the embedding of the moves
+    /// `played`. Without engine features they are quicker and rougher, and have no [`Policy::engine`]
+    /// unless `with_engine_move` is set.
     #[doc(hidden)]
     pub fn side_policies(
         &self,
@@ -80,9 +81,10 @@ impl Model {
     ) -> (Vec<Policy>, GameEmbedding) {
         let (mut embedding, mut all) = (GameEmbedding::default(), Vec::with_capacity(turns.len()));
         for turns in passes(turns) {
-            let forward = self.forward(turns, ShortlistSize::Narrow);
-            let situations = turns.iter().map(|&(situation, _)| situation);
-            embedding.add(&forward, situations.zip(played[all.len()..].iter().copied()));
+            let inputs = turns.iter().map(|(own, _)| self.weights.rating_head.input(own));
+            let inputs = Vec::from_iter(inputs);
+            let forward = self.forward(&inputs, ShortlistSize::Narrow);
+            embedding.add(&forward, inputs.iter().zip(played[all.len()..].iter().copied()));
             let without_engine =
                 || policies(&forward, with_engine_move.then(|| self.engine_logits(&forward)));
             all.append(&mut self.engine_conditioned(turns).unwrap_or_else(without_engine));
@@ -90,8 +92,21 @@ impl Model {
         (all, embedding)
     }
 
-    fn forward<'a>(&self, turns: &[Query<'a>], shortlist_size: ShortlistSize) -> ForwardPass<'a> {
-        let situations = turns.iter().map(|&(situation, _)| situation);
+    /// The quicker and rougher policies that a screen reads.
+    #[doc(hidden)]
+    pub fn quick_policies(&self, situations: &[&Situation]) -> Vec<Policy> {
+        let each = situations.chunks(POSITIONS_A_PASS).flat_map(|situations| {
+            let forward = self.forward(situations.iter().copied(), ShortlistSize::Narrow);
+            policies(&forward, Some(self.engine_logits(&forward)))
+        });
+        each.collect()
+    }
+
+    fn forward<'a>(
+        &self,
+        situations: impl IntoIterator<Item = &'a Situation>,
+        shortlist_size: ShortlistSize,
+    ) -> ForwardPass<'a> {
         ForwardPass::new(
             &self.weights.candidate_net,
             &self.weights.policy_net,
@@ -103,7 +118,7 @@ impl Model {
     /// `None` without engine features.
     fn engine_conditioned(&self, turns: &[Query]) -> Option<Vec<Policy>> {
         let engine_features: Vec<_> = turns.iter().map(usable_features).collect::<Option<_>>()?;
-        let mut forward = self.forward(turns, ShortlistSize::Full);
+        let mut forward = self.forward(situations(turns), ShortlistSize::Full);
         let columns = forward.columns(Some(&engine_features));
         let outputs =
             self.weights.engine_conditioned_head.forward(&columns, &forward.batch.groups).logits;
@@ -132,6 +147,10 @@ fn policies(forward: &ForwardPass, engine: Option<Vec<f32>>) -> Vec<Policy> {
 }
 
 type Query<'a> = (&'a Situation, Option<EngineFeatures<'a>>);
+
+fn situations<'a>(turns: &[Query<'a>]) -> impl Iterator<Item = &'a Situation> {
+    turns.iter().map(|&(situation, _)| situation)
+}
 
 /// An analysis that scores no moves is of no use.
 fn usable_features<'a>(&(_, engine_features): &Query<'a>) -> Option<EngineFeatures<'a>> {

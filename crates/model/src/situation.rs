@@ -65,6 +65,19 @@ impl Situation {
             [own, opponents].map(|own| own.filter(|_| self.conditions.scale.reads_clocks()));
     }
 
+    /// Whether it has a time control or a clock.
+    #[doc(hidden)]
+    pub fn is_timed(&self) -> bool {
+        self.conditions.time_control.is_some() || self.clocks != [None; 2]
+    }
+
+    /// As if its game had no time control and no clocks.
+    #[doc(hidden)]
+    pub fn untimed(&self) -> Situation {
+        let conditions = Conditions { time_control: None, ..self.conditions };
+        Situation { conditions, clocks: [None; 2], ..self.clone() }
+    }
+
     /// Moves on by a legal move.
     pub fn play(&mut self, m: Move) {
         let occupied = self.position.board().occupied();

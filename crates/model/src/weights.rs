@@ -3,7 +3,7 @@
 use crate::{
     curve::CURVE,
     embedding::RatingHead,
-    file::{self, ModelError, Stored},
+    file::{self, ModelError, TensorFile},
     head_input::{ALL_COLUMNS, POLICY_COLUMNS},
     matrix::Matrix,
     net::{CandidateNet, Head, Network, PolicyNet, within},
@@ -42,13 +42,15 @@ impl Weights {
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Weights, ModelError> {
-        let stored = Stored::open(bytes, &[file::MODEL, file::MODEL_2])?;
+        let stored = TensorFile::open(bytes, &[file::MODEL, file::MODEL_2])?;
         let is_there = |depth: &usize| stored.has(&format!("sight.ranker.{depth}.own"));
         let mut weights = Weights::zeros((0..).take_while(is_there).count());
-        let mut tensors = weights.tensors();
-        tensors
-            .retain(|(name, _)| stored.format == file::MODEL || name != "appraiser.game_weights");
+        let (mut tensors, is_earlier) = (weights.tensors(), stored.format == file::MODEL_2);
+        tensors.retain(|(name, _)| !(is_earlier && name.starts_with("appraiser")));
         stored.fill(tensors)?;
+        if is_earlier {
+            weights.rating_head = RatingHead::of_format_2(&stored)?;
+        }
         Ok(weights)
     }
 }

@@ -153,7 +153,7 @@ fn a_wrong_file_is_refused_with_its_cause() {
     assert!(load(b"").err().unwrap().contains("not a whole"));
 
     let mut newer = whole.clone();
-    newer[whole.windows(7).position(|bytes| bytes == b"model 2").unwrap() + 6] = b'9';
+    newer[whole.windows(7).position(|bytes| bytes == b"model 3").unwrap() + 6] = b'9';
     assert!(load(&newer).err().unwrap().contains("kempelen-human-model 9"));
 
     let mut spoilt = whole.clone();

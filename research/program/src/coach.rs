@@ -1,6 +1,8 @@
+use std::sync::LazyLock;
+
 use anyhow::Result;
 use clap::{Args, value_parser};
-use kempelen::{Analyst, Error, coach::Coach};
+use kempelen::{Analyst, Error, coach::Coach, rating::Fields};
 use kempelen_lab::coach::Pupils;
 
 #[derive(Args)]
@@ -20,7 +22,8 @@ impl PupilArgs {
 }
 
 pub fn coach_of(analyst: &Analyst) -> Result<Coach<'_>> {
+    static NO_FIELDS: LazyLock<Fields> = LazyLock::new(Fields::default);
     let analyser = analyst.analyser();
     let engine = analyser.engine.ok_or(Error::NoEngine("coaching"))?;
-    Ok(Coach { analyser, engine, calibration: analyst.calibration(), field: None })
+    Ok(Coach { analyser, engine, calibration: analyst.calibration(), fields: &NO_FIELDS })
 }

@@ -137,8 +137,8 @@ pub struct Plan {
     /// Residual blocks in the policy net, unless that of --model has more
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..=32))]
     layers: u8,
-    /// Games for the engine to analyse
-    #[arg(long, value_name = "N", default_value = "4000")]
+    /// Games for the engine to analyse a third of
+    #[arg(long, value_name = "N", default_value = "12000")]
     analysed_games: NonZeroUsize,
     /// Search one undecided position in this many deeply too
     #[arg(long, value_name = "N", default_value = "20")]

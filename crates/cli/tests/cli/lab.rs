@@ -16,7 +16,7 @@ fn a_model_trained_and_calibrated_from_pgn_can_screen() {
         let done = run(&[&["lab"], args].concat(), input);
         assert_eq!(done.status, 0, "{}", done.err);
     };
-    lab(&["train", EVENT, "--examples", "5000", "--analysed-games", "3", "-o", &model], "");
+    lab(&["train", EVENT, "--examples", "5000", "--analysed-games", "9", "-o", &model], "");
 
     let games = json(&["games", EVENT], "");
     let fit = ["calibrate", "-", "--model", &model, "--no-engine", "-o", &calibration];

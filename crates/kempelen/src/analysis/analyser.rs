@@ -27,7 +27,7 @@ use crate::{
 
 /// Raise it with any change to what an analysis finds, to how it is stored, or to a score's
 /// formula. Stored analyses are then made again, and a calibration has to be.
-const METHOD: u32 = 8;
+const METHOD: u32 = 9;
 
 /// Analyses games with a model and, if there is one, an engine.
 #[derive(Clone, Copy)]
@@ -144,8 +144,10 @@ impl<'a> GameAnalyser<'a> {
     ) -> Result<GameAnalysis, EngineError> {
         let turns = self.turns(side, Openings::Passed)?;
         let played = Vec::from_iter(turns.iter().map(|turn| turn.played));
+        // A rating leaves out the times, so its pass serves the screen only where there are none.
+        let is_plain = self.engine.is_none() && !turns.iter().any(|turn| turn.situation.is_timed());
         let (policies, embedding) =
-            self.model.side_policies(&for_model(&turns), &played, help.is_some());
+            self.model.side_policies(&for_model(&turns), &played, is_plain && help.is_some());
         let predicted_rating =
             self.model.weights().rating_head.strength(&embedding, Ending::of(game, color));
         let (mut analysis, mut seen) = (GameAnalysis::default(), HashSet::new());
@@ -160,30 +162,24 @@ impl<'a> GameAnalyser<'a> {
         analysis.evaluations = turns.iter().filter_map(Turn::evaluation).collect();
         let Some(help) = help else { return Ok(analysis) };
 
-        let unaided = self.engine.map(|_| self.policies_without_engine(&turns, true));
+        let unaided = (!is_plain).then(|| self.policies_without_engine(&turns));
         let unaided = unaided.as_ref().unwrap_or(&policies);
+        let best = if self.engine.is_some() { &policies } else { unaided };
         let search = |engine| {
             self.stored_answers(side).map_or_else(|| judge::judge(engine, side, self.progress), Ok)
         };
         let judgements = self.engine.map(search).transpose()?;
         let judged = judgements.as_deref().map(|all| (all, judge::budget(side)));
         let moves = counted(side, (&turns, unaided), judged).into_iter();
-        analysis.moves =
-            moves.map(|own| analyse_move(help, &own, &policies[own.ply / 2])).collect();
+        analysis.moves = moves.map(|own| analyse_move(help, &own, &best[own.ply / 2])).collect();
         analysis.think_times = think::samples(game, &turns, unaided);
         analysis.profile =
             Profile::new(side, (&turns, unaided), &analysis.think_times, predicted_rating);
         Ok(analysis)
     }
 
-    pub(crate) fn policies_without_engine(
-        &self,
-        turns: &[Turn],
-        engine_moves: bool,
-    ) -> Vec<Policy> {
-        let (questions, played): (Vec<_>, Vec<_>) =
-            turns.iter().map(|turn| ((&turn.situation, None), turn.played)).unzip();
-        self.model.side_policies(&questions, &played, engine_moves).0
+    pub(crate) fn policies_without_engine(&self, turns: &[Turn]) -> Vec<Policy> {
+        self.model.quick_policies(&Vec::from_iter(turns.iter().map(|turn| &turn.situation)))
     }
 
     pub(crate) fn turns(

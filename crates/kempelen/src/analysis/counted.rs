@@ -24,7 +24,7 @@ impl<'a> CountedPositions<'a> {
     pub fn new(model: &Model, side: Side<'a>) -> CountedPositions<'a> {
         let analyser = GameAnalyser::new(model, None);
         let turns = analyser.turns(side, Openings::Passed).expect("only an engine can fail");
-        CountedPositions { side, policies: analyser.policies_without_engine(&turns, true), turns }
+        CountedPositions { side, policies: analyser.policies_without_engine(&turns), turns }
     }
 
     pub fn outcomes<'b>(&'b self, judged: Option<(&'b [Judgement], Budget)>) -> Vec<Outcomes<'b>> {

@@ -100,6 +100,11 @@ impl Likelihoods {
         }
     }
 
+    /// The moves of shorter games outside the book, as a number of games that just tell something.
+    pub(crate) fn short_games(&self) -> f64 {
+        (self.open().count + self.settled.count - self.telling as f64) / TELLING_GAME as f64
+    }
+
     pub(crate) fn open(&self) -> Moves {
         self.phases[0] + self.phases[1] + self.phases[2]
     }

@@ -61,22 +61,30 @@ mod tests {
     use super::*;
     use crate::Analyst;
 
-    #[test]
-    fn no_good_move_is_refused_and_none_that_loses_a_win_is_accepted() {
+    fn searched<const N: usize>(fen: &str, moves: [&str; N], lines: u8) -> (Candidates, [Move; N]) {
         let builder = Analyst::builder().stockfish().caching(crate::Caching::Off);
         let engine = builder.start_engine().unwrap().unwrap();
-        let accepted = |fen: &str, moves: [&str; 3]| {
-            let position: Chess =
-                fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
-            let [played, others @ ..] =
-                moves.map(|own| own.parse::<San>().unwrap().to_move(&position).unwrap());
-            let solutions =
-                Candidates::of(&engine, (&position, played), 4).unwrap().unwrap().solutions();
-            solutions.map(|all| others.map(|own| all.contains(&own)))
+        let position: Chess =
+            fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
+        let moves = moves.map(|own| own.parse::<San>().unwrap().to_move(&position).unwrap());
+        (Candidates::of(&engine, (&position, moves[0]), lines).unwrap().unwrap(), moves)
+    }
+
+    #[test]
+    fn no_good_move_is_refused_and_none_that_loses_a_win_is_accepted() {
+        let accepted = |fen, moves| {
+            let (candidates, [_, others @ ..]) = searched::<3>(fen, moves, 4);
+            candidates.solutions().map(|all| others.map(|own| all.contains(&own)))
         };
         let check = "r3kb1r/pp3pp1/3pbn1p/q1pN4/2Q1PB2/3B1P2/PPP2P1P/R3K2R w";
         assert_eq!(accepted(check, ["Kd1", "b4", "Bd2"]).unwrap_or([true; 2]), [true; 2]);
         let ending = "8/p7/1p1K1p2/6p1/1P2k3/P5PP/8/8 w";
         assert_eq!(accepted(ending, ["Kc7", "g4", "h4"]), Some([false, true]));
+    }
+
+    #[test]
+    fn a_move_that_only_a_shallow_search_dislikes_is_no_mistake() {
+        let (deep, _) = searched("2r5/p3kppp/1prp2qn/1Q6/4PP2/P3B3/1PP3PP/2KR3R w", ["Rd2"], 1);
+        assert!(loss([deep.best[0].1, deep.played]) <= MARGIN, "{:?}", (deep.best, deep.played));
     }
 }

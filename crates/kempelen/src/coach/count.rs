@@ -90,8 +90,7 @@ impl<'a> GameCount<'a> {
         tallies.remove(&Habits::default());
         let mut think_times = Vec::new();
         if !game.clocks.is_empty() {
-            let samples =
-                think::samples(game, &turns, &analyser.policies_without_engine(&turns, false));
+            let samples = think::samples(game, &turns, &analyser.policies_without_engine(&turns));
             let phase = |ply: u32| Phase::of(turns[(ply as usize - 1) / 2].situation.position());
             think_times.extend(samples.into_iter().map(|sample| (sample, phase(sample.ply))));
         }

@@ -25,7 +25,7 @@ use crate::{
     curve::Strength,
     note::Note,
     players::PlayerGames,
-    rating::{self, Estimate, Field, Rater},
+    rating::{self, Estimate, Fields, Rater},
 };
 
 /// From less, nothing is called a habit.
@@ -58,16 +58,20 @@ pub struct Coach<'a> {
     pub analyser: GameAnalyser<'a>,
     pub engine: &'a Engine,
     pub calibration: &'a Calibration,
-    pub field: Option<Field>,
+    pub fields: &'a Fields,
 }
 
 impl Coach<'_> {
-    /// Whether the comparison with a band may be rougher for this player.
-    pub(crate) fn note(&self, player: &PlayerGames) -> Option<Note> {
-        let is_measured = Norms::built_in().made_with == self.analyser.model_and_engine()
+    pub(crate) fn notes(&self, player: &PlayerGames) -> impl Iterator<Item = Note> + use<> {
+        let rough = (!self.is_measured(player)).then_some(Note::RoughCoaching);
+        [rough, self.fields.note(self.rater(player)), player.unrated_note()].into_iter().flatten()
+    }
+
+    /// If not, the comparison with a band may be rougher for this player.
+    fn is_measured(&self, player: &PlayerGames) -> bool {
+        Norms::built_in().made_with == self.analyser.model_and_engine()
             && self.rater(player).transform.own.is_none()
-            && player.sides.iter().all(|(game, _)| Norms::kind(game).is_some());
-        (!is_measured).then_some(Note::RoughCoaching)
+            && player.sides.iter().all(|(game, _)| Norms::kind(game).is_some())
     }
 
     /// The strength that the moves show, with its estimate, and the lapses. If they are too few for an
@@ -99,7 +103,7 @@ impl Coach<'_> {
         let moves = games.iter().map(|game| game.moves).sum();
         let enough = games.len() >= FEWEST_GAMES && moves >= FEWEST_MOVES;
 
-        let doubt = DOUBT[usize::from(stated.is_none() || self.note(player).is_some())];
+        let doubt = DOUBT[usize::from(stated.is_none() || !self.is_measured(player))];
         let periods = periods::split(&games, plan.progress_from);
         let by_period = periods.map(|both| both.map(|games| norms.tallies(games)));
         let finding = |habit| {
@@ -172,7 +176,7 @@ impl Coach<'_> {
     }
 
     fn rater(&self, player: &PlayerGames) -> Rater<'_> {
-        self.calibration.ratings().rater(player.scale).among(self.field)
+        self.fields.rater(self.calibration.ratings(), player)
     }
 }
 

@@ -4,10 +4,7 @@ use kempelen_games::Speed;
 use kempelen_model::Scale;
 use serde::{Deserialize, Serialize, Serializer, ser::SerializeMap};
 
-use super::{
-    field::Field,
-    posterior::{Prior, RatingFit},
-};
+use super::posterior::{Prior, RatingFit};
 use crate::{
     analysis::Likelihoods,
     curve::Curve,
@@ -67,10 +64,6 @@ pub struct Rater<'a> {
 }
 
 impl Rater<'_> {
-    pub fn among(self, field: Option<Field>) -> Self {
-        Rater { field: field.map(|own| own.prior(self.transform.scale.pool())), ..self }
-    }
-
     pub fn estimate<'a>(self, games: impl IntoIterator<Item = &'a Likelihoods>) -> Estimate {
         Estimate::new(self.posterior(&games.into_iter().sum()), self.transform)
     }

@@ -9,8 +9,12 @@ use kempelen_games::{Game, Pool};
 use kempelen_model::Scale;
 use shakmaty::{ByColor, Color};
 
-use super::{calibration::RatingCalibration, posterior::Prior};
-use crate::players::PlayerGames;
+use super::{
+    calibration::{Rater, RatingCalibration},
+    field::Field,
+    posterior::Prior,
+};
+use crate::{curve::Strength, note::Note, players::PlayerGames};
 
 /// With fewer rated sides in other people's games, an event says nothing.
 const FEWEST_SIDES: i64 = 30;
@@ -18,6 +22,33 @@ const FEWEST_SIDES: i64 = 30;
 const GAMES_A_PLAYER: usize = 6;
 /// Ratings lag, and a newcomer may be in the wrong section.
 const NARROWEST: f64 = 180.0;
+
+/// Among whom players are rated: the field that was named, or else those of their events.
+#[derive(Default)]
+pub struct Fields {
+    pub(crate) named: Option<Field>,
+    pub(crate) events: EventFields,
+}
+
+impl Fields {
+    pub(crate) fn rater<'a>(
+        &self,
+        calibration: &'a RatingCalibration,
+        player: &PlayerGames,
+    ) -> Rater<'a> {
+        let named = self.named.map(|own| own.prior(player.scale.pool()));
+        Rater {
+            field: named.or_else(|| self.events.prior(player)),
+            ..calibration.rater(player.scale)
+        }
+    }
+
+    /// What the estimates of one of these raters lean towards.
+    pub(crate) fn note(&self, Rater { transform, field, .. }: Rater) -> Option<Note> {
+        let (scale, rating) = (transform.to_string(), transform.rating(Strength(field?.mean)));
+        Some(self.named.map_or(Note::EventField, |field| Note::Field { field, scale, rating }))
+    }
+}
 
 /// The strengths in the games of some events. A player is found by their games, since they may go by an alias.
 #[derive(Default)]
@@ -62,7 +93,7 @@ impl EventFields {
     }
 
     /// From other people's games in the player's events, if most of the player's games are in such events.
-    pub fn prior(&self, player: &PlayerGames) -> Option<Prior> {
+    fn prior(&self, player: &PlayerGames) -> Option<Prior> {
         let own = player.sides.iter().filter_map(|&(game, side)| {
             self.games.get(&game.index).map(|(event, players)| (*event, players[side]))
         });

@@ -11,7 +11,7 @@ mod trend;
 
 pub(crate) use calibration::NINETY_PERCENT;
 pub use calibration::{Estimate, PoolCalibration, Rater, RatingCalibration, well_covered};
-pub(crate) use event_field::EventFields;
+pub use event_field::Fields;
 pub use field::{Field, UnknownField};
 pub use own_pool::{Accuracy, PoolFitError};
 pub(crate) use own_pool::{OwnPool, fit_own_pool};

@@ -9,8 +9,7 @@ use shakmaty::Color;
 
 use super::{
     calibration::{Estimate, FEWEST_MOVES, Rater, RatingCalibration},
-    event_field::EventFields,
-    field::Field,
+    event_field::Fields,
     phases::{self, Phases},
     trend::{self, Period, Trend},
 };
@@ -103,23 +102,22 @@ pub fn likelihoods(
     sides.map(|&side| Ok(analyser.first_pass(side)?.likelihoods)).collect()
 }
 
-/// Each player's rating, and the notes on it. A `field` that is named outranks that of their `events`.
+/// Each player's rating, and the notes on it.
 pub(crate) fn rate(
     analyser: GameAnalyser,
     calibration: &RatingCalibration,
-    (field, events): (Option<Field>, &EventFields),
+    fields: &Fields,
     player: &PlayerGames,
 ) -> Result<(PlayerRating, Vec<Note>), EngineError> {
-    let mut rater = calibration.rater(player.scale).among(field);
-    rater.field = rater.field.or_else(|| events.prior(player));
+    let rater = fields.rater(calibration, player);
     let rating = rater.player(player, &likelihoods(analyser, player)?);
-    let notes = rater.notes(field, player, &rating);
+    let notes = rater.notes(fields, player, &rating);
     Ok((rating, notes))
 }
 
 impl Rater<'_> {
     /// What this rating leans towards and leaves out, and where its scale rests on little data.
-    fn notes(self, named: Option<Field>, player: &PlayerGames, rating: &PlayerRating) -> Vec<Note> {
+    fn notes(self, fields: &Fields, player: &PlayerGames, rating: &PlayerRating) -> Vec<Note> {
         let (Rater { transform, pool, .. }, scale) = (self, || rating.scale.clone());
         let is_converted = transform.scale == Scale::Fide && transform.own.is_none();
         let [low, high] = pool.range.map(|strength| transform.rating(Strength(strength)));
@@ -128,14 +126,7 @@ impl Rater<'_> {
         let notes = [
             is_converted.then(|| Note::ConvertedScale { scale: scale() }),
             rating.extrapolated.then(beyond),
-            self.field.map(|prior| {
-                let rating = transform.rating(Strength(prior.mean));
-                named.map_or(Note::EventField, |field| Note::Field {
-                    field,
-                    scale: scale(),
-                    rating,
-                })
-            }),
+            fields.note(self),
             player.unrated_note(),
         ];
         notes.into_iter().flatten().collect()

@@ -57,7 +57,7 @@ impl Prior {
 impl Likelihoods {
     /// The curves whose weighted sum is the evidence, each of about unit size for a game.
     pub fn terms(&self, half_life: f64) -> [Curve; TERMS] {
-        let share = 1.0 / (1.0 + (self.games - 1.0).max(0.0) / half_life);
+        let share = 1.0 / (1.0 + (self.games + self.short_games() - 1.0).max(0.0) / half_life);
         let rise = Curve::of(|strength| (strength - 1900.0) / 1000.0);
         // A sign tilts the evidence, and a bend keeps the tilts from running away with it.
         let tilt = |sign: f64| rise.map(|rise| sign * rise);

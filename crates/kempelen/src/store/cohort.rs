@@ -50,7 +50,7 @@ pub(crate) struct Cohort {
     pub members: Vec<Member>,
     /// Those of their games, in order.
     pub numbers: Vec<usize>,
-    /// For a rating, those of all games with a round in the same events.
+    /// For a rating or a coaching, those of all games with a round in the same events.
     pub events: Vec<usize>,
     pub view: View,
     pub notes: Notes,
@@ -144,14 +144,19 @@ impl Cohort {
         }
         // A filter on files leaves other people's games unread, and a casebook must give the same.
         let is_whole = session.filters.is_empty() && scope.filter.description().is_none();
-        let played = places.iter().filter(|_| purpose == Purpose::Rate && is_whole);
+        let has_estimates = matches!(purpose, Purpose::Rate | Purpose::Coach);
+        let played = places.iter().filter(|_| has_estimates && is_whole);
         let played =
             HashSet::<_>::from_iter(played.filter_map(|&own| listings[own].event.as_ref()));
         let beside = listings.iter().zip(&admitted).filter(|&(own, &is_admitted)| {
             is_admitted
                 && own.traits.round.and(own.event.as_ref()).is_some_and(|own| played.contains(own))
         });
-        let beside = beside.map(|(own, _)| own.number).collect();
+        // Only each player's first games count for a field, so the order must not be that of the files.
+        let mut beside = Vec::from_iter(beside.map(|(own, _)| own));
+        let name = |own: &Listing, side| &catalogue.identities[own.player(side)].name;
+        beside.sort_by_key(|own| (own.traits.round, Color::ALL.map(|side| name(own, side))));
+        let beside = beside.into_iter().map(|own| own.number).collect();
         let events = scope
             .events
             .iter()

@@ -33,6 +33,14 @@ fn habits_that_are<'a>(player: &'a Value, standing: &str) -> Vec<&'a str> {
 }
 
 #[test]
+fn the_estimate_is_that_of_a_rating_and_leans_towards_the_same_field() {
+    let coached = json(Ok(coaching(EVENT, PUPIL, (None, 0))));
+    let rated = json(STOCKFISH.rate(&store(EVENT), &only(PUPIL)));
+    assert_eq!(coached["players"][0]["estimate"]["rating"], rated["players"][0]["rating"]);
+    assert!(notes(&coached).contains("same events"));
+}
+
+#[test]
 fn three_priorities_come_with_positions_from_the_players_own_games() {
     let player = coach(EVENT, PUPIL, USUAL);
     assert_eq!((&player["rating"], list(&player, "habits").len()), (&1600.into(), 19));

@@ -265,6 +265,30 @@ fn other_peoples_ratings_in_an_event_draw_an_estimate_and_those_of_its_own_games
 }
 
 #[test]
+fn an_events_field_does_not_depend_on_the_order_of_its_games() {
+    let backwards = String::from_iter(event_games().into_iter().rev().map(|game| game + "\n"));
+    let [forwards, backwards] = [EVENT, &backwards].map(|pgn| {
+        let rated = QUICK.rate(&store(pgn), &all()).unwrap().players;
+        Vec::from_iter(rated.into_iter().map(|own| (own.name, own.estimate)))
+    });
+    assert_eq!(forwards, backwards);
+}
+
+#[test]
+fn many_short_games_leave_the_interval_open() {
+    let games = event_games();
+    let short = games[1..].iter().map(|game| {
+        let short = cut(game, 12, "1/2-1/2");
+        let (_, moves) = short.split_once("\n\n").unwrap();
+        format!("[White \"Alder, Ann\"] [Black \"Rival\"]\n\n{moves}")
+    });
+    let input = Input::text(String::from_iter(short) + &games[0]).pool(Pool::Fide);
+    let rated = QUICK.rate(&store_of(input), &only("Alder*")).unwrap();
+    let estimate = rated.players[0].estimate.unwrap();
+    assert!(rated.players[0].games > 40 && estimate.high - estimate.low > 400, "{estimate:?}");
+}
+
+#[test]
 fn a_field_draws_the_estimate_towards_its_players() {
     let store = store(&games_of("Elm, Emil")[..2].concat());
     let ratings = [Field::Beginners, Field::Club, Field::Strong, Field::Masters].map(|field| {

@@ -247,6 +247,36 @@ fn tags_that_say_nothing_new_change_no_figure() {
 }
 
 #[test]
+fn online_a_time_control_and_clocks_leave_the_rating_and_the_level() {
+    let games = games_of(HONEST).into_iter().map(|game| {
+        game.replace("Simulated classical round-robin", "Rated game").replace("Over the board", "?")
+    });
+    let bare = String::from_iter(games);
+    let kinds = [(Speed::Blitz, 180, 2), (Speed::Rapid, 900, 10), (Speed::Classical, 2700, 45)];
+    for (pool, (speed, base, increment)) in
+        [Pool::Lichess, Pool::ChessCom].into_iter().flat_map(|pool| kinds.map(|kind| (pool, kind)))
+    {
+        let control = format!("[TimeControl \"{base}+{increment}\"]\n[Result ");
+        let timed = (2..100).fold(bare.replace("[Result ", &control), |pgn, number: u32| {
+            let left = base * 20 / (20 + number * number / 15);
+            let clock = format!("{{[%clk 0:{:02}:{:02}]}}", left / 60, left % 60);
+            pgn.replace(&format!(" {number}. "), &format!(" {clock} {number}. "))
+        });
+        let input = |pgn: &str| Input::text(pgn).pool(pool).speed(speed);
+        let [before, after] = [&bare, &timed].map(|pgn| screen(&QUICK, input(pgn), HONEST, |_| ()));
+        assert_eq!(
+            (before.estimate, before.findings.level),
+            (after.estimate, after.findings.level)
+        );
+        let [before, after] = [&bare, &timed].map(|pgn| {
+            let rated = STOCKFISH.rate(&store_of(input(pgn)), &only(HONEST)).unwrap();
+            rated.players[0].estimate.unwrap().rating
+        });
+        assert!(before.abs_diff(after) <= 30, "{pool} {speed}: {before} {after}");
+    }
+}
+
+#[test]
 fn preparation_counts_for_nothing() {
     let (folder, games) = (Folder::new(), games_of(HELPED));
     let quick =

@@ -87,7 +87,6 @@ fn pool(
     start: Option<&RatingFit>,
 ) -> PoolCalibration {
     let sampled = || own.iter().filter_map(|(run, _)| stated(&run.player));
-    let (whole, sample) = (prior(everyone.iter().copied()), prior(sampled()));
     let is_usual = |speed: &Speed| {
         own.iter().filter(|(run, _)| run.player.sides[0].0.speed.value == *speed).count() * 10
             >= own.len()
@@ -97,10 +96,9 @@ fn pool(
         own_scale: None,
         borrowed_from: None,
         speeds: Speed::ALL.into_iter().filter(is_usual).collect(),
-        // The games to hand lean to strong events, and the people who get rated do not.
-        prior: Prior { mean: whole.mean.min(sample.mean), heavy_tails: true, ..whole },
+        prior: Prior { heavy_tails: true, ..prior(everyone.iter().copied()) },
         range: well_covered(sampled()),
-        rating: fit(own, sample, start),
+        rating: fit(own, prior(sampled()), start),
     }
 }
 

@@ -72,7 +72,7 @@ impl Pairing<'_> {
     ) -> Result<Result<Move, bool>> {
         let (situation, position) = (&game.situation, game.situation.position());
         let legal = position.legal_moves();
-        let policy = &self.model.side_policies(&[(situation, None)], &legal[..1], true).0[0];
+        let policy = &self.model.quick_policies(&[situation])[0];
         if legal.len() == 1 || Book::built_in().contains(position) {
             return Ok(Ok(MoveDistribution::of(policy, rating).draw(rng)));
         }

@@ -1,5 +1,7 @@
 //! The sample of games that an engine analyses for the heads.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use kempelen::Progress;
 use kempelen_engine::{Analysis, Engine};
@@ -27,8 +29,8 @@ impl AnalysedMove {
     }
 }
 
-/// Analyses each unforced move of the training set's sample. One undecided position out of book in
-/// `deep_every` is also searched deeply.
+/// Analyses the unforced moves in a stretch of each game of the training set's sample. One undecided
+/// position out of book in `deep_every` is also searched deeply.
 pub(super) fn analyse(
     training_set: &TrainingSet,
     engine: &Engine,
@@ -37,8 +39,7 @@ pub(super) fn analyse(
 ) -> Result<Vec<AnalysedMove>> {
     progress.begin("Analysing games", training_set.sample.len() as u64);
     let games = training_set.sample.par_iter().with_max_len(1).map(|&game| {
-        let analysed =
-            analyse_game(training_set.read(game)?.rated_moves(0, |_| true)?, engine, deep_every);
+        let analysed = analyse_game(training_set.read(game)?.stretch()?, engine, deep_every);
         progress.advance(1);
         analysed
     });
@@ -50,10 +51,10 @@ fn analyse_game(
     engine: &Engine,
     deep_every: u32,
 ) -> Result<Vec<AnalysedMove>> {
-    let (mut analysed, mut latest) = (Vec::new(), [None, None]);
+    let (mut analysed, mut at_ply) = (Vec::new(), HashMap::new());
     for rated_move in rated_moves {
-        let (position, before) =
-            (rated_move.situation.position(), latest[rated_move.ply % 2].take());
+        let position = rated_move.situation.position();
+        let before = rated_move.ply.checked_sub(2).and_then(|ply| at_ply.remove(&ply));
         if position.legal_moves().len() == 1 {
             continue;
         }
@@ -63,7 +64,7 @@ fn analyse_game(
         let searched_deeply = open && Book::key(position).is_multiple_of(deep_every);
         let deeper = searched_deeply.then(|| engine.analyse(position, HELPER)).transpose()?;
         let engines_choice = first_move(position, deeper.as_ref().unwrap_or(&analysis));
-        latest[rated_move.ply % 2] = (!in_book).then(|| analysis.clone());
+        at_ply.extend((!in_book).then(|| (rated_move.ply, analysis.clone())));
         analysed.push(AnalysedMove {
             rated_move,
             analysis,

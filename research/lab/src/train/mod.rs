@@ -36,8 +36,8 @@ use crate::HELPER;
 /// The candidate net is small, and has learned what it can from this share of the policy net's
 /// examples.
 const CANDIDATE_SHARE: usize = 8;
-/// The rating head's games, as a share of the policy net's examples.
-const EXAMPLES_AN_EMBEDDING: usize = 700;
+/// The rating head's games in one stratum, as a share of the policy net's examples.
+const EXAMPLES_AN_EMBEDDING: usize = 1000;
 const NEW_BLOCK_SCALE: f32 = 0.2;
 
 /// How much work to spend on a model.

@@ -1,11 +1,11 @@
-//! The linear fit from a game's embedding to the player's strength.
+//! The linear fits from a game's embedding to the player's strength, one for each pool and speed.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 use kempelen::Progress;
 use kempelen_model::{
-    embedding::{EMBEDDING_SIZE, FITS, GameEmbedding, OF_THE_MOVES, RatingHead, Stratum},
+    embedding::{EMBEDDING_SIZE, GameEmbedding, RatingHead, Stratum},
     forward::ForwardPass,
     input::ShortlistSize,
     net::{
@@ -20,41 +20,34 @@ use rayon::prelude::*;
 use super::training_set::{PackedGame, Sides, TrainingSet};
 use crate::linear::solve;
 
-/// The ridge's penalty on features of unit variance, as a number of games.
-const PENALTY: f64 = 400.0;
+/// The ridge's penalty on features of unit variance, as a number of sides.
+const PENALTY: f64 = 200.0;
+/// In a stratum's fit, all strata together count as so many sides. Their signs differ, so more would do harm.
+const BORROWED_SIDES: f64 = 2000.0;
 /// The fit gives this much weight to each player's mean over their games, and the rest to single
 /// games. Luck averages out over a record and style does not, so the means favour signs that are not style.
 const WEIGHT_OF_MEANS: f64 = 0.85;
-/// A time control says who tends to choose it, and nothing of how someone played. So one game in
-/// this many is also read without its times, and any change in the result is penalised.
-const UNTIMED_EVERY: usize = 4;
-/// That change's square counts as this many errors' do.
-const TIMES_PENALTY: f64 = 10.0;
-/// For a fit, and for a stratum to have an offset of its own.
+/// Sites pair like with like, so a free fit would rate the opponent too. A result may rise by at most
+/// this share of the opponent's lead in strength.
+const OPPONENTS_SHARE: f64 = 0.2;
+/// A stratum with fewer takes the fit of the nearest one.
 const FEWEST_SIDES: f64 = 100.0;
 /// Rows that are summed in single precision.
 const BATCH: usize = 512;
 
-struct EmbeddedSide {
-    player: u64,
-    stratum: Stratum,
-    /// The features, and then the player's strength and the opponent's.
-    values: Array1<f32>,
-    /// How far the time control and the clocks move them, where that was measured.
-    effect_of_times: Option<Array1<f32>>,
-}
-
+/// A side's values are its features, and then the player's strength and the opponent's.
 const OWN: usize = EMBEDDING_SIZE;
 const OPPONENT: usize = EMBEDDING_SIZE + 1;
 const VALUES: usize = (EMBEDDING_SIZE + 2).next_multiple_of(STRIDE);
 
-/// What one fit's sides add up to.
+/// What a stratum's sides add up to.
 struct Sums {
-    /// For each stratum, its sides and the sums of their values.
-    strata: Vec<(f64, Array1<f64>)>,
-    /// The sums of the products of the values, each measured from its stratum's mean, and the
-    /// penalty on the effect of times.
-    products: Array2<f64>,
+    sides: f64,
+    means: Array1<f64>,
+    /// The sums of the products of the values, each measured from its mean.
+    of_games: Array2<f64>,
+    /// The same, with each side's values replaced by its player's means.
+    of_players: Array2<f64>,
 }
 
 pub(super) fn fit(
@@ -75,48 +68,30 @@ pub(super) fn fit(
         }))
     });
     let sums = sums.collect::<Result<Vec<_>>>()?;
-    // Today's sites pair like with like, which hides what is the opponent's. Early Lichess did not.
-    let online = sums[0].opponent_direction() + sums[1].opponent_direction();
-    let confounders = [online.clone(), online, sums[2].opponent_direction()];
-
-    let mut rating_head = RatingHead::zeros();
-    for (fit, (sums, confounder)) in sums.iter().zip(&confounders).enumerate() {
-        let Some(weights) = sums.weights(confounder) else {
-            progress.note(&format!(
-                "rating head: too few games of {}, whose ratings will rest on the likelihood alone",
-                FITS[fit]
-            ));
-            continue;
+    let fits = Stratum::all().zip(&sums).filter_map(|(own, its)| Some((own, its.fit(&sums)?)));
+    let (fits, mut rating_head) = (Vec::from_iter(fits), RatingHead::zeros());
+    for own in Stratum::all() {
+        let distance = |other: Stratum| (other.pool != own.pool, other.speed.abs_diff(own.speed));
+        let Some((_, (weights, offset))) = fits.iter().min_by_key(|fit| distance(fit.0)) else {
+            progress
+                .note("rating head: too few games, so ratings will rest on the likelihood alone");
+            break;
         };
-        let stored = weights.mapv(|weight| weight as f32);
-        rating_head.weights.row_mut(fit).assign(&stored.slice(s![..OF_THE_MOVES]));
-        rating_head.game_weights.row_mut(fit).assign(&stored.slice(s![OF_THE_MOVES..]));
-        for stratum in Stratum::all().filter(|stratum| stratum.fit() == fit) {
-            let means = sums.means_near(stratum);
-            rating_head.offsets[[0, stratum.number()]] =
-                (means[OWN] - weights.dot(&means.slice(s![..EMBEDDING_SIZE]))) as f32;
-        }
+        rating_head.weights.row_mut(own.number()).assign(&weights.mapv(|weight| weight as f32));
+        rating_head.offsets.row_mut(own.number()).fill(*offset as f32);
     }
     Ok(rating_head)
 }
 
+/// The player and the values of each wanted side.
 fn embed_sides(
     training_set: &TrainingSet,
     Sides { game, wanted }: Sides,
     weights: &Weights,
-) -> Result<Vec<EmbeddedSide>> {
-    let (packed_game, mut sides) = (training_set.read(game)?, Vec::new());
-    let untimed = packed_game.untimed().filter(|_| game.is_multiple_of(UNTIMED_EVERY));
+) -> Result<Vec<(u64, Array1<f32>)>> {
+    let (game, mut sides) = (training_set.read(game)?, Vec::new());
     for side in (0..2).filter(|&side| wanted[side]) {
-        let Some((stratum, values)) = embed(&packed_game, side, weights)? else { continue };
-        let bare = untimed.as_ref().map(|own| embed(own, side, weights)).transpose()?.flatten();
-        let effect_of_times = bare.map(|(_, bare)| &values - bare);
-        sides.push(EmbeddedSide {
-            player: packed_game.players[side],
-            stratum,
-            values,
-            effect_of_times,
-        });
+        sides.extend(embed(&game, side, weights)?.map(|values| (game.players[side], values)));
     }
     Ok(sides)
 }
@@ -126,20 +101,19 @@ fn embed(
     game: &PackedGame,
     side: usize,
     Weights { candidate_net, policy_net, .. }: &Weights,
-) -> Result<Option<(Stratum, Array1<f32>)>> {
+) -> Result<Option<Array1<f32>>> {
     let rated_moves = game.rated_moves(0, |ply| ply % 2 == side)?;
     let (Some(last), Some(opponent)) = (rated_moves.last(), game.strengths[1 - side]) else {
         return Ok(None);
     };
-    let situations = || rated_moves.iter().map(|rated_move| &rated_move.situation);
+    let situations = Vec::from_iter(rated_moves.iter().map(|own| own.situation.untimed()));
     let mut embedding = GameEmbedding::default();
-    let forward = ForwardPass::new(candidate_net, policy_net, ShortlistSize::Narrow, situations());
-    embedding
-        .add(&forward, situations().zip(rated_moves.iter().map(|rated_move| rated_move.played)));
+    let forward = ForwardPass::new(candidate_net, policy_net, ShortlistSize::Narrow, &situations);
+    embedding.add(&forward, situations.iter().zip(rated_moves.iter().map(|own| own.played)));
     let mut values = Vec::from_iter(embedding.features(game.endings[side]));
     values.extend([last.strength, opponent].map(|strength| rating_terms(strength)[1]));
     values.resize(VALUES, 0.0);
-    Ok(Some((Stratum::of(&last.situation), values.into())))
+    Ok(Some(values.into()))
 }
 
 /// The sums of the products of the values in some rows.
@@ -151,75 +125,88 @@ fn products_of(rows: &[Array1<f32>]) -> Array2<f64> {
 }
 
 impl Sums {
-    fn of(batches: impl Iterator<Item = Result<Vec<EmbeddedSide>>>) -> Result<Sums> {
-        let mut strata: Vec<_> = Stratum::all().map(|_| (0.0, Array1::zeros(VALUES))).collect();
-        let (mut products, mut players) = (Array2::zeros((VALUES, VALUES)), BTreeMap::new());
+    fn of(batches: impl Iterator<Item = Result<Vec<(u64, Array1<f32>)>>>) -> Result<Sums> {
+        let (mut sides, mut sums, mut players) = (0f64, Array1::zeros(VALUES), BTreeMap::new());
+        let [mut of_games, mut of_players] = [(VALUES, VALUES); 2].map(Array2::zeros);
         for batch in batches {
-            let (mut rows, mut effects) = (Vec::new(), Vec::new());
-            for EmbeddedSide { player, stratum, values, effect_of_times } in batch? {
-                let (sides, sums) = &mut strata[stratum.number()];
-                *sides += 1.0;
-                *sums += &values.mapv(f64::from);
-                let own = players.entry((player, stratum.number()));
-                let (games, sums) = own.or_insert_with(|| (0f32, Array1::zeros(VALUES)));
-                *games += 1.0;
-                *sums += &values;
-                rows.push(values);
-                effects.extend(effect_of_times);
+            let (names, rows): (Vec<_>, Vec<_>) = batch?.into_iter().unzip();
+            for (player, values) in names.into_iter().zip(&rows) {
+                let own = players.entry(player).or_insert_with(|| (0f32, Array1::zeros(VALUES)));
+                (sides, own.0) = (sides + 1.0, own.0 + 1.0);
+                sums += &values.mapv(f64::from);
+                own.1 += values;
             }
-            products.scaled_add(TIMES_PENALTY * UNTIMED_EVERY as f64, &products_of(&effects));
-            products.scaled_add(1.0 - WEIGHT_OF_MEANS, &products_of(&rows));
+            of_games += &products_of(&rows);
         }
         // So scaled, a player's mean counts once for each of their games.
-        let means = Vec::from_iter(players.into_values().map(|(games, sums)| sums / games.sqrt()));
-        means
-            .chunks(BATCH)
-            .for_each(|rows| products.scaled_add(WEIGHT_OF_MEANS, &products_of(rows)));
-        for (sides, sums) in strata.iter().filter(|(sides, _)| *sides > 0.0) {
-            products -= &(&sums.view().insert_axis(Axis(1)) * sums / *sides);
-        }
-        Ok(Sums { strata, products })
+        let rows = Vec::from_iter(players.into_values().map(|(games, sums)| sums / games.sqrt()));
+        rows.chunks(BATCH).for_each(|rows| of_players += &products_of(rows));
+        let means = &sums / sides.max(1.0);
+        let centre = &sums.insert_axis(Axis(1)) * &means;
+        Ok(Sums { sides, means, of_games: of_games - &centre, of_players: of_players - centre })
     }
 
-    fn with_features(&self, value: usize) -> Array1<f64> {
-        self.products.slice(s![value, ..EMBEDDING_SIZE]).to_owned()
-    }
-
-    /// How the features move with the opponent's strength while the player's stays the same.
-    fn opponent_direction(&self) -> Array1<f64> {
-        let pairing = self.products[[OWN, OPPONENT]] / self.products[[OWN, OWN]].max(1e-9);
-        self.with_features(OPPONENT) - self.with_features(OWN) * pairing
-    }
-
-    /// Ridge regression among the weights that are blind to the opponent's `confounder`, stretched so that
-    /// its result rises one for one with strength. `None` if the games tell nothing.
-    fn weights(&self, confounder: &Array1<f64>) -> Option<Array1<f64>> {
-        let sides: f64 = self.strata.iter().map(|(sides, _)| sides).sum();
-        if sides < FEWEST_SIDES {
+    /// The weights and the offset of a ridge regression, stretched so that its result rises one for one
+    /// with strength. `None` if the games tell nothing.
+    fn fit(&self, all: &[Sums]) -> Option<(Array1<f64>, f64)> {
+        if self.sides < FEWEST_SIDES {
             return None;
         }
-        let mut products = self.products.slice(s![..EMBEDDING_SIZE, ..EMBEDDING_SIZE]).to_owned();
-        products.diag_mut().mapv_inplace(|square| square * (1.0 + PENALTY / sides) + 1e-3);
-        let (free, away) =
-            (solve(&products, &self.with_features(OWN))?, solve(&products, confounder)?);
-        let weights = &free - &away * (free.dot(confounder) / away.dot(confounder).max(1e-9));
-        let slope = weights.dot(&self.with_features(OWN)) / self.products[[OWN, OWN]];
-        (slope > 0.01).then(|| weights / slope)
-    }
-
-    /// The mean values in this stratum, or in the nearest that has enough sides.
-    fn means_near(&self, own: Stratum) -> Array1<f64> {
-        let distance = |other: &Stratum| {
-            let (sides, _) = self.strata[other.number()];
-            let apart = (
-                other.pool != own.pool,
-                other.speed.abs_diff(own.speed),
-                other.clocked != own.clocked,
-            );
-            (sides == 0.0, sides < FEWEST_SIDES, apart)
+        let share = (BORROWED_SIDES / all.iter().map(|own| own.sides).sum::<f64>()).min(1.0);
+        let pooled = |part: fn(&Sums) -> &Array2<f64>| {
+            all.iter().fold(part(self).clone(), |sum, other| sum + part(other) * share)
         };
-        let (sides, sums) =
-            &self.strata[Stratum::all().min_by_key(distance).unwrap_or(own).number()];
-        sums / *sides
+        let of_games = pooled(|own| &own.of_games);
+        let mixed =
+            pooled(|own| &own.of_players) * WEIGHT_OF_MEANS + &of_games * (1.0 - WEIGHT_OF_MEANS);
+        let mut products = mixed.slice(s![..EMBEDDING_SIZE, ..EMBEDDING_SIZE]).to_owned();
+        let ridge = 1.0 + PENALTY / (self.sides + BORROWED_SIDES);
+        products.diag_mut().mapv_inplace(|square| square * ridge + 1e-3);
+
+        let (by_own, by_lead) = slopes(&of_games);
+        let excess = by_lead - by_own * OPPONENTS_SHARE;
+        let (free, away) =
+            (solve(&products, &with_features(&mixed, OWN))?, solve(&products, &excess)?);
+        let weights = &free - &away * (free.dot(&excess).max(0.0) / away.dot(&excess).max(1e-9));
+        let slope = weights.dot(&with_features(&mixed, OWN)) / mixed[[OWN, OWN]];
+        let weights = (slope > 0.01).then(|| weights / slope)?;
+        let offset = self.means[OWN] - weights.dot(&self.means.slice(s![..EMBEDDING_SIZE]));
+        Some((weights, offset))
+    }
+}
+
+fn with_features(products: &Array2<f64>, value: usize) -> Array1<f64> {
+    products.slice(s![value, ..EMBEDDING_SIZE]).to_owned()
+}
+
+/// How the features move with the player's strength, and with the opponent's while the player's stays the same.
+fn slopes(products: &Array2<f64>) -> (Array1<f64>, Array1<f64>) {
+    let (own, both) = (products[[OWN, OWN]].max(1e-9), products[[OWN, OPPONENT]]);
+    let by_own = with_features(products, OWN) / own;
+    let unexplained = (products[[OPPONENT, OPPONENT]] - both * both / own).max(1e-9);
+    let by_opponent = (with_features(products, OPPONENT) - &by_own * both) / unexplained;
+    (by_own, by_opponent)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng, rngs::StdRng};
+
+    use super::*;
+
+    #[test]
+    fn a_sign_of_the_opponents_strength_gets_only_its_share() {
+        let mut rng = StdRng::seed_from_u64(1);
+        let mut noise = |size: f32| rng.random_range(-size..size);
+        let sides = (0..2000).map(|player| {
+            let (own, mut values) = (noise(1.0), Array1::zeros(VALUES));
+            (values[OWN], values[OPPONENT]) = (own, own + noise(0.2));
+            (values[0], values[1]) = (own + noise(0.5), values[OPPONENT] + noise(0.1));
+            (player, values)
+        });
+        let all = [Sums::of([Ok(sides.collect())].into_iter()).unwrap()];
+        let (weights, offset) = all[0].fit(&all).unwrap();
+        assert!((weights[0] + weights[1] - 1.0).abs() < 0.05 && offset.abs() < 0.05);
+        assert!((weights[1] - OPPONENTS_SHARE).abs() < 0.15, "{}", weights[1]);
     }
 }

@@ -131,7 +131,7 @@ fn training_and_inference_agree() {
     // The first game's first epoch has the narrow shortlist, as rating without an engine does.
     let rated_moves = training_set.read(0).unwrap().subsample(0).unwrap();
     let quick = |RatedMove { situation, played, strength, .. }: &RatedMove| {
-        -model.side_policies(&[(situation, None)], &[*played], false).0[0]
+        -model.quick_policies(&[situation])[0]
             .probability(*played, Strength((*strength).into()))
             .ln()
     };
@@ -221,7 +221,7 @@ fn an_interrupted_run_resumes_to_the_same_weights_and_they_have_learned() {
     let plan = TrainingPlan {
         examples: 24_000,
         layers: 3,
-        analysed_games: 1,
+        analysed_games: 3,
         deep_every: 10,
         passes: 2,
         learning_rate: 0.01,

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use kempelen_games::{Game, Pool, Speed, TimeControl};
 use kempelen_model::{
     Conditions, Scale, Situation,
-    embedding::{Ending, FITS, Stratum},
+    embedding::{Ending, STRATA, Stratum},
 };
 use serde::{Deserialize, Serialize};
 use shakmaty::{CastlingMode, Chess, Color, Move, packed::PackedUciMove};
@@ -29,6 +29,8 @@ const OPENING_PLIES: usize = 10;
 const OPENING_SHARE: f64 = 0.3;
 /// An epoch takes this share of a game's moves, times its sampling weight.
 const SHARE_AN_EPOCH: f64 = 1.0 / 16.0;
+/// The engine gets this share of a game. Its positions are alike, so more games teach more than whole ones.
+const ANALYSED_SHARE: f64 = 1.0 / 3.0;
 /// Users' games may lack any optional input, so training drops each this often: the time control
 /// and the clocks of a game, and the moves before a position.
 const DROPPED: [f64; 3] = [0.15, 0.15, 0.02];
@@ -39,8 +41,8 @@ pub(super) struct TrainingSet {
     bounds: Vec<u64>,
     /// The games for the engine to analyse.
     pub sample: Vec<usize>,
-    /// For each of the rating head's fits, the sides to learn from.
-    pub embedded_sides: [Vec<Sides>; FITS.len()],
+    /// For each stratum, the sides that the rating head learns from.
+    pub embedded_sides: [Vec<Sides>; STRATA],
     /// The mean number of moves that an epoch takes from a game.
     pub moves_an_epoch: f64,
     /// Changes with anything in the games that the model reads.
@@ -54,7 +56,7 @@ pub(super) struct Sides {
     pub wanted: [bool; 2],
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct PackedGame {
     key: u64,
     scale: Scale,
@@ -98,7 +100,7 @@ fn fraction(hash: u64) -> f64 {
 
 impl TrainingSet {
     /// Packs the rated games from the usual start into a file in `folder`. Draws `sample` of them
-    /// for the engine, and up to `embedded_sides` for each of the rating head's fits. Another
+    /// for the engine, and up to `embedded_sides` of each stratum for the rating head. Another
     /// `seed` draws another sample.
     pub fn new(
         games: impl Iterator<Item = Result<Game>>,
@@ -110,7 +112,7 @@ impl TrainingSet {
         let mut out = BufWriter::new(tempfile::tempfile_in(folder).with_context(unwritable)?);
         let (mut bounds, mut moves, mut hasher) = (vec![0], 0.0, Xxh3::new());
         let (mut sample, mut embedded_sides) =
-            (Reservoir::of(sample), FITS.map(|_| Reservoir::of(embedded_sides)));
+            (Reservoir::of(sample), [(); STRATA].map(|()| Reservoir::of(embedded_sides)));
         let mut games_played = HashMap::<u64, u32>::new();
         for game in games {
             let game = game?;
@@ -132,11 +134,7 @@ impl TrainingSet {
             }
             let packed_game = PackedGame::new(&game, strengths);
             moves += (0..game.moves.len()).map(|ply| packed_game.share(ply)).sum::<f64>();
-            let (number, priority) = (
-                bounds.len() - 1,
-                fraction(packed_game.key)
-                    / sampling_weights(packed_game.scale, packed_game.speed).1,
-            );
+            let number = bounds.len() - 1;
             // Games with both sides to learn from come first.
             sample.offer(
                 packed_game.sample_priority(seed) + f64::from(strengths.contains(&None)) * 10.0,
@@ -145,8 +143,8 @@ impl TrainingSet {
             let wanted =
                 [0, 1].map(|side| strengths[side].is_some() && counts[side] <= EMBEDDINGS_A_PLAYER);
             if wanted.contains(&true) {
-                let stratum = Stratum::of(&Situation::new(Chess::new(), Conditions::of(&game)));
-                embedded_sides[stratum.fit()].offer(priority, Sides { game: number, wanted });
+                let sides = &mut embedded_sides[Stratum::of(&Conditions::of(&game)).number()];
+                sides.offer(fraction(packed_game.key), Sides { game: number, wanted });
             }
             let bytes = postcard::to_stdvec(&packed_game)?;
             out.write_all(&bytes).with_context(unwritable)?;
@@ -217,12 +215,6 @@ impl PackedGame {
         SHARE_AN_EPOCH * sampling_weights(self.scale, self.speed).0 * stage * rated
     }
 
-    /// As if its file had no time control and no clocks; `None` if it has neither.
-    pub fn untimed(&self) -> Option<PackedGame> {
-        let is_timed = self.time_control.is_some() || !self.clocks.is_empty();
-        is_timed.then(|| PackedGame { time_control: None, clocks: Vec::new(), ..self.clone() })
-    }
-
     /// Some of the game's moves. Later epochs take others, until all have had their turn.
     pub fn subsample(&self, epoch: usize) -> Result<Vec<RatedMove>> {
         self.rated_moves(epoch, |ply| {
@@ -230,6 +222,13 @@ impl PackedGame {
             let ahead = place - epoch as f64 * self.share(ply);
             ahead - ahead.floor() < self.share(ply)
         })
+    }
+
+    /// Some moves in a row, which go on from the game's start if they reach its end.
+    pub fn stretch(&self) -> Result<Vec<RatedMove>> {
+        let start = fraction(xxh3_64(&self.key.to_be_bytes()));
+        let place = |ply| start + ply as f64 / self.moves.len() as f64;
+        self.rated_moves(0, |ply| place(ply).fract() < ANALYSED_SHARE)
     }
 
     /// The rated players' moves at the wanted plies, without the inputs that this epoch drops.

@@ -218,7 +218,7 @@ pub(crate) fn summary(player: &Coaching) -> Vec<String> {
 fn rating_is_missing(player: &Coaching) -> Option<String> {
     player.rating_estimated.then(|| match player.rating {
         Some(_) => "The games give no rating, so your band comes from the moves.".into(),
-        None => format!("The games give no rating, and too little to estimate one. So you are compared with an average player, rated {}.", player.compared_with),
+        None => format!("The games give no rating, and too little to estimate one. So you are compared with a player rated {}.", player.compared_with),
     })
 }
 
