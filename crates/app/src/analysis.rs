@@ -10,7 +10,7 @@ use kempelen::{
 use crate::tracker::{RunState, Tracker};
 
 #[derive(Default)]
-pub enum Analysis {
+pub enum AnalysisState {
     #[default]
     Idle,
     Running(Arc<Tracker>),
@@ -20,26 +20,26 @@ pub enum Analysis {
 }
 
 /// A screen with the games that it was of, which later ones may have joined.
-pub struct Findings {
+pub struct LatestScreen {
     pub list: WatchList,
     /// It hashes every game, which is too slow for each visit.
     pub field: Page,
     pub table: Arc<Crosstable>,
 }
 
-impl Analysis {
+impl AnalysisState {
     pub fn standing(&self) -> RunState {
         match self {
-            Analysis::Idle => RunState::Done,
-            Analysis::Running(tracker) => tracker.standing(),
-            Analysis::Stopped => RunState::Stopped,
-            Analysis::Failed(why) => RunState::Failed { why: why.clone() },
+            AnalysisState::Idle => RunState::Done,
+            AnalysisState::Running(tracker) => tracker.standing(),
+            AnalysisState::Stopped => RunState::Stopped,
+            AnalysisState::Failed(why) => RunState::Failed { why: why.clone() },
         }
     }
 
     /// Any run ends, and what it found so far stays in the casebook.
-    pub fn replace(&mut self, next: Analysis) {
-        if let Analysis::Running(tracker) = std::mem::replace(self, next) {
+    pub fn replace(&mut self, next: AnalysisState) {
+        if let AnalysisState::Running(tracker) = std::mem::replace(self, next) {
             tracker.stop();
         }
     }

@@ -20,7 +20,7 @@ use crate::{
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Order {
-    pub kind: Kind,
+    pub kind: DocumentKind,
     /// The player's.
     pub key: String,
     /// Whether someone had complained, which a case file must say.
@@ -36,7 +36,7 @@ pub struct Order {
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum DocumentKind {
     Case,
     Rating,
     Coaching,
@@ -97,9 +97,9 @@ fn make(
     };
     options.coaching.progress_from = parsed(&order.progress_from)?;
     match order.kind {
-        Kind::Case => analyst.screen(&store, &options)?.to_page(&analyst, &store),
-        Kind::Rating => analyst.rate(&store, &options)?.to_page(&analyst, &store),
-        Kind::Coaching => analyst.coach(&store, &options)?.to_page(&analyst, &store),
+        DocumentKind::Case => analyst.screen(&store, &options)?.to_page(&analyst, &store),
+        DocumentKind::Rating => analyst.rate(&store, &options)?.to_page(&analyst, &store),
+        DocumentKind::Coaching => analyst.coach(&store, &options)?.to_page(&analyst, &store),
     }
 }
 

@@ -19,7 +19,7 @@ const LONGEST_NAME: usize = 60;
 pub struct Folder(PathBuf);
 
 #[derive(Serialize)]
-pub struct Listed {
+pub struct ListedEvent {
     pub name: String,
     /// In seconds since 1970.
     changed: u64,
@@ -46,7 +46,7 @@ impl Folder {
     }
 
     /// The one that was changed last comes first. Links are left out, since they may lead anywhere.
-    pub fn events(&self) -> io::Result<Vec<Listed>> {
+    pub fn events(&self) -> io::Result<Vec<ListedEvent>> {
         let listed = |entry: fs::DirEntry| {
             let name = entry.file_name().to_str()?.strip_suffix(ENDING)?.to_owned();
             let data = entry.metadata().ok().filter(|data| data.is_file())?;
@@ -57,7 +57,7 @@ impl Folder {
         events.sort_by_key(|event| Reverse(event.0));
         Ok(events
             .into_iter()
-            .map(|(changed, name)| Listed {
+            .map(|(changed, name)| ListedEvent {
                 path: self.file(&name),
                 name,
                 changed: changed.as_secs(),

@@ -14,7 +14,7 @@ use kempelen::{
 };
 
 use crate::{
-    analysis::{Analysis, Findings},
+    analysis::{AnalysisState, LatestScreen},
     document::Document,
     error::Result,
     lock,
@@ -45,8 +45,8 @@ pub struct State {
     pub revision: u64,
     pub table: Arc<Crosstable>,
     pub settings: Settings,
-    pub findings: Option<Arc<Findings>>,
-    pub analysis: Analysis,
+    pub findings: Option<Arc<LatestScreen>>,
+    pub analysis: AnalysisState,
     /// The one that was asked for last, until its player's games change.
     pub document: Option<Document>,
     /// With what it follows.
@@ -56,7 +56,7 @@ pub struct State {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Change {
+pub enum ChangeKind {
     /// The findings so far still hold for the games that they are of, unless it corrects any.
     Addition,
     /// They may be of the wrong games, or name someone who was erased.
@@ -72,7 +72,7 @@ impl OpenEvent {
             shown: Mutex::default(),
             threads: Mutex::default(),
         });
-        open.change(Change::Correction, |_| Ok(()))?;
+        open.change(ChangeKind::Correction, |_| Ok(()))?;
         let weak = Arc::downgrade(&open);
         thread::spawn(move || watch(&weak));
         Ok(open)
@@ -81,7 +81,7 @@ impl OpenEvent {
     /// Ends its jobs, and does `work` once nothing has the casebook open.
     pub fn close<T>(&self, work: impl FnOnce() -> T) -> T {
         let (_shown, mut state) = (lock(&self.shown), lock(&self.state));
-        state.analysis.replace(Analysis::Stopped);
+        state.analysis.replace(AnalysisState::Stopped);
         state.document = None;
         drop(state);
         let threads = std::mem::take(&mut *lock(&self.threads));
@@ -110,11 +110,11 @@ impl OpenEvent {
 
     pub fn change<T>(
         self: &Arc<Self>,
-        change: Change,
+        change: ChangeKind,
         work: impl FnOnce(&mut Event) -> kempelen::Result<T>,
     ) -> Result<T> {
         let (mut shown, mut event) = (lock(&self.shown), self.casebook()?);
-        let change = if event.revision()? == *shown { change } else { Change::Correction };
+        let change = if event.revision()? == *shown { change } else { ChangeKind::Correction };
         let done = work(&mut event)?;
         self.refresh((&event, &mut shown), change)?;
         Ok(done)
@@ -134,15 +134,15 @@ impl OpenEvent {
 
     pub fn stop(&self) {
         let mut state = lock(&self.state);
-        if matches!(state.analysis, Analysis::Running(_)) {
-            state.analysis.replace(Analysis::Stopped);
+        if matches!(state.analysis, AnalysisState::Running(_)) {
+            state.analysis.replace(AnalysisState::Stopped);
         }
     }
 
     pub fn resume(self: &Arc<Self>) {
         let mut state = lock(&self.state);
-        if matches!(state.analysis, Analysis::Stopped) {
-            state.analysis = Analysis::Idle;
+        if matches!(state.analysis, AnalysisState::Stopped) {
+            state.analysis = AnalysisState::Idle;
         }
         self.analyse(&mut state);
     }
@@ -153,19 +153,19 @@ impl OpenEvent {
             && !state.table.games.is_empty()
             && !state.has_current_findings();
         match state.analysis {
-            Analysis::Running(_) | Analysis::Stopped => return,
-            _ if !is_due => return state.analysis = Analysis::Idle,
+            AnalysisState::Running(_) | AnalysisState::Stopped => return,
+            _ if !is_due => return state.analysis = AnalysisState::Idle,
             _ => {}
         }
         let (tracker, table) = (Arc::<Tracker>::default(), state.table.clone());
         let (builder, path) = (self.jobs.clone().progress(tracker.clone()), self.path.clone());
         let event = Arc::downgrade(self);
-        state.analysis = Analysis::Running(tracker.clone());
+        state.analysis = AnalysisState::Running(tracker.clone());
         self.spawn(move || {
             let found = outcome(|| {
                 let analyst = builder.build()?;
                 let list = Event::open(&path)?.screen(&analyst, &table)?;
-                Ok(Findings { field: list.field_page(&analyst, &table), list, table })
+                Ok(LatestScreen { field: list.field_page(&analyst, &table), list, table })
             });
             finish(&event, &tracker, found);
         });
@@ -182,11 +182,11 @@ impl OpenEvent {
     fn refresh(
         self: &Arc<Self>,
         (event, revision): (&Event, &mut Revision),
-        change: Change,
+        change: ChangeKind,
     ) -> kempelen::Result<()> {
         let (now, table, settings) = (event.revision()?, event.crosstable()?, event.settings()?);
         let before = lock(&self.state).table.clone();
-        let corrects = change == Change::Correction || !table.extends(&before);
+        let corrects = change == ChangeKind::Correction || !table.extends(&before);
         let mut state = lock(&self.state);
         let record = |table: &Crosstable, key: &str| {
             let games = table.player(key)?.sides.iter().filter_map(|side| table.game(side.0));
@@ -199,8 +199,8 @@ impl OpenEvent {
         state.revise();
         if corrects {
             (state.findings, state.document) = (None, None);
-            if !matches!(state.analysis, Analysis::Stopped) {
-                state.analysis.replace(Analysis::Idle);
+            if !matches!(state.analysis, AnalysisState::Stopped) {
+                state.analysis.replace(AnalysisState::Idle);
             }
         }
         self.analyse(&mut state);
@@ -218,9 +218,9 @@ impl OpenEvent {
         if event.revision()? != *shown || event.settings()? != lock(&self.state).settings {
             // It may be another casebook, which lacks what was read so far.
             *follower = Follower::default();
-            self.refresh((&event, &mut shown), Change::Correction)?;
+            self.refresh((&event, &mut shown), ChangeKind::Correction)?;
         } else if event.settings()? == settings && follower.add(&mut event) {
-            self.refresh((&event, &mut shown), Change::Addition)?;
+            self.refresh((&event, &mut shown), ChangeKind::Addition)?;
         }
         Ok(())
     }
@@ -238,7 +238,7 @@ impl State {
 
 impl Drop for State {
     fn drop(&mut self) {
-        self.analysis.replace(Analysis::Idle);
+        self.analysis.replace(AnalysisState::Idle);
     }
 }
 
@@ -255,19 +255,19 @@ fn watch(event: &Weak<OpenEvent>) {
 fn finish(
     event: &Weak<OpenEvent>,
     tracker: &Arc<Tracker>,
-    found: std::result::Result<Findings, String>,
+    found: std::result::Result<LatestScreen, String>,
 ) {
     let Some(event) = event.upgrade() else { return };
     let mut state = lock(&event.state);
-    if !matches!(&state.analysis, Analysis::Running(own) if Arc::ptr_eq(own, tracker)) {
+    if !matches!(&state.analysis, AnalysisState::Running(own) if Arc::ptr_eq(own, tracker)) {
         return;
     }
     state.revise();
     match found {
         Ok(findings) => {
-            (state.analysis, state.findings) = (Analysis::Idle, Some(Arc::new(findings)));
+            (state.analysis, state.findings) = (AnalysisState::Idle, Some(Arc::new(findings)));
             event.analyse(&mut state);
         }
-        Err(why) => state.analysis = Analysis::Failed(why),
+        Err(why) => state.analysis = AnalysisState::Failed(why),
     }
 }

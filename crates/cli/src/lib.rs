@@ -15,7 +15,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use kempelen::ErrorKind;
 
-pub use crate::commands::uci::Uci;
+pub use crate::commands::uci::UciCommand;
 use crate::{
     commands::{
         app, calibrate, case, casebook, coach, compare, evidence, features, fetch, games, lab,
@@ -48,46 +48,46 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Open the app for arbiters and coaches in your browser
-    App(app::App),
+    App(app::AppCommand),
     /// Rank players by how much their play is like a machine's
     Screen(screen::Screen),
     /// Estimate players' ratings from their moves
     Rate(rate::Rate),
     /// Tell a player what their mistakes come down to and what to work on, with drills
-    Coach(coach::Coach),
+    Coach(coach::CoachCommand),
     /// Test whether two names are one person, or find who plays most like one
     Compare(compare::Compare),
     /// Download finished games from Lichess or Chess.com
     Fetch(fetch::Fetch),
     /// Take a flag to a decision: freeze the finding, test later games, and keep the record
     #[command(subcommand)]
-    Case(case::Action),
+    Case(case::CaseCommand),
     /// List and correct what a casebook holds
     #[command(subcommand)]
-    Casebook(casebook::Action),
+    Casebook(casebook::CasebookCommand),
     /// Run fair play for a chess server: an API for its backend, and a queue for its moderators
     Serve(serve::Serve),
     /// Look after the tokens and the games of `serve`
     #[command(subcommand)]
-    Site(serve::Action),
+    Site(serve::SiteCommand),
     /// Analyse one part of a large set of games, and save the analyses for `merge`
     Evidence(evidence::Evidence),
     /// Screen the players in files from `evidence`
     Merge(screen::Merge),
     /// Fit the rating scale to your own pool of rated players
-    Calibrate(calibrate::Calibrate),
+    Calibrate(calibrate::CalibrateCommand),
     /// Show what the human-move model expected of each move
     Predict(predict::Predict),
     /// Show how likely each legal move of a position is for a player of some rating
-    Policy(policy::Policy),
+    Policy(policy::PolicyCommand),
     /// Write the 30 features of Tijhuis et al. (2023) for each side of each game
-    Features(features::Features),
+    Features(features::FeaturesCommand),
     /// List the games as they were read, and those that were skipped
-    Games(games::Games),
+    Games(games::GamesCommand),
     /// Be a sparring partner in any chess program, at a rating of your choice
-    Uci(uci::Uci),
+    Uci(uci::UciCommand),
     /// Train and measure models, simulate, and reproduce the two papers; it needs the program kempelen-lab
-    Lab(lab::Lab),
+    Lab(lab::LabCommand),
     /// Print a script that lets your shell complete commands and options
     #[command(after_help = "Examples:
   kempelen completions bash > ~/.local/share/bash-completion/completions/kempelen

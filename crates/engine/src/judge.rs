@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{
     Fault, Line, Score,
-    report::{Report, by_depth},
+    report::{InfoLine, by_depth},
     uci::{DEEPEST, Uci},
 };
 
@@ -114,7 +114,7 @@ impl Past {
         next
     }
 
-    fn search(&self, uci: &mut Uci, budget: Budget) -> Result<Vec<Report>, Fault> {
+    fn search(&self, uci: &mut Uci, budget: Budget) -> Result<Vec<InfoLine>, Fault> {
         let limit = format!("depth {DEEPEST} nodes {}", budget.nodes.max(1));
         uci.go_from((&self.position, &self.text), budget.lines.into(), limit)
     }
@@ -194,11 +194,11 @@ fn glance(budget: Budget) -> Budget {
 }
 
 /// The lines that stand after these reports, in their order.
-fn latest(reports: &[Report], budget: Budget) -> Vec<Line> {
-    let mut standing = Vec::<&Report>::new();
+fn latest(reports: &[InfoLine], budget: Budget) -> Vec<Line> {
+    let mut standing = Vec::<&InfoLine>::new();
     for report in reports.iter().rev() {
         let is_replaced =
-            |newer: &&Report| newer.rank == report.rank || newer.line.first == report.line.first;
+            |newer: &&InfoLine| newer.rank == report.rank || newer.line.first == report.line.first;
         if !standing.iter().any(is_replaced) {
             standing.push(report);
         }

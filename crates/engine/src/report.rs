@@ -5,7 +5,7 @@ use shakmaty::uci::UciMove;
 use crate::{Line, Score};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Report {
+pub(crate) struct InfoLine {
     pub depth: u8,
     /// The line's place among several, from 1.
     pub rank: u32,
@@ -14,9 +14,9 @@ pub(crate) struct Report {
     pub line: Line,
 }
 
-impl Report {
+impl InfoLine {
     /// Reads an `info` line that scores a move; anything else gives `None`.
-    pub fn parse(text: &str) -> Option<Report> {
+    pub fn parse(text: &str) -> Option<InfoLine> {
         let mut words = text.strip_prefix("info")?.split_ascii_whitespace();
         let (mut depth, mut rank, mut exact, mut score, mut first) = (None, 1, true, None, None);
         while let Some(word) = words.next() {
@@ -31,7 +31,7 @@ impl Report {
                 _ => {}
             }
         }
-        Some(Report { depth: depth?, rank, exact, line: Line { first: first?, score: score? } })
+        Some(InfoLine { depth: depth?, rank, exact, line: Line { first: first?, score: score? } })
     }
 }
 
@@ -46,7 +46,7 @@ fn saturated(number: &str) -> Option<i16> {
 /// takes the last exact report at or below it, failing that the last bound, and failing that the
 /// first report of all.
 pub(crate) fn by_depth<'a>(
-    reports: impl Iterator<Item = &'a Report> + Clone,
+    reports: impl Iterator<Item = &'a InfoLine> + Clone,
     depth: u8,
 ) -> Option<Vec<Line>> {
     let first = reports.clone().next()?;
@@ -64,13 +64,13 @@ mod tests {
     use super::*;
 
     fn scores(text: &str, depth: u8) -> Option<Vec<Score>> {
-        let reports: Vec<_> = text.lines().filter_map(Report::parse).collect();
+        let reports: Vec<_> = text.lines().filter_map(InfoLine::parse).collect();
         Some(by_depth(reports.iter(), depth)?.iter().map(|line| line.score).collect())
     }
 
     #[test]
     fn reads_fields_in_any_order() {
-        let report = Report::parse("info multipv 2 pv e7e8q a1a2 score mate -3 depth 7").unwrap();
+        let report = InfoLine::parse("info multipv 2 pv e7e8q a1a2 score mate -3 depth 7").unwrap();
         assert_eq!((report.depth, report.rank, report.exact), (7, 2, true));
         assert_eq!(report.line, Line { first: "e7e8q".parse().unwrap(), score: Score::Mate(-3) });
     }
@@ -104,7 +104,7 @@ mod tests {
         for _ in 0..50_000 {
             let line: Vec<_> =
                 (0..rng.random_range(0..20)).map(|_| *words.choose(&mut rng).unwrap()).collect();
-            if let Some(report) = Report::parse(&format!("info {}", line.join(" "))) {
+            if let Some(report) = InfoLine::parse(&format!("info {}", line.join(" "))) {
                 assert_eq!((report.depth, report.line.first.to_string()), (3, "e2e4".into()));
                 read += 1;
             }

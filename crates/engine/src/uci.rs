@@ -7,7 +7,7 @@ use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Epd, uci::UciM
 use crate::{
     Fault, Score,
     process::Process,
-    report::{Report, by_depth},
+    report::{InfoLine, by_depth},
 };
 
 /// Ends a search for nodes too, as engines race through the depths of a dead draw or a short mate.
@@ -86,7 +86,7 @@ impl Uci {
         position: &Chess,
         lines: usize,
         limit: impl Display,
-    ) -> Result<Vec<Report>, Fault> {
+    ) -> Result<Vec<InfoLine>, Fault> {
         self.go_from((position, &format!("fen {} 0 1", epd(position))), lines, limit)
     }
 
@@ -96,7 +96,7 @@ impl Uci {
         (position, setup): (&Chess, &str),
         lines: usize,
         limit: impl Display,
-    ) -> Result<Vec<Report>, Fault> {
+    ) -> Result<Vec<InfoLine>, Fault> {
         /// Several times what the most moves at the greatest depth need.
         const MOST_REPORTS: usize = 200_000;
 
@@ -115,7 +115,7 @@ impl Uci {
                 };
             }
             if reports.len() < MOST_REPORTS {
-                reports.extend(Report::parse(&line).filter(|r| legal.contains(&r.line.first)));
+                reports.extend(InfoLine::parse(&line).filter(|r| legal.contains(&r.line.first)));
             }
         }
     }
@@ -145,7 +145,7 @@ impl Uci {
 
 /// Takes any text as an engine's output, for fuzzing.
 pub fn read_output(text: &str) {
-    let reports: Vec<_> = text.lines().filter_map(Report::parse).collect();
+    let reports: Vec<_> = text.lines().filter_map(InfoLine::parse).collect();
     let scores =
         by_depth(reports.iter(), 8).into_iter().flatten().map(|line| line.score.one_ply_earlier());
     assert!(scores.map(Score::expected).all(|expected| (0.0..=1.0).contains(&expected)));

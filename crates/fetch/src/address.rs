@@ -4,10 +4,10 @@ use std::str::FromStr;
 
 use kempelen_games::Platform;
 
-use crate::{Source, SourceError, source::Kind};
+use crate::{Source, SourceError, source::SourceKind};
 
 /// A kind of source and the position of its id in the path, or why there is none.
-type Found = Result<(Kind, usize), &'static str>;
+type Recognised = Result<(SourceKind, usize), &'static str>;
 
 const OTHER_PAGE: &str = "it names no player, tournament, broadcast or game";
 const ONE_GAME: &str =
@@ -63,7 +63,7 @@ fn parse(text: &str) -> Result<Source, &'static str> {
         Platform::Lichess => on_lichess(&words),
         _ => on_chesscom(&words),
     }?;
-    let id = parts[at..=at + usize::from(kind == Kind::BroadcastGame)].join("/");
+    let id = parts[at..=at + usize::from(kind == SourceKind::BroadcastGame)].join("/");
     Source::new(kind, id.trim()).ok_or("the site has no name or ID of that form")
 }
 
@@ -75,11 +75,11 @@ fn game_list(text: &str) -> Result<Source, SourceError> {
     for line in text.split(['\n', '\r']) {
         let words = line.split(|c: char| c.is_whitespace() || ",;|\"'<>()\u{feff}".contains(c));
         let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-        let bare = Source::new(Kind::LichessGames, &words.join(","));
+        let bare = Source::new(SourceKind::LichessGames, &words.join(","));
         if words.iter().any(|word| page(word).is_some()) {
             for word in words.into_iter().filter(|word| page(word).is_some()) {
                 match parse(word).map_err(|reason| error(word, reason))? {
-                    Source { kind: Kind::LichessGames, id } => ids.push(id),
+                    Source { kind: SourceKind::LichessGames, id } => ids.push(id),
                     _ => return Err(error(word, "it is not a game played on Lichess")),
                 }
             }
@@ -89,7 +89,8 @@ fn game_list(text: &str) -> Result<Source, SourceError> {
             return Err(error(line, "it is neither the address nor the ID of a game"));
         }
     }
-    Source::new(Kind::LichessGames, &ids.join(",")).ok_or_else(|| error(text, "it lists no game"))
+    Source::new(SourceKind::LichessGames, &ids.join(","))
+        .ok_or_else(|| error(text, "it lists no game"))
 }
 
 fn short_name(text: &str) -> Option<(Platform, &str)> {
@@ -127,56 +128,56 @@ fn is_language(word: &str) -> bool {
     word.splitn(2, '-').all(|part| part.len() == 2 && part.bytes().all(|b| b.is_ascii_alphabetic()))
 }
 
-fn in_short_name(platform: Platform, words: &[&str]) -> Found {
+fn in_short_name(platform: Platform, words: &[&str]) -> Recognised {
     match (platform, words) {
-        (Platform::Lichess, [_]) => Ok((Kind::LichessPlayer, 0)),
-        (Platform::Lichess, ["arena" | "tournament", _]) => Ok((Kind::Arena, 1)),
-        (Platform::Lichess, ["swiss", _]) => Ok((Kind::Swiss, 1)),
-        (Platform::Lichess, ["broadcast", _]) => Ok((Kind::Broadcast, 1)),
-        (Platform::Lichess, ["section", _]) => Ok((Kind::BroadcastTournament, 1)),
-        (Platform::Lichess, ["round", _]) => Ok((Kind::BroadcastRound, 1)),
-        (Platform::Lichess, ["round", _, _]) => Ok((Kind::BroadcastGame, 1)),
-        (Platform::Lichess, ["game" | "games", _]) => Ok((Kind::LichessGames, 1)),
-        (Platform::ChessCom, [_]) => Ok((Kind::ChessComPlayer, 0)),
-        (Platform::ChessCom, ["tournament", _]) => Ok((Kind::ChessComTournament, 1)),
+        (Platform::Lichess, [_]) => Ok((SourceKind::LichessPlayer, 0)),
+        (Platform::Lichess, ["arena" | "tournament", _]) => Ok((SourceKind::Arena, 1)),
+        (Platform::Lichess, ["swiss", _]) => Ok((SourceKind::Swiss, 1)),
+        (Platform::Lichess, ["broadcast", _]) => Ok((SourceKind::Broadcast, 1)),
+        (Platform::Lichess, ["section", _]) => Ok((SourceKind::BroadcastTournament, 1)),
+        (Platform::Lichess, ["round", _]) => Ok((SourceKind::BroadcastRound, 1)),
+        (Platform::Lichess, ["round", _, _]) => Ok((SourceKind::BroadcastGame, 1)),
+        (Platform::Lichess, ["game" | "games", _]) => Ok((SourceKind::LichessGames, 1)),
+        (Platform::ChessCom, [_]) => Ok((SourceKind::ChessComPlayer, 0)),
+        (Platform::ChessCom, ["tournament", _]) => Ok((SourceKind::ChessComTournament, 1)),
         _ => Err(OTHER_PAGE),
     }
 }
 
-fn on_lichess(words: &[&str]) -> Found {
+fn on_lichess(words: &[&str]) -> Recognised {
     match words {
         ["api" | "embed" | "stream", rest @ ..] => {
             on_lichess(rest).map(|(kind, at)| (kind, at + 1))
         }
-        ["@" | "user", _, ..] => Ok((Kind::LichessPlayer, 1)),
+        ["@" | "user", _, ..] => Ok((SourceKind::LichessPlayer, 1)),
         ["games", "export", "_ids"] => Err("it lacks the IDs of the games"),
-        ["games", "user" | "export", _] => Ok((Kind::LichessPlayer, 2)),
-        ["game", "export", _] => Ok((Kind::LichessGames, 2)),
-        ["game", _] => Ok((Kind::LichessGames, 1)),
+        ["games", "user" | "export", _] => Ok((SourceKind::LichessPlayer, 2)),
+        ["game", "export", _] => Ok((SourceKind::LichessGames, 2)),
+        ["game", _] => Ok((SourceKind::LichessGames, 1)),
         ["tournament" | "swiss" | "broadcast", "calendar" | "featured" | "by" | "new", ..] => {
             Err(OTHER_PAGE)
         }
-        ["tournament", _, ..] => Ok((Kind::Arena, 1)),
-        ["swiss", _, ..] => Ok((Kind::Swiss, 1)),
-        ["broadcast", _] => Ok((Kind::Broadcast, 1)),
-        ["broadcast", "round", _] => Ok((Kind::BroadcastRound, 2)),
-        ["broadcast", _, _] => Ok((Kind::Broadcast, 2)),
+        ["tournament", _, ..] => Ok((SourceKind::Arena, 1)),
+        ["swiss", _, ..] => Ok((SourceKind::Swiss, 1)),
+        ["broadcast", _] => Ok((SourceKind::Broadcast, 1)),
+        ["broadcast", "round", _] => Ok((SourceKind::BroadcastRound, 2)),
+        ["broadcast", _, _] => Ok((SourceKind::Broadcast, 2)),
         // A browser shows a round's address for the whole event.
-        ["broadcast", _, _, _] => Ok((Kind::Broadcast, 3)),
-        ["broadcast", _, _, _, _] => Ok((Kind::BroadcastGame, 3)),
+        ["broadcast", _, _, _] => Ok((SourceKind::Broadcast, 3)),
+        ["broadcast", _, _, _, _] => Ok((SourceKind::BroadcastGame, 3)),
         ["study", ..] => Err("it is a study, which its own page exports as a PGN file"),
         ["team", ..] => Err("it is a team, and one of its tournaments or players is needed"),
         ["training" | "analysis" | "practice" | "streamer", ..] => Err(OTHER_PAGE),
         [id] | [id, "white" | "black"] if [8, 12].contains(&id.len()) => {
-            Ok((Kind::LichessGames, 0))
+            Ok((SourceKind::LichessGames, 0))
         }
         _ => Err(OTHER_PAGE),
     }
 }
 
-fn on_chesscom(words: &[&str]) -> Found {
-    let player = |at| Ok((Kind::ChessComPlayer, at));
-    let tournament = |at| Ok((Kind::ChessComTournament, at));
+fn on_chesscom(words: &[&str]) -> Recognised {
+    let player = |at| Ok((SourceKind::ChessComPlayer, at));
+    let tournament = |at| Ok((SourceKind::ChessComTournament, at));
     match words {
         ["member", _, ..] => player(1),
         ["games", "archive", _, ..] | ["pub", "player", _, ..] => player(2),

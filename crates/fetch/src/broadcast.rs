@@ -7,19 +7,19 @@ use crate::{
     FetchError, Missing, Source, Tournament,
     download::Download,
     lichess::{each_game, whole},
-    site::Site,
-    source::Kind,
+    site::ChessSite,
+    source::SourceKind,
 };
 
 /// What the API tells of a tournament, and of a round.
 #[derive(Deserialize)]
 struct Overview {
     tour: Tour,
-    group: Option<Group>,
+    group: Option<BroadcastGroup>,
 }
 
 #[derive(Deserialize)]
-struct Group {
+struct BroadcastGroup {
     tours: Vec<Tour>,
 }
 
@@ -30,7 +30,7 @@ struct Tour {
 }
 
 /// All the tournaments of the event to which a round or a tournament belongs.
-pub(crate) fn event(site: &Site, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn event(site: &ChessSite, download: &mut Download) -> Result<(), FetchError> {
     let id = &download.source.id;
     let mut tournaments = group_at(site, &format!("/api/broadcast/-/-/{id}"), download)?;
     if tournaments.is_empty() {
@@ -55,11 +55,15 @@ pub(crate) fn event(site: &Site, download: &mut Download) -> Result<(), FetchErr
     Ok(())
 }
 
-pub(crate) fn tournament(site: &Site, id: &str, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn tournament(
+    site: &ChessSite,
+    id: &str,
+    download: &mut Download,
+) -> Result<(), FetchError> {
     whole(site, &format!("/api/broadcast/{id}.pgn?clocks=true"), download)
 }
 
-pub(crate) fn round(site: &Site, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn round(site: &ChessSite, download: &mut Download) -> Result<(), FetchError> {
     let id = &download.source.id;
     whole(site, &round_export(id), download)?;
     let path = format!("/api/broadcast/-/-/{id}");
@@ -78,7 +82,7 @@ pub(crate) fn round(site: &Site, download: &mut Download) -> Result<(), FetchErr
 }
 
 /// Only the round has a documented export.
-pub(crate) fn game(site: &Site, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn game(site: &ChessSite, download: &mut Download) -> Result<(), FetchError> {
     let id = download.source.id.as_str();
     let mut is_found = false;
     each_game(site, &round_export(&id[..8]), None, download, |download, game| {
@@ -97,7 +101,11 @@ fn round_export(id: &str) -> String {
 }
 
 /// The tournament that this path tells of, with the others of its group. Empty if there is none.
-fn group_at(site: &Site, path: &str, download: &Download) -> Result<Vec<Tournament>, FetchError> {
+fn group_at(
+    site: &ChessSite,
+    path: &str,
+    download: &Download,
+) -> Result<Vec<Tournament>, FetchError> {
     let Some(Overview { tour, group }) = site.json(path, download)? else { return Ok(Vec::new()) };
     let mut tours = group.map_or(Vec::new(), |group| group.tours);
     // A group does not list its private tournaments.
@@ -105,7 +113,7 @@ fn group_at(site: &Site, path: &str, download: &Download) -> Result<Vec<Tourname
         tours.push(tour);
     }
     let checked = |Tour { id, name }| {
-        let source = Source::new(Kind::BroadcastTournament, &id)?;
+        let source = Source::new(SourceKind::BroadcastTournament, &id)?;
         Some(Tournament { name, source })
     };
     let tournaments: Option<_> = tours.into_iter().map(checked).collect();

@@ -11,7 +11,7 @@ use crate::{
     FetchError,
     download::Download,
     pgn::{GameText, Splitter},
-    site::Site,
+    site::ChessSite,
     time::{self, ALWAYS, DAY},
 };
 
@@ -19,7 +19,7 @@ use crate::{
 pub(crate) const MAX_CACHE_AGE: i64 = 2 * DAY;
 
 #[derive(Deserialize)]
-struct Profile {
+struct AccountProfile {
     status: String,
 }
 
@@ -29,19 +29,19 @@ struct Archives {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Games {
-    pub games: Vec<Listed>,
+pub(crate) struct MonthOfGames {
+    pub games: Vec<ListedGame>,
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Listed {
+pub(crate) struct ListedGame {
     pgn: Option<String>,
     rules: Option<String>,
     /// The address of its tournament in the API.
     pub tournament: Option<String>,
 }
 
-pub(crate) fn player(site: &Site, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn player(site: &ChessSite, download: &mut Download) -> Result<(), FetchError> {
     let path = format!("/pub/player/{}", download.source.id);
     let months = months(site, &path, download)?;
     // A daily game, which counts as classical, can end any time after it began.
@@ -56,7 +56,8 @@ pub(crate) fn player(site: &Site, download: &mut Download) -> Result<(), FetchEr
         }
         let path = format!("{path}/games/{year}/{month:02}");
         let part = format!("the month {year}-{month:02}");
-        let Some(Games { games }) = download.try_part(part, |it| listed(site, &path, it))? else {
+        let Some(MonthOfGames { games }) = download.try_part(part, |it| listed(site, &path, it))?
+        else {
             failed = Some(ends.start..failed.map_or(ends.end, |later| later.end));
             continue;
         };
@@ -78,10 +79,14 @@ pub(crate) fn player(site: &Site, download: &mut Download) -> Result<(), FetchEr
 }
 
 /// The years and months that have an archive, oldest first.
-fn months(site: &Site, path: &str, download: &Download) -> Result<BTreeSet<(u16, u8)>, FetchError> {
+fn months(
+    site: &ChessSite,
+    path: &str,
+    download: &Download,
+) -> Result<BTreeSet<(u16, u8)>, FetchError> {
     let archives: Option<Archives> = site.json(&format!("{path}/games/archives"), download)?;
     if archives.as_ref().is_none_or(|list| list.archives.is_empty()) {
-        let profile: Option<Profile> = site.json(path, download)?;
+        let profile: Option<AccountProfile> = site.json(path, download)?;
         let is_closed = profile.as_ref().is_some_and(|it| it.status.starts_with("closed"));
         if is_closed || profile.is_none() {
             return Err(site.missing(download, is_closed));
@@ -104,14 +109,14 @@ fn span(year: u16, month: u8) -> time::Span {
 
 /// What the site has listed must be there, or games would be lost without a word.
 pub(crate) fn listed<T: DeserializeOwned>(
-    site: &Site,
+    site: &ChessSite,
     path: &str,
     download: &Download,
 ) -> Result<T, FetchError> {
     site.json(path, download)?.ok_or_else(|| site.unexpected(format!("\"not found\" for {path}")))
 }
 
-impl Listed {
+impl ListedGame {
     /// `None` for a variant, or a game without a record.
     pub fn text(&self) -> Option<GameText> {
         let is_chess = matches!(self.rules.as_deref(), None | Some("chess" | "chess960"));

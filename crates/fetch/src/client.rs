@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     FetchError, Fetched, Filter, Notice, Source, Token, broadcast, chesscom, download::Download,
-    error::LICHESS, lichess, server::Server, site::Site, source::Kind, tournament,
+    error::LICHESS, lichess, server::RemoteServer, site::ChessSite, source::SourceKind, tournament,
 };
 
 const LICHESS_VARIABLE: &str = "KEMPELEN_LICHESS_URL";
@@ -22,8 +22,8 @@ static FETCH_LOCK: Mutex<()> = Mutex::new(());
 
 /// Talks to Lichess and Chess.com.
 pub struct Client {
-    lichess: Site,
-    chesscom: Site,
+    lichess: ChessSite,
+    chesscom: ChessSite,
 }
 
 impl Client {
@@ -48,10 +48,13 @@ impl Client {
         timeout: Duration,
         sleep: fn(Duration),
     ) -> Result<Self, FetchError> {
-        let site = |name, server| Site { name, server, sleep };
+        let site = |name, server| ChessSite { name, server, sleep };
         Ok(Self {
-            lichess: site(LICHESS, Server::new(LICHESS_VARIABLE, lichess, token, timeout)?),
-            chesscom: site("Chess.com", Server::new(CHESSCOM_VARIABLE, chesscom, None, timeout)?),
+            lichess: site(LICHESS, RemoteServer::new(LICHESS_VARIABLE, lichess, token, timeout)?),
+            chesscom: site(
+                "Chess.com",
+                RemoteServer::new(CHESSCOM_VARIABLE, chesscom, None, timeout)?,
+            ),
         })
     }
 
@@ -71,18 +74,18 @@ impl Client {
         let _lock = FETCH_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
         let mut download = Download::new(source, filter, file, progress)?;
         match source.kind {
-            Kind::LichessPlayer => lichess::player(&self.lichess, &mut download),
-            Kind::Arena => lichess::arena(&self.lichess, &mut download),
-            Kind::Swiss => lichess::swiss(&self.lichess, &mut download),
-            Kind::Broadcast => broadcast::event(&self.lichess, &mut download),
-            Kind::BroadcastTournament => {
+            SourceKind::LichessPlayer => lichess::player(&self.lichess, &mut download),
+            SourceKind::Arena => lichess::arena(&self.lichess, &mut download),
+            SourceKind::Swiss => lichess::swiss(&self.lichess, &mut download),
+            SourceKind::Broadcast => broadcast::event(&self.lichess, &mut download),
+            SourceKind::BroadcastTournament => {
                 broadcast::tournament(&self.lichess, &source.id, &mut download)
             }
-            Kind::BroadcastRound => broadcast::round(&self.lichess, &mut download),
-            Kind::BroadcastGame => broadcast::game(&self.lichess, &mut download),
-            Kind::LichessGames => lichess::games(&self.lichess, &mut download),
-            Kind::ChessComPlayer => chesscom::player(&self.chesscom, &mut download),
-            Kind::ChessComTournament => tournament::fetch(&self.chesscom, &mut download),
+            SourceKind::BroadcastRound => broadcast::round(&self.lichess, &mut download),
+            SourceKind::BroadcastGame => broadcast::game(&self.lichess, &mut download),
+            SourceKind::LichessGames => lichess::games(&self.lichess, &mut download),
+            SourceKind::ChessComPlayer => chesscom::player(&self.chesscom, &mut download),
+            SourceKind::ChessComTournament => tournament::fetch(&self.chesscom, &mut download),
         }?;
         download.finish()
     }

@@ -19,16 +19,16 @@ pub(crate) const MARK: &str = "% kempelen-fetch ";
 const FORMAT: &str = "1";
 
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Coverage(BTreeMap<Scope, RangeSet<i64>>);
+pub(crate) struct DownloadedSpans(BTreeMap<SpanKey, RangeSet<i64>>);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Scope {
+struct SpanKey {
     source: String,
     speed: Speed,
     ended_by: i64,
 }
 
-impl Coverage {
+impl DownloadedSpans {
     /// `None` for a format that this version does not know.
     pub fn read(preamble: &str, games: usize) -> Option<Self> {
         let (mut coverage, mut counted) = (Self::default(), None);
@@ -37,7 +37,7 @@ impl Coverage {
                 [FORMAT, "games", count] => counted = count.parse().ok(),
                 [FORMAT, "covers", source, speed, from, to, ended_by] => {
                     let (speed, ended_by) = (speed.parse().ok()?, ended_by.parse().ok()?);
-                    let scope = Scope { source: source.to_owned(), speed, ended_by };
+                    let scope = SpanKey { source: source.to_owned(), speed, ended_by };
                     coverage.insert(scope, from.parse().ok()?..to.parse().ok()?);
                 }
                 _ => return None,
@@ -49,7 +49,7 @@ impl Coverage {
 
     pub fn lines(&self, games: usize) -> String {
         let mut text = format!("{MARK}{FORMAT} games {games}\n");
-        for (Scope { source, speed, ended_by }, spans) in &self.0 {
+        for (SpanKey { source, speed, ended_by }, spans) in &self.0 {
             for Span { start, end } in spans.iter() {
                 text +=
                     &format!("{MARK}{FORMAT} covers {source} {speed} {start} {end} {ended_by}\n");
@@ -76,16 +76,16 @@ impl Coverage {
 
     pub fn add(&mut self, source: &Source, speeds: &[Speed], span: Span, ended_by: i64) {
         for &speed in speeds {
-            self.insert(Scope { source: source.to_string(), speed, ended_by }, span.clone());
+            self.insert(SpanKey { source: source.to_string(), speed, ended_by }, span.clone());
         }
     }
 
-    fn insert(&mut self, scope: Scope, span: Span) {
+    fn insert(&mut self, scope: SpanKey, span: Span) {
         if span.is_empty() {
             return;
         }
         // What the new claim implies need not be kept.
-        let weakest = Scope { ended_by: i64::MIN, ..scope.clone() };
+        let weakest = SpanKey { ended_by: i64::MIN, ..scope.clone() };
         self.0.range_mut(&weakest..&scope).for_each(|(_, spans)| spans.remove(span.clone()));
         self.0.retain(|_, spans| !spans.is_empty());
         self.0.entry(scope).or_default().insert(span);

@@ -10,11 +10,11 @@ use rangemap::RangeSet;
 use crate::{
     FetchError, Fetched, Filter, Missing, Notice, Source, Tournament,
     copies::{self, Copies},
-    coverage::Coverage,
+    coverage::DownloadedSpans,
     key::{self, GameKey},
     pgn::GameText,
-    source::Kind,
-    store::{Extent, Store},
+    source::SourceKind,
+    store::{DownloadFile, Extent},
     time::{ALWAYS, Span},
 };
 
@@ -25,8 +25,8 @@ pub(crate) struct Download<'a> {
     pub source: &'a Source,
     pub filter: &'a Filter,
     pub progress: &'a dyn Fn(Notice),
-    store: Store,
-    coverage: Coverage,
+    store: DownloadFile,
+    coverage: DownloadedSpans,
     /// The ids of the games in the file, and of those spooled for it.
     known: HashSet<u64>,
     /// The latest games that the filter admits. Only new ones have an extent.
@@ -56,7 +56,7 @@ impl<'a> Download<'a> {
     ) -> Result<Self, FetchError> {
         let (mut known, mut selected) = (HashSet::new(), BTreeMap::new());
         let mut copies = Copies::default();
-        let store = Store::open(file, |key, text| {
+        let store = DownloadFile::open(file, |key, text| {
             if source.is_broadcast() {
                 copies.note_stored(key.id, text);
             }
@@ -187,7 +187,7 @@ impl<'a> Download<'a> {
             return Err(error);
         }
         // A game that was not sent is gone only if the whole round was sent, and kept.
-        let has_whole_rounds = self.source.kind != Kind::BroadcastGame
+        let has_whole_rounds = self.source.kind != SourceKind::BroadcastGame
             && self.filter.max.is_none()
             && self.first_failure.is_none();
         let renumbered = HashSet::from_iter(self.copies.renumbered().filter(|_| has_whole_rounds));

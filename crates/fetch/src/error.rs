@@ -1,6 +1,6 @@
 use std::{io, path::PathBuf};
 
-use crate::{Source, TOKEN_PAGE, source::Kind};
+use crate::{Source, TOKEN_PAGE, source::SourceKind};
 
 pub(crate) const LICHESS: &str = "Lichess";
 const FORMS: &str = "Paste the address of a player, tournament, broadcast or game, or write one of
@@ -83,10 +83,12 @@ fn token_advice(site: &str) -> String {
 
 fn advice(source: &Source) -> &'static str {
     match source.kind {
-        Kind::LichessPlayer | Kind::ChessComPlayer => "check the spelling, and the site",
-        Kind::ChessComTournament => "paste the address of its results page",
+        SourceKind::LichessPlayer | SourceKind::ChessComPlayer => {
+            "check the spelling, and the site"
+        }
+        SourceKind::ChessComTournament => "paste the address of its results page",
         // The API has no way from a group's own page to its tournaments.
-        Kind::Broadcast => "open any of its rounds in a browser, and paste that address",
+        SourceKind::Broadcast => "open any of its rounds in a browser, and paste that address",
         _ => "paste the address of its page, since letter case matters in an ID",
     }
 }

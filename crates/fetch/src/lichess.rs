@@ -9,7 +9,7 @@ use crate::{
     download::Download,
     key,
     pgn::{GameText, SplitError, Splitter},
-    site::Site,
+    site::ChessSite,
     time::{ALWAYS, Span},
 };
 
@@ -30,7 +30,7 @@ struct Swiss {
     status: String,
 }
 
-pub(crate) fn player(site: &Site, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn player(site: &ChessSite, download: &mut Download) -> Result<(), FetchError> {
     let (mut below, mut newest) = (ALWAYS.end, ALWAYS.start);
     while let Some(gap) = download.gaps(ALWAYS.start..below, ALWAYS.end).pop() {
         let path = export_path(&download.source.id, &gap);
@@ -68,7 +68,7 @@ fn export_path(name: &str, gap: &Span) -> String {
     path
 }
 
-pub(crate) fn arena(site: &Site, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn arena(site: &ChessSite, download: &mut Download) -> Result<(), FetchError> {
     let Some(gap) = download.gaps(ALWAYS, ALWAYS.end).into_iter().next() else { return Ok(()) };
     let path = format!("/api/tournament/{}/games?clocks=true", download.source.id);
     let is_enough =
@@ -79,7 +79,7 @@ pub(crate) fn arena(site: &Site, download: &mut Download) -> Result<(), FetchErr
     Ok(())
 }
 
-pub(crate) fn swiss(site: &Site, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn swiss(site: &ChessSite, download: &mut Download) -> Result<(), FetchError> {
     if download.gaps(ALWAYS, ALWAYS.end).is_empty() {
         return Ok(());
     }
@@ -92,7 +92,7 @@ pub(crate) fn swiss(site: &Site, download: &mut Download) -> Result<(), FetchErr
     Ok(())
 }
 
-pub(crate) fn games(site: &Site, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn games(site: &ChessSite, download: &mut Download) -> Result<(), FetchError> {
     let wanted: Vec<_> = download.source.id.split(',').filter(|id| !download.has(id)).collect();
     let mut unseen = BTreeSet::from_iter(wanted.iter().copied());
     for ids in wanted.chunks(IDS_PER_REQUEST) {
@@ -114,7 +114,11 @@ pub(crate) fn games(site: &Site, download: &mut Download) -> Result<(), FetchErr
     Ok(())
 }
 
-pub(crate) fn whole(site: &Site, path: &str, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn whole(
+    site: &ChessSite,
+    path: &str,
+    download: &mut Download,
+) -> Result<(), FetchError> {
     stream(site, path, download, |_, _| false)?
         .map(drop)
         .ok_or_else(|| site.missing(download, false))
@@ -123,7 +127,7 @@ pub(crate) fn whole(site: &Site, path: &str, download: &mut Download) -> Result<
 /// Reads games up to the end, or up to one whose start shows that no more are needed.
 /// Gives the latest start, or `None` if the site has nothing at this path.
 fn stream(
-    site: &Site,
+    site: &ChessSite,
     path: &str,
     download: &mut Download,
     is_enough: impl Fn(&Download, i64) -> bool,
@@ -143,7 +147,7 @@ fn stream(
 
 /// Goes on while `take` gives `true`. Gives `false` if the site has nothing at this path.
 pub(crate) fn each_game(
-    site: &Site,
+    site: &ChessSite,
     path: &str,
     body: Option<&str>,
     download: &mut Download,

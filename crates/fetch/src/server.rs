@@ -15,7 +15,7 @@ const ROOT_CERTIFICATES: RootCerts =
     if cfg!(windows) { RootCerts::PlatformVerifier } else { RootCerts::WebPki };
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub(crate) struct Server {
+pub(crate) struct RemoteServer {
     /// Scheme, host and port. No request goes anywhere else.
     origin: String,
     /// The path under which the API lies, usually empty.
@@ -24,7 +24,7 @@ pub(crate) struct Server {
     agent: Agent,
 }
 
-impl Server {
+impl RemoteServer {
     pub fn new(
         variable: &'static str,
         address: &str,

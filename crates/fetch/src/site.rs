@@ -8,7 +8,7 @@ use std::{
 use serde::de::DeserializeOwned;
 use ureq::{Body, http::Response};
 
-use crate::{FetchError, Notice, download::Download, error::LICHESS, server::Server};
+use crate::{FetchError, Notice, download::Download, error::LICHESS, server::RemoteServer};
 
 const WAIT: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
@@ -17,13 +17,13 @@ const MAX_REDIRECTS: usize = 3;
 const MAX_JSON: u64 = 256 << 20;
 const MAX_STREAM: u64 = 16 << 30;
 
-pub(crate) struct Site {
+pub(crate) struct ChessSite {
     pub name: &'static str,
-    pub server: Server,
+    pub server: RemoteServer,
     pub sleep: fn(Duration),
 }
 
-impl Site {
+impl ChessSite {
     /// `None` if the site has nothing at this path.
     pub fn json<T: DeserializeOwned>(
         &self,

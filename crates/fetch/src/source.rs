@@ -14,13 +14,13 @@ use kempelen_games::{Game, Platform};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
-    pub(crate) kind: Kind,
+    pub(crate) kind: SourceKind,
     /// Its parts have only letters, digits, `-` and `_`, so it is safe in a URL.
     pub(crate) id: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum SourceKind {
     LichessPlayer,
     Arena,
     Swiss,
@@ -39,7 +39,8 @@ pub(crate) enum Kind {
 impl Source {
     /// The name in lower case, if the source is a player.
     pub fn player(&self) -> Option<&str> {
-        matches!(self.kind, Kind::LichessPlayer | Kind::ChessComPlayer).then_some(&self.id)
+        matches!(self.kind, SourceKind::LichessPlayer | SourceKind::ChessComPlayer)
+            .then_some(&self.id)
     }
 
     /// A name that any file system takes, such as `lichess-alder`.
@@ -57,7 +58,7 @@ impl Source {
         }
     }
 
-    pub(crate) fn new(kind: Kind, id: &str) -> Option<Self> {
+    pub(crate) fn new(kind: SourceKind, id: &str) -> Option<Self> {
         let is_made_of =
             |marks: &str| id.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c));
         let word =
@@ -65,16 +66,16 @@ impl Source {
         // In these, letter case matters.
         let is_id = |id: &str| id.len() == 8 && id.bytes().all(|b| b.is_ascii_alphanumeric());
         let id = match kind {
-            Kind::LichessPlayer => word(30),
-            Kind::ChessComPlayer => word(50),
-            Kind::ChessComTournament => word(200),
-            Kind::Arena
-            | Kind::Swiss
-            | Kind::Broadcast
-            | Kind::BroadcastTournament
-            | Kind::BroadcastRound => is_id(id).then(|| id.to_owned()),
-            Kind::BroadcastGame => id.split('/').all(is_id).then(|| id.to_owned()),
-            Kind::LichessGames => {
+            SourceKind::LichessPlayer => word(30),
+            SourceKind::ChessComPlayer => word(50),
+            SourceKind::ChessComTournament => word(200),
+            SourceKind::Arena
+            | SourceKind::Swiss
+            | SourceKind::Broadcast
+            | SourceKind::BroadcastTournament
+            | SourceKind::BroadcastRound => is_id(id).then(|| id.to_owned()),
+            SourceKind::BroadcastGame => id.split('/').all(is_id).then(|| id.to_owned()),
+            SourceKind::LichessGames => {
                 // A player's own link has four more characters, which are private.
                 let public =
                     |id| Some(id).filter(|id: &&str| [8, 12].contains(&id.len()))?.get(..8);
@@ -89,14 +90,14 @@ impl Source {
 
     pub(crate) fn platform(&self) -> Platform {
         match self.kind {
-            Kind::ChessComPlayer | Kind::ChessComTournament => Platform::ChessCom,
+            SourceKind::ChessComPlayer | SourceKind::ChessComTournament => Platform::ChessCom,
             _ => Platform::Lichess,
         }
     }
 
     /// Whether its games were played elsewhere, so that their records may be corrected.
     pub(crate) fn is_broadcast(&self) -> bool {
-        use Kind::{Broadcast, BroadcastGame, BroadcastRound, BroadcastTournament};
+        use SourceKind::{Broadcast, BroadcastGame, BroadcastRound, BroadcastTournament};
         matches!(self.kind, Broadcast | BroadcastTournament | BroadcastRound | BroadcastGame)
     }
 
@@ -112,15 +113,15 @@ impl Source {
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let prefix = match self.kind {
-            Kind::LichessPlayer => "lichess:",
-            Kind::Arena => "lichess:arena/",
-            Kind::Swiss => "lichess:swiss/",
-            Kind::Broadcast => "lichess:broadcast/",
-            Kind::BroadcastTournament => "lichess:section/",
-            Kind::BroadcastRound | Kind::BroadcastGame => "lichess:round/",
-            Kind::LichessGames => "lichess:game/",
-            Kind::ChessComPlayer => "chesscom:",
-            Kind::ChessComTournament => "chesscom:tournament/",
+            SourceKind::LichessPlayer => "lichess:",
+            SourceKind::Arena => "lichess:arena/",
+            SourceKind::Swiss => "lichess:swiss/",
+            SourceKind::Broadcast => "lichess:broadcast/",
+            SourceKind::BroadcastTournament => "lichess:section/",
+            SourceKind::BroadcastRound | SourceKind::BroadcastGame => "lichess:round/",
+            SourceKind::LichessGames => "lichess:game/",
+            SourceKind::ChessComPlayer => "chesscom:",
+            SourceKind::ChessComTournament => "chesscom:tournament/",
         };
         write!(f, "{prefix}{}", self.id)
     }

@@ -10,7 +10,7 @@ use std::{
 
 use crate::{
     FetchError,
-    coverage::{Coverage, MARK},
+    coverage::{DownloadedSpans, MARK},
     key::GameKey,
     pgn::{BYTE_ORDER_MARK, GameText, SplitError, Splitter},
 };
@@ -19,17 +19,17 @@ use atomic_write_file::AtomicWriteFile;
 /// Where a game's bytes lie, in the file or in the spool.
 pub(crate) type Extent = Range<u64>;
 
-pub(crate) struct Store {
+pub(crate) struct DownloadFile {
     path: PathBuf,
     original: Option<Metadata>,
     preamble: Vec<u8>,
     existing: Vec<(GameKey, Extent)>,
     /// A nameless file with the text of new games, so that memory holds only their keys.
     spool: File,
-    pub coverage: Coverage,
+    pub coverage: DownloadedSpans,
 }
 
-impl Store {
+impl DownloadFile {
     /// Shows `visit` each game that the file has.
     pub fn open(path: &Path, visit: impl FnMut(GameKey, &GameText)) -> Result<Self, FetchError> {
         // A link is to stay a link.
@@ -49,8 +49,9 @@ impl Store {
             })?,
         };
         let lines = String::from_utf8_lossy(&preamble);
-        let coverage = Coverage::read(lines.trim_start_matches(BYTE_ORDER_MARK), existing.len())
-            .ok_or_else(|| unusable("has download notes that this version cannot read"))?;
+        let coverage =
+            DownloadedSpans::read(lines.trim_start_matches(BYTE_ORDER_MARK), existing.len())
+                .ok_or_else(|| unusable("has download notes that this version cannot read"))?;
         let spool = tempfile::tempfile_in(folder(&path)).map_err(|cause| failure(&path, cause))?;
         Ok(Self { path, original, preamble, existing, spool, coverage })
     }
@@ -75,7 +76,11 @@ impl Store {
     }
 
     /// Merges in spooled games, given oldest first.
-    pub fn save(self, new: &[(GameKey, Extent)], coverage: &Coverage) -> Result<(), FetchError> {
+    pub fn save(
+        self,
+        new: &[(GameKey, Extent)],
+        coverage: &DownloadedSpans,
+    ) -> Result<(), FetchError> {
         if new.is_empty() && (self.existing.is_empty() || *coverage == self.coverage) {
             return Ok(());
         }
@@ -87,7 +92,11 @@ impl Store {
         draft.and_then(AtomicWriteFile::commit).map_err(|cause| failure(&self.path, cause))
     }
 
-    fn draft(&self, new: &[(GameKey, Extent)], coverage: &Coverage) -> io::Result<AtomicWriteFile> {
+    fn draft(
+        &self,
+        new: &[(GameKey, Extent)],
+        coverage: &DownloadedSpans,
+    ) -> io::Result<AtomicWriteFile> {
         let draft = AtomicWriteFile::open(&self.path)?;
         let mut out = BufWriter::new(draft.as_file());
         self.write_preamble(&mut out, &coverage.lines(self.existing.len() + new.len()))?;

@@ -7,11 +7,11 @@ use serde::Deserialize;
 
 use crate::{
     FetchError, Missing, Source,
-    chesscom::{Games, Listed, MAX_CACHE_AGE, listed},
+    chesscom::{ListedGame, MAX_CACHE_AGE, MonthOfGames, listed},
     download::Download,
     key::{self, GameKey},
-    site::Site,
-    source::Kind,
+    site::ChessSite,
+    source::SourceKind,
     time::{self, ALWAYS, DAY},
 };
 
@@ -21,20 +21,20 @@ const ALL_ROUNDS: i64 = ALWAYS.end + 1;
 const MAX_PLAYERS: usize = 20_000;
 
 #[derive(Deserialize)]
-struct Tournament {
+struct TournamentAnswer {
     status: String,
     start_time: Option<i64>,
     finish_time: Option<i64>,
     #[serde(default)]
-    settings: Settings,
+    settings: TournamentRules,
     #[serde(default)]
-    players: Vec<Participant>,
+    players: Vec<ListedPlayer>,
     #[serde(default)]
     rounds: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
-struct Settings {
+struct TournamentRules {
     #[serde(rename = "type")]
     system: Option<String>,
     time_class: Option<String>,
@@ -42,24 +42,24 @@ struct Settings {
 }
 
 #[derive(Deserialize)]
-struct Participant {
+struct ListedPlayer {
     username: Option<String>,
 }
 
 /// An arena's round has its games directly, any other has groups.
 #[derive(Deserialize)]
-struct Round {
+struct ListedRound {
     #[serde(default)]
     groups: Vec<String>,
     #[serde(default)]
-    games: Vec<Listed>,
+    games: Vec<ListedGame>,
     #[serde(default)]
-    players: Vec<Participant>,
+    players: Vec<ListedPlayer>,
 }
 
 /// What the answers so far have shown of the event.
 #[derive(Default)]
-struct Seen {
+struct EventSoFar {
     games: HashSet<u64>,
     players: BTreeSet<String>,
     /// The players whose archives have not been read.
@@ -67,21 +67,21 @@ struct Seen {
     months: BTreeSet<(u16, u8)>,
 }
 
-pub(crate) fn fetch(site: &Site, download: &mut Download) -> Result<(), FetchError> {
+pub(crate) fn fetch(site: &ChessSite, download: &mut Download) -> Result<(), FetchError> {
     if download.gaps(ALWAYS, ALL_ROUNDS).is_empty() {
         return Ok(());
     }
     let path = format!("/pub/tournament/{}", download.source.id);
-    let event: Tournament =
+    let event: TournamentAnswer =
         site.json(&path, download)?.ok_or_else(|| site.missing(download, false))?;
-    let (mut seen, mut filled, mut last) = (Seen::default(), 0, 0);
+    let (mut seen, mut filled, mut last) = (EventSoFar::default(), 0, 0);
     seen.add_participants(&event.players);
     for link in &event.rounds {
         let number = closing_number(site, link)?;
         let (path, part) = (format!("{path}/{number}"), format!("round {number}"));
         let round = download.try_part(part, |it| round(site, &path, it))?;
         last = last.max(number);
-        if let Some(Round { games, players, .. }) = round {
+        if let Some(ListedRound { games, players, .. }) = round {
             filled += u32::from(!games.is_empty());
             seen.add_participants(&players);
             games.iter().try_for_each(|game| seen.add_game(game, download))?;
@@ -104,10 +104,10 @@ pub(crate) fn fetch(site: &Site, download: &mut Download) -> Result<(), FetchErr
     Ok(())
 }
 
-impl Tournament {
+impl TournamentAnswer {
     /// Given how many rounds had games, and the highest that was listed.
     fn lacks_rounds(&self, filled: u32, last: u32) -> bool {
-        let Settings { system, time_class, total_rounds } = &self.settings;
+        let TournamentRules { system, time_class, total_rounds } = &self.settings;
         let is_short = |total| filled < total && self.status == "finished";
         let is_swiss = system.as_deref() == Some("swiss") && filled > 0;
         time_class.as_deref() != Some("daily")
@@ -116,16 +116,16 @@ impl Tournament {
 }
 
 /// With the games of all its groups.
-fn round(site: &Site, path: &str, download: &Download) -> Result<Round, FetchError> {
-    let mut round: Round = listed(site, path, download)?;
+fn round(site: &ChessSite, path: &str, download: &Download) -> Result<ListedRound, FetchError> {
+    let mut round: ListedRound = listed(site, path, download)?;
     for link in &round.groups {
         let path = format!("{path}/{}", closing_number(site, link)?);
-        round.games.extend(listed::<Games>(site, &path, download)?.games);
+        round.games.extend(listed::<MonthOfGames>(site, &path, download)?.games);
     }
     Ok(round)
 }
 
-fn closing_number(site: &Site, link: &str) -> Result<u32, FetchError> {
+fn closing_number(site: &ChessSite, link: &str) -> Result<u32, FetchError> {
     let number = link.rsplit('/').next().and_then(|number| number.parse().ok());
     number.ok_or_else(|| site.unexpected("a link that is no round or group"))
 }
@@ -133,8 +133,8 @@ fn closing_number(site: &Site, link: &str) -> Result<u32, FetchError> {
 /// The list of players may be cut short too, so each opponent's archive is read in turn.
 /// Gives whether any archive had a game of the event.
 fn from_archives(
-    site: &Site,
-    seen: &mut Seen,
+    site: &ChessSite,
+    seen: &mut EventSoFar,
     download: &mut Download,
 ) -> Result<bool, FetchError> {
     let (mut closed, mut has_games) = (Vec::new(), false);
@@ -147,7 +147,7 @@ fn from_archives(
         for (year, month) in &months {
             let path = format!("/pub/player/{name}/games/{year}/{month:02}");
             let part = format!("the games of {name} in {year}-{month:02}");
-            let archive = download.try_part(part, |it| site.json::<Games>(&path, it))?;
+            let archive = download.try_part(part, |it| site.json::<MonthOfGames>(&path, it))?;
             is_closed &= matches!(archive, Some(None));
             for game in archive.flatten().map_or(Vec::new(), |archive| archive.games) {
                 if is_of(&game, &download.source.id) {
@@ -171,7 +171,7 @@ fn from_archives(
     Ok(has_games)
 }
 
-fn is_of(game: &Listed, tournament: &str) -> bool {
+fn is_of(game: &ListedGame, tournament: &str) -> bool {
     let names_it =
         |link: &str| link.rsplit('/').next().is_some_and(|id| id.eq_ignore_ascii_case(tournament));
     match &game.tournament {
@@ -180,8 +180,8 @@ fn is_of(game: &Listed, tournament: &str) -> bool {
     }
 }
 
-impl Seen {
-    fn add_participants(&mut self, participants: &[Participant]) {
+impl EventSoFar {
+    fn add_participants(&mut self, participants: &[ListedPlayer]) {
         participants
             .iter()
             .filter_map(|it| it.username.as_deref())
@@ -190,14 +190,14 @@ impl Seen {
 
     /// A name goes into a path, so it must be one that an account can have.
     fn add_player(&mut self, name: &str) {
-        if let Some(Source { id, .. }) = Source::new(Kind::ChessComPlayer, name)
+        if let Some(Source { id, .. }) = Source::new(SourceKind::ChessComPlayer, name)
             && self.players.insert(id.clone())
         {
             self.unread.push(id);
         }
     }
 
-    fn add_game(&mut self, game: &Listed, download: &mut Download) -> Result<(), FetchError> {
+    fn add_game(&mut self, game: &ListedGame, download: &mut Download) -> Result<(), FetchError> {
         let Some(text) = game.text() else {
             download.leave_out();
             return Ok(());

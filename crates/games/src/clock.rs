@@ -28,7 +28,7 @@ pub(crate) fn command(comment: &str, name: &str) -> Option<f32> {
 
 /// The time that one side was given.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Allowance {
+pub(crate) struct TimeAllowed {
     /// Unknown also when the record starts in the middle of the game.
     pub initial: Option<f32>,
     pub berserk: bool,
@@ -38,7 +38,7 @@ pub(crate) struct Allowance {
     first_move_is_free: bool,
 }
 
-impl Allowance {
+impl TimeAllowed {
     pub fn of(
         schedules: &ByColor<Option<Schedule>>,
         tags: &Tags,
@@ -93,7 +93,7 @@ fn is_tagged_berserk(tags: &Tags, side: Color) -> bool {
 pub(crate) fn readings(
     words: &[Word],
     start: &Chess,
-    allowances: &ByColor<Allowance>,
+    allowances: &ByColor<TimeAllowed>,
 ) -> Vec<Option<f32>> {
     let mut last = allowances.as_ref().map(|allowance| allowance.initial);
     let mut clocks = Vec::new();

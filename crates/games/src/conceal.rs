@@ -3,7 +3,8 @@
 use shakmaty::Color;
 
 use crate::{
-    Game, Platform, address::IDS, pace::control_tag, player::side_tag, tags::Tags, timing::Timing,
+    Game, Platform, address::IDS, pace::control_tag, player::side_tag, tags::Tags,
+    timing::TimingTag,
 };
 
 /// Tags that lead to the game's page on a site.
@@ -111,7 +112,7 @@ fn is_plain_control(text: &str) -> bool {
         word.len() < 3 || CONTROL_WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word))
     };
     text.split(|c: char| !c.is_alphabetic()).all(is_known)
-        && !matches!(Timing::parse(text, true, None), Timing::Unreadable)
+        && !matches!(TimingTag::parse(text, true, None), TimingTag::Unreadable)
 }
 
 fn is_trace(name: &str, text: &str) -> bool {

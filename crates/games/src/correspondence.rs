@@ -2,7 +2,7 @@
 
 use crate::{
     tags::Tags,
-    timing::Timing,
+    timing::TimingTag,
     words::{has_stem, is_in, latin_words},
 };
 
@@ -29,9 +29,9 @@ pub(crate) fn is_correspondence(tags: &Tags) -> bool {
         || is("TimeClass", "daily correspondence")
         || tags.get("Link").is_some_and(|link| link.contains("/daily/") || link.contains("iccf."));
     is_stated
-        || match tags.known("TimeControl").map(|text| Timing::parse(text, true, None)) {
-            Some(Timing::Correspondence) => true,
-            Some(Timing::Clock(_)) => false,
+        || match tags.known("TimeControl").map(|text| TimingTag::parse(text, true, None)) {
+            Some(TimingTag::Correspondence) => true,
+            Some(TimingTag::Clock(_)) => false,
             _ => {
                 let event = words("Event");
                 let is_iccfs = |(name, _): (&str, &str)| name.to_lowercase().contains("iccf");

@@ -16,19 +16,19 @@ const SLACK: i64 = 256 << 20;
 
 /// How deep within one file some bytes lie, and how many more all its layers may give.
 #[derive(Clone)]
-pub(crate) struct Depth {
+pub(crate) struct Nesting {
     pub layers: usize,
     allowance: Arc<AtomicI64>,
 }
 
-impl Depth {
-    pub fn outermost(bytes_read: u64) -> Depth {
+impl Nesting {
+    pub fn outermost(bytes_read: u64) -> Nesting {
         let allowance = SLACK + MAX_RATIO * bytes_read as i64;
-        Depth { layers: 0, allowance: Arc::new(allowance.into()) }
+        Nesting { layers: 0, allowance: Arc::new(allowance.into()) }
     }
 
-    pub fn within(&self) -> Depth {
-        Depth { layers: self.layers + 1, ..self.clone() }
+    pub fn within(&self) -> Nesting {
+        Nesting { layers: self.layers + 1, ..self.clone() }
     }
 
     /// Each byte read adds `worth` to the allowance.

@@ -16,19 +16,19 @@ pub(crate) struct Duplicates {
 
 #[derive(Default)]
 struct Generation {
-    seen: Vec<Seen>,
+    seen: Vec<FirstCopy>,
     /// Each key with a place in `seen`.
     index: BTreeSet<(u64, usize)>,
 }
 
-struct Seen {
-    origin: Origin,
+struct FirstCopy {
+    origin: RecordPlace,
     signature: Signature,
 }
 
 /// Where a record was read.
 #[derive(Clone)]
-pub(crate) struct Origin {
+pub(crate) struct RecordPlace {
     pub index: usize,
     pub file: Arc<str>,
     pub line: u64,
@@ -43,7 +43,7 @@ pub(crate) enum Repeat {
 }
 
 impl Duplicates {
-    pub fn check(&mut self, game: &Game) -> Option<(Repeat, Origin)> {
+    pub fn check(&mut self, game: &Game) -> Option<(Repeat, RecordPlace)> {
         let signature = Signature::of(game);
         let keys = signature.keys();
         let earlier = [&self.recent, &self.older].into_iter().flat_map(|seen| seen.under(&keys));
@@ -66,15 +66,16 @@ impl Duplicates {
             }
             let Generation { seen, index } = &mut self.recent;
             index.extend(keys.into_iter().map(|key| (key, seen.len())));
-            let origin = Origin { index: game.index, file: game.file.clone(), line: game.line };
-            seen.push(Seen { origin, signature });
+            let origin =
+                RecordPlace { index: game.index, file: game.file.clone(), line: game.line };
+            seen.push(FirstCopy { origin, signature });
         }
         found
     }
 }
 
 impl Generation {
-    fn under(&self, keys: &[u64]) -> impl Iterator<Item = &Seen> {
+    fn under(&self, keys: &[u64]) -> impl Iterator<Item = &FirstCopy> {
         let latest = |&key| self.index.range((key, 0)..=(key, usize::MAX)).rev().take(MAX_COMPARED);
         keys.iter().flat_map(latest).map(|&(_, place)| &self.seen[place])
     }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use shakmaty::{ByColor, CastlingMode, Chess, Color, KnownOutcome, Move, Position};
 
 use crate::{
-    Date, Inferred, Player, Pool, Speed, TimeControl, alphabet::Alphabet, clock::Allowance,
+    Date, Inferred, Player, Pool, Speed, TimeControl, alphabet::Alphabet, clock::TimeAllowed,
     player::side_index, tags::Tags,
 };
 
@@ -40,7 +40,7 @@ pub struct Game {
     pub clocks: Vec<Option<f32>>,
     /// Whether its comments carry an engine's evaluations, as `[%eval 0.3]`.
     pub evaluated: bool,
-    pub(crate) allowances: ByColor<Allowance>,
+    pub(crate) allowances: ByColor<TimeAllowed>,
     pub(crate) tags: Tags,
     pub(crate) variations: Variations,
 }

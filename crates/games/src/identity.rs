@@ -13,18 +13,18 @@ use crate::{
 
 /// One person, as far as the games tell.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct PlayerId(Identity);
+pub struct PlayerId(IdKind);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-enum Identity {
+enum IdKind {
     Fide(u64),
-    Named(Key),
+    Named(PlayerKey),
     Anonymous(usize),
 }
 
 /// Appearances with equal keys are one player.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-struct Key {
+struct PlayerKey {
     platform: Platform,
     folded: String,
     fide_id: Option<u64>,
@@ -55,7 +55,7 @@ struct Key {
 #[derive(Clone, Debug, Default)]
 pub struct IdentityResolver {
     namesakes: HashMap<u64, Vec<u16>>,
-    ids: HashMap<Key, PlayerId>,
+    ids: HashMap<PlayerKey, PlayerId>,
     names: HashMap<PlayerId, String>,
     findings: Vec<Finding>,
 }
@@ -71,7 +71,7 @@ impl IdentityResolver {
         let appearances = Vec::from_iter(appearances);
         let pairings = Pairing::all(&appearances);
         let mut resolver = Self { namesakes: pairings::namesakes(&pairings), ..Self::default() };
-        let mut by_key = BTreeMap::<Key, Vec<Pairing>>::new();
+        let mut by_key = BTreeMap::<PlayerKey, Vec<Pairing>>::new();
         for &side in &pairings {
             by_key.entry(resolver.key(side.appearance)).or_default().push(side);
         }
@@ -81,8 +81,8 @@ impl IdentityResolver {
         );
         let linkage = Linkage::of(&spellings);
         for group in linkage.groups() {
-            let named = || Identity::Named(keys[group[0]].clone());
-            let id = PlayerId(linkage.fide_id(group[0]).map_or_else(named, Identity::Fide));
+            let named = || IdKind::Named(keys[group[0]].clone());
+            let id = PlayerId(linkage.fide_id(group[0]).map_or_else(named, IdKind::Fide));
             resolver.ids.extend(group.iter().map(|&place| (keys[place].clone(), id.clone())));
         }
         appearances.iter().for_each(|appearance| resolver.offer_name(appearance));
@@ -99,10 +99,11 @@ impl IdentityResolver {
 
     pub fn identify(&self, appearance: &Appearance) -> PlayerId {
         if let Some(side) = appearance.unidentified {
-            return PlayerId(Identity::Anonymous(side));
+            return PlayerId(IdKind::Anonymous(side));
         }
         let key = self.key(appearance);
-        let unknown = |key: Key| PlayerId(key.fide_id.map_or(Identity::Named(key), Identity::Fide));
+        let unknown =
+            |key: PlayerKey| PlayerId(key.fide_id.map_or(IdKind::Named(key), IdKind::Fide));
         self.ids.get(&key).cloned().unwrap_or_else(|| unknown(key))
     }
 
@@ -116,7 +117,7 @@ impl IdentityResolver {
         &self.findings
     }
 
-    fn key(&self, appearance: &Appearance) -> Key {
+    fn key(&self, appearance: &Appearance) -> PlayerKey {
         let (platform, folded) =
             (appearance.platform, appearance.platform.name_key(&appearance.name));
         // Lichess gives a titled player's ID in some games only.
@@ -125,10 +126,10 @@ impl IdentityResolver {
             let ratings = self.namesakes.get(&name_hash(&folded, fide_id))?;
             ratings.iter().copied().min_by_key(|rating| rating.abs_diff(own))
         });
-        Key { platform, folded, fide_id, namesake }
+        PlayerKey { platform, folded, fide_id, namesake }
     }
 
-    fn spelling<'a>(&self, key: &'a Key, pairings: Vec<Pairing<'a>>) -> Spelling<'a> {
+    fn spelling<'a>(&self, key: &'a PlayerKey, pairings: Vec<Pairing<'a>>) -> Spelling<'a> {
         let written = BTreeSet::from_iter(pairings.iter().map(|side| &side.appearance.name));
         let tidiest = written.into_iter().max_by_key(|name| tidiness(name));
         Spelling {
@@ -150,7 +151,7 @@ impl IdentityResolver {
 
     fn linkage_findings(
         &self,
-        keys: &[Key],
+        keys: &[PlayerKey],
         spellings: &[Spelling],
         linkage: &Linkage,
     ) -> BTreeSet<Finding> {

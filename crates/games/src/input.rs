@@ -12,15 +12,15 @@ use crate::{
     depth::Bytes,
     file_name::{is_hidden, may_hold_games},
     remark::excerpt,
-    unpack::{Member, Unpacked, unpack_file, unpack_stream},
+    unpack::{Unpacked, ZipMember, unpack_file, unpack_stream},
 };
 
 /// Something still to be read.
-pub(crate) enum Input {
+pub(crate) enum Unread {
     Path(PathBuf),
     Stdin,
     Text(String),
-    Member(Member),
+    Member(ZipMember),
     /// Files of other kinds, in a folder or an archive.
     PassedOver(Warning),
 }
@@ -28,11 +28,11 @@ pub(crate) enum Input {
 pub(crate) enum Opened {
     /// A name for messages, and UTF-8.
     Text(String, Bytes),
-    Archive(Vec<Input>),
+    Archive(Vec<Unread>),
     PassedOver(Warning),
 }
 
-impl Input {
+impl Unread {
     /// What a path stands for, in reading order.
     pub fn list(path: &Path) -> Result<Vec<Self>, ReadError> {
         if path == Path::new("-") {

@@ -6,7 +6,7 @@ use shakmaty::{ByColor, Chess, Color, KnownOutcome, Outcome, Position};
 
 use crate::{
     Date, Game, Inferred, Platform, Player, Pool,
-    clock::{self, Allowance},
+    clock::{self, TimeAllowed},
     correspondence::is_correspondence,
     date::DateError,
     game::Variations,
@@ -90,7 +90,7 @@ pub(crate) fn interpret(
     let pool = context.pool.map_or_else(|| Pool::infer(&tags, platform), Inferred::known);
     let timed = |clocks: &[Option<f32>]| {
         let pace = Pace::of(&tags, platform, pool.value, clocks);
-        (Allowance::of(&pace.schedules, &tags, platform, &start, clocks), pace)
+        (TimeAllowed::of(&pace.schedules, &tags, platform, &start, clocks), pace)
     };
     // A daily game's %clk is seldom the time left.
     let words = if is_correspondence(&tags) { &[] } else { words };

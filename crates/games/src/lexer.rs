@@ -8,7 +8,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Token<'a> {
+pub(crate) enum PgnToken<'a> {
     /// A name, and a value that is still escaped.
     Tag(&'a str, &'a str),
     Comment(&'a str),
@@ -26,7 +26,7 @@ pub(crate) enum Token<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Lexeme<'a> {
-    pub token: Token<'a>,
+    pub token: PgnToken<'a>,
     pub at: usize,
     pub after_empty_line: bool,
 }
@@ -87,16 +87,16 @@ impl<'a> Iterator for Lexer<'a> {
         let (token, length) = match text.as_bytes().first()? {
             b'a'..=b'z' | b'A'..=b'Z' => word(text),
             b'{' => comment(text),
-            b';' => (Token::LineComment(&line(text)[1..]), line(text).len()),
-            b'(' => (Token::Open, 1),
-            b')' | b']' => (Token::Close, 1),
-            b'*' => (Token::Result(Outcome::Unknown), 1),
+            b';' => (PgnToken::LineComment(&line(text)[1..]), line(text).len()),
+            b'(' => (PgnToken::Open, 1),
+            b')' | b']' => (PgnToken::Close, 1),
+            b'*' => (PgnToken::Result(Outcome::Unknown), 1),
             // Printed games put variations in square brackets.
             b'[' => tags::opening(text, !self.may_start_tag()).map_or(
-                (Token::Open, 1),
+                (PgnToken::Open, 1),
                 |(name, rest)| {
                     let (value, rest) = tags::value(rest);
-                    (Token::Tag(name, value), text.len() - rest.len())
+                    (PgnToken::Tag(name, value), text.len() - rest.len())
                 },
             ),
             _ => number_or_result(text),
@@ -114,17 +114,17 @@ fn digits(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
 }
 
-fn number_or_result(text: &str) -> (Token<'_>, usize) {
+fn number_or_result(text: &str) -> (PgnToken<'_>, usize) {
     let length = digits(text);
     let number = text[..length].parse().ok().filter(|&n| n > 0);
     let is_plain_number = number.is_some() && text[length..].starts_with('.');
     if !is_plain_number && let Some((outcome, length)) = outcome::leading(text) {
-        return (Token::Result(outcome), length);
+        return (PgnToken::Result(outcome), length);
     }
-    number.map_or_else(|| word(text), |number| (Token::Number(number), length))
+    number.map_or_else(|| word(text), |number| (PgnToken::Number(number), length))
 }
 
-fn word(text: &str) -> (Token<'_>, usize) {
+fn word(text: &str) -> (PgnToken<'_>, usize) {
     let mut previous = ' ';
     let mut end = text
         .find(|c: char| {
@@ -143,17 +143,17 @@ fn word(text: &str) -> (Token<'_>, usize) {
     {
         end += "(Q)".len();
     }
-    (Token::Word(&text[..end]), end)
+    (PgnToken::Word(&text[..end]), end)
 }
 
 /// A comment may quote a game, but one that was left open must not swallow the next game.
-fn comment(text: &str) -> (Token<'_>, usize) {
+fn comment(text: &str) -> (PgnToken<'_>, usize) {
     let bytes = text.as_bytes();
     let mut closes = None;
     for at in memchr::memchr3_iter(b'}', b'[', b'\n', bytes) {
         let (before, after) = text.split_at(at);
         if bytes[at] == b'}' {
-            return (Token::Comment(&before[1..]), at + 1);
+            return (PgnToken::Comment(&before[1..]), at + 1);
         }
         let is_tag = !after.starts_with("[%") && tags::opening(after, true).is_some();
         if is_tag || after.starts_with("\n\n1.") {
@@ -165,9 +165,9 @@ fn comment(text: &str) -> (Token<'_>, usize) {
             let is_next_game =
                 if closes { is_tag && follows_result } else { is_tag || follows_result };
             if is_next_game {
-                return (Token::UnclosedComment, at);
+                return (PgnToken::UnclosedComment, at);
             }
         }
     }
-    (Token::UnclosedComment, text.len())
+    (PgnToken::UnclosedComment, text.len())
 }

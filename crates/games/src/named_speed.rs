@@ -11,7 +11,7 @@ const STATING: [&str; 5] = ["EventType", "TimeClass", "Speed", "GameType", "Time
 const NAMING: [&str; 4] = ["Section", "Stage", "Event", "BroadcastName"];
 
 /// The words for one speed, in the Latin alphabet and without accents.
-struct Vocabulary {
+struct SpeedWords {
     speed: Speed,
     /// They mean the speed in any longer word.
     stems: &'static str,
@@ -23,9 +23,9 @@ struct Vocabulary {
 }
 
 /// The slowest comes first: of "Rapid & Blitz", a game may be either.
-const VOCABULARIES: [Vocabulary; 4] = [
-    Vocabulary { speed: Speed::Classical, stems: "", heads: "", words: "classical", ambiguous: "" },
-    Vocabulary {
+const VOCABULARIES: [SpeedWords; 4] = [
+    SpeedWords { speed: Speed::Classical, stems: "", heads: "", words: "classical", ambiguous: "" },
+    SpeedWords {
         speed: Speed::Rapid,
         stems: "rapidplay quickplay schnellschach aktivschach hurtigsjakk hurtigskak snabbschack \
             nopeashak atskak semilampo semirapid semirrapid ubrzan pospesen kuaiqi",
@@ -35,7 +35,7 @@ const VOCABULARIES: [Vocabulary; 4] = [
             nopean",
         ambiguous: "rapid quick allegro activo actiu",
     },
-    Vocabulary {
+    SpeedWords {
         speed: Speed::Blitz,
         stems: "speedchess snelschaak snelschaken lynsjakk lynskak lynturn \
             pikashak pikapel hradskak blyskawiczn bleskov \
@@ -44,7 +44,7 @@ const VOCABULARIES: [Vocabulary; 4] = [
         words: "blz blic blicak blicz blitsu blitse mplits relampago llampec armageddon",
         ambiguous: "blesk lampo lyn lightning eclair yildirim kilat fulger",
     },
-    Vocabulary {
+    SpeedWords {
         speed: Speed::Bullet,
         stems: "ultrabullet hyperbullet",
         heads: "bullet",
@@ -119,7 +119,7 @@ fn in_words(text: &str, place: &[String], has_names: bool) -> Option<Speed> {
             words.splice(at..at + 2, [meaning.to_owned()]);
         }
     }
-    let means = |vocabulary: &Vocabulary, at: usize| {
+    let means = |vocabulary: &SpeedWords, at: usize| {
         let before = at.checked_sub(1).map_or("", |at| &words[at]);
         let (word, after) = (&words[at], words.get(at + 1).map_or("", String::as_str));
         let is_ambiguous = is_in(vocabulary.ambiguous, word);
@@ -128,7 +128,7 @@ fn in_words(text: &str, place: &[String], has_names: bool) -> Option<Speed> {
         (is_ambiguous || vocabulary.has(word)) && !place.contains(word) && !(has_names && is_name)
     };
     let is_named =
-        |it: &&Vocabulary| (0..words.len()).any(|at| !words[at].is_empty() && means(it, at));
+        |it: &&SpeedWords| (0..words.len()).any(|at| !words[at].is_empty() && means(it, at));
     VOCABULARIES.iter().find(is_named).map(|vocabulary| vocabulary.speed)
 }
 
@@ -140,7 +140,7 @@ fn may_follow_speed(word: &str) -> bool {
         || VOCABULARIES.iter().any(|vocabulary| vocabulary.has(word))
 }
 
-impl Vocabulary {
+impl SpeedWords {
     fn has(&self, word: &str) -> bool {
         // The Chinese for blitz is "very rapid".
         let is_stem =

@@ -36,7 +36,7 @@ pub(crate) fn resolve(word: &str, alphabet: Alphabet, position: &Chess) -> Resul
         }
         _ => return Err(MoveError::Unreadable),
     };
-    let target = Target {
+    let target = Destination {
         position,
         to: to.ok_or(MoveError::Unreadable)?,
         promotion,
@@ -59,14 +59,14 @@ pub(crate) fn resolve(word: &str, alphabet: Alphabet, position: &Chess) -> Resul
 }
 
 /// Where a move goes. What remains is to find the piece.
-struct Target<'a> {
+struct Destination<'a> {
     position: &'a Chess,
     to: Square,
     promotion: Option<Role>,
     captures: bool,
 }
 
-impl Target<'_> {
+impl Destination<'_> {
     /// `hint` is a file, a rank, both or neither.
     fn by_piece(&self, role: Role, hint: &[u8]) -> Result<Move, MoveError> {
         let (from_file, from_rank) = match *hint {

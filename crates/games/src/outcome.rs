@@ -4,20 +4,20 @@ pub(crate) const DASHES: [char; 7] = ['-', '‐', '‑', '‒', '–', '—', '�
 
 /// One side's part of a result.
 #[derive(Clone, Copy, PartialEq)]
-enum Score {
+enum HalfResult {
     Win,
     Half,
     Loss,
 }
 
-fn score(text: &str) -> Option<(Score, &str)> {
+fn score(text: &str) -> Option<(HalfResult, &str)> {
     // U+FFFD is what remains of ½, or of a dash, from a legacy encoding.
     let halves = ["1/2", "½", "1⁄2", "0.5", "0,5", ".5", "\u{fffd}"];
     if let Some(rest) = halves.iter().find_map(|half| text.strip_prefix(half)) {
-        return Some((Score::Half, rest));
+        return Some((HalfResult::Half, rest));
     }
-    let win = text.strip_prefix(['1', '+']).map(|rest| (Score::Win, rest));
-    win.or_else(|| Some((Score::Loss, text.strip_prefix('0').or(text.strip_prefix(DASHES))?)))
+    let win = text.strip_prefix(['1', '+']).map(|rest| (HalfResult::Win, rest));
+    win.or_else(|| Some((HalfResult::Loss, text.strip_prefix('0').or(text.strip_prefix(DASHES))?)))
 }
 
 /// The result with which move text begins, and its length. `0-0` is none, since it is castling.
@@ -32,16 +32,18 @@ pub(crate) fn leading(text: &str) -> Option<(Outcome, usize)> {
         Some(second) if by_signs || !second.starts_with(DASHES) => {
             score(second.trim_start_matches(' '))?
         }
-        None if text.starts_with("1/2") || text.starts_with('½') => (Score::Half, rest),
+        None if text.starts_with("1/2") || text.starts_with('½') => (HalfResult::Half, rest),
         _ => return None,
     };
     let outcome = match (white, black) {
-        (Score::Win, Score::Loss) => won_by(Color::White),
-        (Score::Loss, Score::Win) => won_by(Color::Black),
-        (Score::Half, Score::Half) => Outcome::Known(KnownOutcome::Draw),
-        (Score::Loss, Score::Loss) if by_signs => Outcome::Unknown,
+        (HalfResult::Win, HalfResult::Loss) => won_by(Color::White),
+        (HalfResult::Loss, HalfResult::Win) => won_by(Color::Black),
+        (HalfResult::Half, HalfResult::Half) => Outcome::Known(KnownOutcome::Draw),
+        (HalfResult::Loss, HalfResult::Loss) if by_signs => Outcome::Unknown,
         // An arbiter's penalty does not tell how the game ended.
-        (Score::Half, _) | (_, Score::Half) | (Score::Win, Score::Win) => Outcome::Unknown,
+        (HalfResult::Half, _) | (_, HalfResult::Half) | (HalfResult::Win, HalfResult::Win) => {
+            Outcome::Unknown
+        }
         _ => return None,
     };
     let runs_on = rest.starts_with(|c: char| c.is_ascii_digit() || DASHES.contains(&c));

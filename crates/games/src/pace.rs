@@ -4,7 +4,7 @@ use shakmaty::{ByColor, Color};
 
 use crate::{
     Inferred, Platform, Pool, Speed, TimeControl, correspondence::is_correspondence, named_speed,
-    tags::Tags, time_control::Schedule, timing::Timing,
+    tags::Tags, time_control::Schedule, timing::TimingTag,
 };
 
 const INCREMENTS: [u32; 8] = [0, 1, 2, 3, 5, 10, 15, 30];
@@ -26,15 +26,16 @@ impl Pace {
         let timings = ByColor::new_with(|side| {
             let text = tags.known(control_tag(side)).or(tags.known("TimeControl"))?;
             Some(if is_daily {
-                Timing::Correspondence
+                TimingTag::Correspondence
             } else {
-                Timing::parse(text, online, first_clock)
+                TimingTag::parse(text, online, first_clock)
             })
         });
-        let is_unreadable = timings.iter().any(|timing| matches!(timing, Some(Timing::Unreadable)))
-            && named_speed::stated(tags).is_none();
+        let is_unreadable =
+            timings.iter().any(|timing| matches!(timing, Some(TimingTag::Unreadable)))
+                && named_speed::stated(tags).is_none();
         let schedules = timings.map(|timing| match timing {
-            Some(Timing::Clock(schedule)) => Some(schedule),
+            Some(TimingTag::Clock(schedule)) => Some(schedule),
             _ => None,
         });
         let longest = schedules.iter().flatten().max_by_key(|schedule| schedule.folded());

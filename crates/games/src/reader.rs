@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use crate::{
     Encoding, Entry, Game, Pool, ReadError, Relation, Skipped, Warning,
     duplicates::{Duplicates, Repeat},
-    input::{Input, Opened},
-    source::Source,
+    input::{Opened, Unread},
+    source::OpenFile,
 };
 
 /// A stream of games, skipped games and warnings, in the order of the input.
@@ -29,8 +29,8 @@ use crate::{
 /// ```
 pub struct Reader {
     /// The next one is last.
-    inputs: Vec<Input>,
-    source: Option<Source>,
+    inputs: Vec<Unread>,
+    source: Option<OpenFile>,
     encoding: Encoding,
     pool: Option<Pool>,
     games_so_far: usize,
@@ -45,7 +45,7 @@ impl Reader {
     pub fn open(paths: &[PathBuf]) -> Result<Self, ReadError> {
         let mut inputs = Vec::new();
         for path in paths {
-            inputs.extend(Input::list(path)?);
+            inputs.extend(Unread::list(path)?);
         }
         Ok(Self::new(inputs))
     }
@@ -53,18 +53,18 @@ impl Reader {
     /// The files that would be read in a folder, in their order.
     #[doc(hidden)]
     pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, ReadError> {
-        let files = Input::list(folder)?.into_iter().filter_map(|input| match input {
-            Input::Path(path) => Some(path),
+        let files = Unread::list(folder)?.into_iter().filter_map(|input| match input {
+            Unread::Path(path) => Some(path),
             _ => None,
         });
         Ok(files.collect())
     }
 
     pub fn from_text(pgn: &str) -> Self {
-        Self::new(vec![Input::Text(pgn.to_owned())])
+        Self::new(vec![Unread::Text(pgn.to_owned())])
     }
 
-    fn new(mut inputs: Vec<Input>) -> Self {
+    fn new(mut inputs: Vec<Unread>) -> Self {
         inputs.reverse();
         Self {
             inputs,
@@ -142,7 +142,7 @@ impl Iterator for Reader {
         loop {
             let Some(source) = &mut self.source else {
                 match self.inputs.pop()?.open(self.encoding) {
-                    Ok(Opened::Text(file, text)) => self.source = Some(Source::new(file, text)),
+                    Ok(Opened::Text(file, text)) => self.source = Some(OpenFile::new(file, text)),
                     Ok(Opened::Archive(members)) => self.inputs.extend(members.into_iter().rev()),
                     Ok(Opened::PassedOver(warning)) => return Some(Ok(Entry::Warning(warning))),
                     Err(error) => return Some(Err(error)),
@@ -154,7 +154,7 @@ impl Iterator for Reader {
                 Some(entry) => return Some(Ok(entry)),
                 None if source.step(&mut self.games_so_far, self.pool) => {}
                 None => {
-                    if let Some(last) = self.source.take().and_then(Source::finish) {
+                    if let Some(last) = self.source.take().and_then(OpenFile::finish) {
                         return Some(last);
                     }
                 }

@@ -4,7 +4,7 @@ use shakmaty::Outcome;
 
 use crate::{
     clock,
-    lexer::{Lexeme, Lexer, Token},
+    lexer::{Lexeme, Lexer, PgnToken},
     remark::{Remark, excerpt},
     spelling,
     tags::{MAX_TAG, Tags},
@@ -44,11 +44,11 @@ pub(crate) fn begins_moves(text: &str) -> bool {
     let lexer = Lexer::new(&text[..text.floor_char_boundary(64)]);
     let mut tokens = lexer
         .map(|lexeme| lexeme.token)
-        .filter(|token| !matches!(token, Token::Close | Token::Comment(_)));
+        .filter(|token| !matches!(token, PgnToken::Close | PgnToken::Comment(_)));
     let is_move =
-        |token| matches!(token, Some(Token::Word(word)) if spelling::looks_like_move(word));
+        |token| matches!(token, Some(PgnToken::Word(word)) if spelling::looks_like_move(word));
     let first = tokens.next();
-    (first == Some(Token::Number(1)) || is_move(first)) && is_move(tokens.next())
+    (first == Some(PgnToken::Number(1)) || is_move(first)) && is_move(tokens.next())
 }
 
 impl<'a> WrittenGame<'a> {
@@ -75,21 +75,21 @@ impl<'a> WrittenGame<'a> {
         let (mut passed_over, mut double_spaced) = (false, false);
         while let Some(Lexeme { token, at, after_empty_line }) = lexer.next() {
             match token {
-                Token::Tag(name, _)
+                PgnToken::Tag(name, _)
                     if self.is_of_next_game(name, after_empty_line, double_spaced) =>
                 {
                     return lexer.at = at;
                 }
-                Token::Tag(name, value) => {
+                PgnToken::Tag(name, value) => {
                     double_spaced = after_empty_line && !self.tags.is_empty();
                     self.add_tag(name, value, at);
                 }
-                Token::Comment(_) | Token::LineComment(_) => {}
-                Token::Number(_) | Token::Result(_) | Token::UnclosedComment => {
+                PgnToken::Comment(_) | PgnToken::LineComment(_) => {}
+                PgnToken::Number(_) | PgnToken::Result(_) | PgnToken::UnclosedComment => {
                     return lexer.at = at;
                 }
-                Token::Word(word) if spelling::looks_like_move(word) => return lexer.at = at,
-                Token::Word(_) | Token::Open | Token::Close => {
+                PgnToken::Word(word) if spelling::looks_like_move(word) => return lexer.at = at,
+                PgnToken::Word(_) | PgnToken::Open | PgnToken::Close => {
                     if !std::mem::replace(&mut passed_over, true) {
                         let message =
                             format!("passed over text before the moves: {}", excerpt(&text[at..]));
@@ -134,34 +134,34 @@ impl<'a> WrittenGame<'a> {
         let (mut depth, mut opened_at, mut follows_result) = (0_usize, 0, false);
         while let Some(Lexeme { token, at, after_empty_line }) = lexer.next() {
             let may_be_over = follows_result || depth == 0 && self.words.len() > 1;
-            let starts_afresh = may_be_over && after_empty_line && token == Token::Number(1);
-            if starts_afresh || matches!(token, Token::Tag(..)) {
+            let starts_afresh = may_be_over && after_empty_line && token == PgnToken::Number(1);
+            if starts_afresh || matches!(token, PgnToken::Tag(..)) {
                 lexer.at = at;
                 break;
             }
-            follows_result = matches!(token, Token::Result(_));
+            follows_result = matches!(token, PgnToken::Result(_));
             match token {
-                Token::UnclosedComment => return self.fail(at, "a comment is never closed"),
-                Token::Open if depth == 0 => (depth, opened_at) = (1, at),
-                Token::Open => depth += 1,
-                Token::Close if depth == 1 => {
+                PgnToken::UnclosedComment => return self.fail(at, "a comment is never closed"),
+                PgnToken::Open if depth == 0 => (depth, opened_at) = (1, at),
+                PgnToken::Open => depth += 1,
+                PgnToken::Close if depth == 1 => {
                     depth = 0;
                     self.variations.push((self.words.len(), text[opened_at..lexer.at].into()));
                 }
-                Token::Close if depth > 0 => depth -= 1,
+                PgnToken::Close if depth > 0 => depth -= 1,
                 _ if depth > 0 => {}
                 // Some number their moves "1) e4".
-                Token::Close if self.number.is_some() => {}
-                Token::Close => self.fail(at, "a bracket closes that was never opened"),
-                Token::Number(number) => self.number = Some(number),
-                Token::Word(text) => self.add_word(text, at),
-                Token::Comment(comment) => {
+                PgnToken::Close if self.number.is_some() => {}
+                PgnToken::Close => self.fail(at, "a bracket closes that was never opened"),
+                PgnToken::Number(number) => self.number = Some(number),
+                PgnToken::Word(text) => self.add_word(text, at),
+                PgnToken::Comment(comment) => {
                     if comment.contains('{') {
                         self.doubtful_comment.get_or_insert(at);
                     }
                     self.add_commands(comment);
                 }
-                Token::LineComment(comment)
+                PgnToken::LineComment(comment)
                     if begins_with_move(comment, self.words.len() / 2 + 1) =>
                 {
                     self.warnings.push(Remark::once(
@@ -169,9 +169,9 @@ impl<'a> WrittenGame<'a> {
                         "moves after a semicolon are a comment, and are not read",
                     ));
                 }
-                Token::LineComment(comment) => self.add_commands(comment),
-                Token::Result(outcome) => return self.ending = Some(outcome),
-                Token::Tag(..) => {}
+                PgnToken::LineComment(comment) => self.add_commands(comment),
+                PgnToken::Result(outcome) => return self.ending = Some(outcome),
+                PgnToken::Tag(..) => {}
             }
         }
         if depth > 0 {

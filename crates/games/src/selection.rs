@@ -11,12 +11,12 @@ const MAX_SUGGESTIONS: usize = 5;
 
 /// Which players to look at; by default, everyone.
 #[derive(Clone, Debug, Default)]
-pub struct Selection(Vec<Pattern>);
+pub struct Selection(Vec<NamePattern>);
 
 type Wildcard = WildMatchPattern<'*', '\0'>;
 
 #[derive(Clone, Debug)]
-struct Pattern {
+struct NamePattern {
     text: String,
     folded: Wildcard,
     /// As written but for letter case, for a server's accounts.
@@ -38,7 +38,7 @@ impl Selection {
     /// assert!(Selection::matching(["Joerg Gruenwald"]).includes("FM Grünwald, J."));
     /// ```
     pub fn matching(patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Selection {
-        Selection(patterns.into_iter().map(|text| Pattern::new(text.as_ref())).collect())
+        Selection(patterns.into_iter().map(|text| NamePattern::new(text.as_ref())).collect())
     }
 
     /// Whether this name is selected.
@@ -71,7 +71,7 @@ impl Selection {
     }
 }
 
-impl Pattern {
+impl NamePattern {
     fn new(written: &str) -> Self {
         let text = fold_name(written);
         let ascii = Vec::from_iter(text.split([' ', '-']).map(to_ascii)).join(" ");

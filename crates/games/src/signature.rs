@@ -58,7 +58,7 @@ pub struct Signature {
     played: usize,
     is_final: bool,
     result: Option<KnownOutcome>,
-    sides: ByColor<Side>,
+    sides: ByColor<SignedSide>,
     date: Option<Date>,
     round: Option<u32>,
     // Hashes.
@@ -69,7 +69,7 @@ pub struct Signature {
 }
 
 #[derive(Clone, Debug)]
-struct Side {
+struct SignedSide {
     /// None for a side that is anonymous or erased, and so may be anyone.
     name: Option<Box<str>>,
     key: Option<u64>,
@@ -94,7 +94,7 @@ impl Signature {
             played: game.moves.len() - signals,
             is_final: game.has_result(),
             result: game.result,
-            sides: game.players.as_ref().map(Side::of),
+            sides: game.players.as_ref().map(SignedSide::of),
             // The year of the event is no more than a guess at that of the game.
             date: game.date.filter(|date| date.month.is_some() || has_own_date(&game.tags)),
             round: rounds.first().copied(),
@@ -221,7 +221,7 @@ impl Signature {
     }
 }
 
-impl Side {
+impl SignedSide {
     fn of(player: &Player) -> Self {
         let is_named = !crate::is_placeholder(&player.name);
         let name = (player.platform == Platform::Other).then(|| Name::new(&player.name));

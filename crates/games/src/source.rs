@@ -7,7 +7,7 @@ use crate::{
     Entry, Pool, ReadError, Skipped, Warning,
     depth::Bytes,
     interpret::{Context, interpret},
-    lexer::{Lexeme, Lexer, Token},
+    lexer::{Lexeme, Lexer, PgnToken},
     record::{WrittenGame, begins_moves},
     remark::{Remark, excerpt},
     window::{MAX_GAME, Window},
@@ -17,7 +17,7 @@ use crate::{
 const MAX_SAID: usize = 1000;
 
 /// One file being read.
-pub(crate) struct Source {
+pub(crate) struct OpenFile {
     file: Arc<str>,
     window: Window,
     /// What has been found and not yet handed on.
@@ -39,7 +39,7 @@ enum Gap {
     Overflow,
 }
 
-impl Source {
+impl OpenFile {
     pub fn new(file: String, text: Bytes) -> Self {
         Self {
             file: file.into(),
@@ -66,14 +66,14 @@ impl Source {
         match token {
             // Start afresh from the token, since the end of the view may have cut it.
             _ if at > MAX_GAME / 2 => self.consume(at),
-            Token::Comment(_) | Token::LineComment(_) => self.consume(lexer.at),
-            _ if matches!(token, Token::Tag(..)) || is_tagless_game() => {
+            PgnToken::Comment(_) | PgnToken::LineComment(_) => self.consume(lexer.at),
+            _ if matches!(token, PgnToken::Tag(..)) || is_tagless_game() => {
                 self.consume(at);
                 *games_so_far += 1;
                 self.read_game(*games_so_far, pool);
             }
             _ => {
-                if token != Token::UnclosedComment {
+                if token != PgnToken::UnclosedComment {
                     lexer.skip_line(at);
                 }
                 let end = lexer.at;

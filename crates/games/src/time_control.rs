@@ -17,7 +17,7 @@ impl fmt::Display for TimeControl {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Period {
+pub(crate) struct ControlPeriod {
     /// `None` is the rest of the game.
     pub moves: Option<u32>,
     pub seconds: f32,
@@ -27,7 +27,7 @@ pub(crate) struct Period {
 /// A time control with all its periods, of which there is at least one.
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {
-    pub periods: Vec<Period>,
+    pub periods: Vec<ControlPeriod>,
     /// Nothing told whether the numbers are minutes or seconds.
     pub unit_guessed: bool,
 }
@@ -50,12 +50,12 @@ impl Schedule {
         TimeControl { base: f32::round(base) as u32, increment: f32::round(increment) as u32 }
     }
 
-    fn begun_by(&self, move_number: u32) -> impl Iterator<Item = &Period> {
+    fn begun_by(&self, move_number: u32) -> impl Iterator<Item = &ControlPeriod> {
         self.starts().take_while(move |&(after, _)| after < move_number).map(|(_, period)| period)
     }
 
     /// Each period, with the number of moves made before it.
-    fn starts(&self) -> impl Iterator<Item = (u32, &Period)> {
+    fn starts(&self) -> impl Iterator<Item = (u32, &ControlPeriod)> {
         self.periods.iter().scan(0_u32, |made, period| {
             let before = *made;
             // A first period that states no length nearly always lasts 40 moves.

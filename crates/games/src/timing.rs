@@ -1,10 +1,10 @@
 use crate::{
-    time_control::{Period, Schedule},
+    time_control::{ControlPeriod, Schedule},
     words::is_in,
 };
 
 /// What a `TimeControl` tag says.
-pub(crate) enum Timing {
+pub(crate) enum TimingTag {
     Clock(Schedule),
     Correspondence,
     Unreadable,
@@ -15,7 +15,7 @@ const DAY: f32 = 86_400.0;
 const LEAST_SECONDS: f32 = 180.0;
 const MAX_PERIODS: usize = 8;
 
-impl Timing {
+impl TimingTag {
     /// `online` and `first_clock` help to tell minutes from seconds in the likes of `90+30`.
     pub fn parse(text: &str, online: bool, first_clock: Option<f32>) -> Self {
         let text = text.to_lowercase().replace(",5", ".5");
@@ -51,7 +51,7 @@ impl Timing {
             periods.iter_mut().for_each(|period| period.seconds *= 60.0);
         }
         // American controls count hours, as in "40/2, SD/1".
-        let is_hours = |period: &Period| period.seconds < LEAST_SECONDS;
+        let is_hours = |period: &ControlPeriod| period.seconds < LEAST_SECONDS;
         let has_hours = first.moves.is_some_and(|moves| moves >= 20) && is_hours(&periods[0]);
         if !online && has_hours && belies(periods[0].seconds).unwrap_or(true) {
             periods.iter_mut().filter(|p| is_hours(p)).for_each(|period| period.seconds *= 60.0);
@@ -78,7 +78,7 @@ fn number(text: &str) -> Option<f32> {
 }
 
 /// The PGN standard's form: `600`, `900+10`, `40/7200:1800+30`. FIDE writes `7200/40`.
-fn standard(text: &str) -> Option<Vec<Period>> {
+fn standard(text: &str) -> Option<Vec<ControlPeriod>> {
     let period = |text: &str| {
         let (moves, time) = match text.split_once('/') {
             Some((moves, time)) => (Some(moves.trim().parse().ok().filter(|&n| n > 0)?), time),
@@ -88,19 +88,19 @@ fn standard(text: &str) -> Option<Vec<Period>> {
         let (seconds, increment) = (number(seconds)?, number(increment)?);
         Some(match moves {
             Some(time @ 60..) if (10.0..=60.0).contains(&seconds) && seconds < time as f32 => {
-                Period { moves: Some(seconds as u32), seconds: time as f32, increment }
+                ControlPeriod { moves: Some(seconds as u32), seconds: time as f32, increment }
             }
-            moves => Period { moves, seconds, increment },
+            moves => ControlPeriod { moves, seconds, increment },
         })
     };
-    let periods: Vec<Period> = text.split(':').map(period).collect::<Option<_>>()?;
+    let periods: Vec<ControlPeriod> = text.split(':').map(period).collect::<Option<_>>()?;
     let is_clock_face =
         periods.len() > 1 && periods[0].moves.is_none() && periods[0].seconds < LEAST_SECONDS;
     (!is_clock_face).then_some(periods)
 }
 
 /// Two periods as organisers type them: `90+30/40+30`, `90/40+30+30`, `90+15+30`.
-fn bare_numbers(text: &str) -> Option<Vec<Period>> {
+fn bare_numbers(text: &str) -> Option<Vec<ControlPeriod>> {
     let mut numbers: Vec<f32> =
         text.split(['+', '/', ',', ';']).map(number).collect::<Option<_>>()?;
     let mut moves = None;
@@ -122,12 +122,12 @@ fn bare_numbers(text: &str) -> Option<Vec<Period>> {
         }
         _ => return None,
     };
-    let rest = second.map(|seconds| Period { moves: None, seconds, increment });
-    Some([Period { moves, seconds: first, increment }].into_iter().chain(rest).collect())
+    let rest = second.map(|seconds| ControlPeriod { moves: None, seconds, increment });
+    Some([ControlPeriod { moves, seconds: first, increment }].into_iter().chain(rest).collect())
 }
 
 /// Free text: `15|10`, `G/60 d5`, `90'+30"`, `1h30m`, `90 min/40 moves + 30 min + 30 s a move`.
-fn in_words(text: &str) -> Option<Vec<Period>> {
+fn in_words(text: &str) -> Option<Vec<ControlPeriod>> {
     let (mut times, mut move_counts, mut increment) = (Vec::new(), Vec::new(), None);
     let (mut rest, mut after_hours) = (text, false);
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
@@ -166,7 +166,7 @@ fn in_words(text: &str) -> Option<Vec<Period>> {
             return None;
         }
     }
-    let periods = times.iter().enumerate().map(|(i, &seconds)| Period {
+    let periods = times.iter().enumerate().map(|(i, &seconds)| ControlPeriod {
         moves: move_counts.get(i).copied(),
         seconds,
         increment: increment.unwrap_or(0.0),

@@ -10,7 +10,7 @@ use self_cell::{MutBorrow, self_cell};
 use zip::{ZipArchive, read::ZipFile};
 
 use crate::{
-    depth::{Bytes, Depth, MAX_RATIO},
+    depth::{Bytes, MAX_RATIO, Nesting},
     file_name::{is_hidden, may_hold_games},
 };
 
@@ -20,7 +20,7 @@ const MAX_LAYERS: usize = 4;
 pub(crate) enum Unpacked {
     Plain(Bytes),
     Archive {
-        members: Vec<Member>,
+        members: Vec<ZipMember>,
         /// The names of the files that hold no games.
         others: Vec<String>,
     },
@@ -30,18 +30,18 @@ pub(crate) enum Unpacked {
 pub(crate) fn unpack_file(mut file: File, name: &str) -> io::Result<Unpacked> {
     let head = head(&mut file)?;
     if is_zip(&head) && file.rewind().is_ok() {
-        let depth = Depth::outermost(file.metadata()?.len()).within();
+        let depth = Nesting::outermost(file.metadata()?.len()).within();
         return members(file, name, depth);
     }
     unpack_stream(Cursor::new(head).chain(file), name)
 }
 
 pub(crate) fn unpack_stream(bytes: impl Read + Send + 'static, name: &str) -> io::Result<Unpacked> {
-    let depth = Depth::outermost(0);
+    let depth = Nesting::outermost(0);
     unpack(depth.meter(bytes, MAX_RATIO), name, depth)
 }
 
-fn unpack(mut bytes: Bytes, name: &str, depth: Depth) -> io::Result<Unpacked> {
+fn unpack(mut bytes: Bytes, name: &str, depth: Nesting) -> io::Result<Unpacked> {
     if depth.layers > MAX_LAYERS {
         return Err(io::Error::other(format!(
             "it is compressed more than {MAX_LAYERS} times over"
@@ -82,7 +82,7 @@ fn is_zip(head: &[u8]) -> bool {
     matches!(head, b"PK\x03\x04" | b"PK\x05\x06")
 }
 
-fn members(file: File, name: &str, depth: Depth) -> io::Result<Unpacked> {
+fn members(file: File, name: &str, depth: Nesting) -> io::Result<Unpacked> {
     let archive = ZipArchive::new(Arc::new(file)).map_err(|cause| damaged("zip", cause))?;
     let mut paths = Vec::new();
     for (index, path) in archive.file_names().enumerate() {
@@ -96,7 +96,7 @@ fn members(file: File, name: &str, depth: Depth) -> io::Result<Unpacked> {
     let (mut members, mut others) = (Vec::new(), Vec::new());
     for (path, index) in paths {
         if alone || may_hold_games(&path) {
-            members.push(Member {
+            members.push(ZipMember {
                 name: format!("{name}/{path}"),
                 archive: archive.clone(),
                 index,
@@ -110,14 +110,14 @@ fn members(file: File, name: &str, depth: Depth) -> io::Result<Unpacked> {
 }
 
 /// A file in a zip. Members share one file position, so only one may be open at a time.
-pub(crate) struct Member {
+pub(crate) struct ZipMember {
     pub name: String,
     archive: ZipArchive<Arc<File>>,
     index: usize,
-    depth: Depth,
+    depth: Nesting,
 }
 
-impl Member {
+impl ZipMember {
     pub fn unpack(self) -> io::Result<Unpacked> {
         let open = OpenMember::try_new(MutBorrow::new(self.archive), |archive| {
             archive.borrow_mut().by_index(self.index)

@@ -6,7 +6,7 @@ use crate::{
     Game,
     alphabet::Alphabet,
     game::Variations,
-    lexer::{Lexer, Token},
+    lexer::{Lexer, PgnToken},
     notation::resolve,
     spelling::is_annotation,
 };
@@ -16,7 +16,7 @@ const DEEPEST: usize = 200;
 
 /// A line being played out.
 #[derive(Clone)]
-struct Line {
+struct OpenLine {
     /// Before its last move, which a variation replaces.
     before: Chess,
     /// `None` after a move that cannot be played.
@@ -50,20 +50,20 @@ impl Game {
 }
 
 fn play_out(text: &str, alphabet: Alphabet, from: &Chess, visit: &mut impl FnMut(&Chess)) -> usize {
-    let mut lines = vec![Line { before: from.clone(), now: Some(from.clone()) }];
+    let mut lines = vec![OpenLine { before: from.clone(), now: Some(from.clone()) }];
     let mut broken = 0;
     for lexeme in Lexer::new(text) {
         let depth = lines.len();
         let Some(line) = lines.last_mut() else { break };
         match lexeme.token {
-            Token::Open if depth > DEEPEST => return broken + 1,
-            Token::Open => {
+            PgnToken::Open if depth > DEEPEST => return broken + 1,
+            PgnToken::Open => {
                 let before = line.before.clone();
                 let now = line.now.is_some().then(|| before.clone());
-                lines.push(Line { before, now });
+                lines.push(OpenLine { before, now });
             }
-            Token::Close => drop(lines.pop()),
-            Token::Word(word) if !is_annotation(word) => {
+            PgnToken::Close => drop(lines.pop()),
+            PgnToken::Word(word) if !is_annotation(word) => {
                 let Some(now) = line.now.take() else { continue };
                 visit(&now);
                 line.now =

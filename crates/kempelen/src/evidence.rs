@@ -40,7 +40,7 @@ struct PartFile {
 
 /// Catches the bytes that an analyser would store.
 #[derive(Default)]
-struct Packed(OnceLock<Vec<u8>>);
+struct CaughtBytes(OnceLock<Vec<u8>>);
 
 /// Writes the input's games with the analysis of each side, to a file named `.parquet`.
 ///
@@ -116,7 +116,7 @@ fn row(analyser: GameAnalyser, game: &Game) -> Result<ShardRow> {
     // A merge knows the game only from this text.
     let game = &Game::from_pgn(&pgn, index, game.file.clone()).map_err(Error::Refused)?;
     let analysis = |side| -> Result<_> {
-        let (packed, progress) = (Packed::default(), &Uncounted(analyser.progress));
+        let (packed, progress) = (CaughtBytes::default(), &Uncounted(analyser.progress));
         if !game.is_chess960() && game.exclusion(side).is_none() {
             GameAnalyser { cache: Some(&packed), progress, ..analyser }.analyse((game, side))?;
         }
@@ -174,7 +174,7 @@ impl PartFile {
     }
 }
 
-impl AnalysisCache for Packed {
+impl AnalysisCache for CaughtBytes {
     fn get(&self, _: Slot) -> Option<Vec<u8>> {
         None
     }

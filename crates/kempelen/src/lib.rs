@@ -83,7 +83,7 @@ pub use options::{BookFile, Options, PageKind};
 pub use players::{PlayerGames, Side};
 pub use policy::{PolicyMove, PolicyQuery};
 pub use predict::Prediction;
-pub use progress::Progress;
+pub use progress::{Progress, Warnings};
 pub use provenance::{Chosen, Provenance};
 pub use rating::{
     Accuracy, Estimate, Field, GameRating, Period, PhaseRating, Phases, PlayerRating, PoolFitError,

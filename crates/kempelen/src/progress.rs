@@ -1,4 +1,7 @@
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{
+    Mutex, PoisonError,
+    atomic::{AtomicBool, Ordering},
+};
 
 use kempelen_engine::EngineError;
 
@@ -33,6 +36,22 @@ impl Progress for () {}
 impl Progress for AtomicBool {
     fn should_stop(&self) -> bool {
         self.load(Ordering::Relaxed)
+    }
+}
+
+/// Keeps the warnings that it hears.
+#[derive(Default)]
+pub struct Warnings(Mutex<Vec<String>>);
+
+impl Warnings {
+    pub fn to_vec(&self) -> Vec<String> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+impl Progress for Warnings {
+    fn warn(&self, text: &str) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(text.into());
     }
 }
 

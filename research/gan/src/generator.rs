@@ -10,7 +10,7 @@ use shakmaty::{Chess, Position};
 
 use crate::{
     encoding::{Squares, boards},
-    net::{Net, Role},
+    net::{Net, NetRole},
     store::device,
     train::state::{CHECKPOINT, generator_in},
 };
@@ -31,9 +31,9 @@ impl Generator {
             let read = || generator_in(&kempelen_model::file::load(path)?);
             read().with_context(|| format!("cannot use the checkpoint {}", path.display()))?
         } else {
-            Net::load(Role::Generator, path)?
+            Net::load(NetRole::Generator, path)?
         };
-        let is_in_run = path.ends_with(CHECKPOINT) || path.ends_with(Role::Generator.file());
+        let is_in_run = path.ends_with(CHECKPOINT) || path.ends_with(NetRole::Generator.file());
         let named = whole.parent().filter(|_| is_in_run).unwrap_or(&whole);
         let name = named.file_name().unwrap_or_default().to_string_lossy();
         Ok(Generator { name: name.trim_end_matches(".safetensors").into(), net })

@@ -16,7 +16,7 @@ use crate::{
 const FORMAT: &str = "kempelen-gan-network 1";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Role {
+pub(crate) enum NetRole {
     /// Gives 64 scores for the from-square and 64 for the to-square.
     Generator,
     /// Gives the log of the odds that a move is a person's.
@@ -36,11 +36,11 @@ pub(crate) struct Net {
     pub tensors: Tensors,
 }
 
-impl Role {
+impl NetRole {
     pub fn name(self) -> &'static str {
         match self {
-            Role::Generator => "generator",
-            Role::Discriminator => "discriminator",
+            NetRole::Generator => "generator",
+            NetRole::Discriminator => "discriminator",
         }
     }
 
@@ -52,7 +52,7 @@ impl Role {
     fn shapes(self, size: Size) -> Vec<(String, Vec<usize>)> {
         let channels = size.channels;
         let (planes, outputs) =
-            if self == Role::Generator { (PLANES, 128) } else { (PLANES + 2, 1) };
+            if self == NetRole::Generator { (PLANES, 128) } else { (PLANES + 2, 1) };
         let layers = (0..=2 * size.blocks).flat_map(|layer| {
             let inputs = if layer == 0 { planes } else { channels };
             [
@@ -80,7 +80,7 @@ pub(crate) fn random_weights(shape: &[usize], inputs: usize, rng: &mut impl Rng)
 }
 
 impl Net {
-    pub fn random(role: Role, size: Size, rng: &mut impl Rng) -> Result<Net> {
+    pub fn random(role: NetRole, size: Size, rng: &mut impl Rng) -> Result<Net> {
         let tensors = role.shapes(size).into_iter().map(|(name, shape)| {
             let zeros = |shape| Tensor::zeros(shape, DType::F32, device());
             let tensor = match (name.split('.').next(), shape.as_slice()) {
@@ -151,14 +151,14 @@ impl Net {
     }
 
     /// From a network's file, or the folder of a run.
-    pub fn load(role: Role, path: &Path) -> Result<Net> {
+    pub fn load(role: NetRole, path: &Path) -> Result<Net> {
         let path = if path.is_dir() { &path.join(role.file()) } else { path };
         let read = || Net::of(role, store::read(FORMAT, &kempelen_model::file::load(path)?)?);
         read().with_context(|| format!("cannot use the {} {}", role.name(), path.display()))
     }
 
     /// Checks that the tensors are all that such a network needs.
-    pub fn of(role: Role, tensors: Tensors) -> Result<Net> {
+    pub fn of(role: NetRole, tensors: Tensors) -> Result<Net> {
         let tensors = store::each(&tensors, |tensor| tensor.to_dtype(DType::F32))?;
         let channels = tensors.get("norm.0").and_then(|norm| norm.dims().last().copied());
         let size =

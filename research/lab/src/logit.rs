@@ -9,18 +9,18 @@ use crate::linear::solve;
 const PENALTY: f64 = 2.0;
 const MOST_STEPS: usize = 40;
 
-pub(crate) struct Choice {
+pub(crate) struct LogitChoice {
     /// A row of numbers for each.
     pub options: Array2<f32>,
     pub chosen: usize,
 }
 
 /// The weights that make the choices likeliest, by Newton's method.
-pub(crate) fn fit<const N: usize>(choices: &[Choice]) -> [f32; N] {
+pub(crate) fn fit<const N: usize>(choices: &[LogitChoice]) -> [f32; N] {
     let mut weights = Array1::<f32>::zeros(N);
     for _ in 0..MOST_STEPS {
         let (mut slope, mut bend) = (Array1::<f32>::zeros(N), Array2::<f32>::zeros((N, N)));
-        for Choice { options, chosen } in choices {
+        for LogitChoice { options, chosen } in choices {
             let probabilities = Array1::from(softmax(options.dot(&weights).to_vec()));
             let centred = options - probabilities.dot(options);
             slope += &centred.row(*chosen);
@@ -53,7 +53,7 @@ mod tests {
             let options = Array2::from_shape_fn((5, 3), |_| rng.random_range(-2.0..2.0));
             let probabilities = softmax(options.dot(&truth).to_vec());
             let chosen = *[0, 1, 2, 3, 4].choose_weighted(rng, |&m| probabilities[m]).unwrap();
-            Choice { options, chosen }
+            LogitChoice { options, chosen }
         };
         let found: [f32; 3] = fit(&(0..3000).map(choose).collect::<Vec<_>>());
         assert!(found.iter().zip(truth).all(|(a, b)| (a - b).abs() < 0.15), "{found:?}");

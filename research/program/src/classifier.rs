@@ -10,7 +10,7 @@ use kempelen::{
 use kempelen_lab::paper::{BinClassifier, Study, TUNED_FOREST, grid_search, write_placements};
 use kempelen_learn::{ForestSettings, MOST_CLASSES, Method, SvmSettings};
 
-use super::source::{Choice, stored_table, training_table};
+use super::source::{CorpusArgs, stored_table, training_table};
 use kempelen_cli::{
     args::{AnalystArgs, FormatArgs, InputArgs, PlayerArgs},
     console::Console,
@@ -27,7 +27,7 @@ pub struct Train {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[arg(long, value_enum, default_value = "forest", ignore_case = true)]
-    kind: Kind,
+    kind: ClassifierKind,
     /// How many equally full rating bins to tell apart
     #[arg(long, value_name = "N", default_value_t = Study::BINS as u8, value_parser = value_parser!(u8).range(2..=MOST_CLASSES as i64))]
     bins: u8,
@@ -38,13 +38,13 @@ pub struct Train {
     #[arg(long)]
     search: bool,
     #[command(flatten)]
-    choice: Choice,
+    choice: CorpusArgs,
     #[command(flatten)]
     analyst: AnalystArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Kind {
+enum ClassifierKind {
     Forest,
     Svm,
 }
@@ -57,8 +57,10 @@ impl Train {
         let table = training_table(&input, choice.sampling(), bins.into(), &analyst, console)?;
         let study = Study::new(&table.rows, bins.into())?;
         let usual = match kind {
-            Kind::Forest => Method::Forest(ForestSettings { trees: trees.into(), ..TUNED_FOREST }),
-            Kind::Svm => Method::Svm(SvmSettings::default()),
+            ClassifierKind::Forest => {
+                Method::Forest(ForestSettings { trees: trees.into(), ..TUNED_FOREST })
+            }
+            ClassifierKind::Svm => Method::Svm(SvmSettings::default()),
         };
         let method = if search { grid_search(&study, usual, console)? } else { usual };
         console.clear();

@@ -5,7 +5,7 @@ use clap::Args;
 use kempelen::output::{make_folder, write_whole};
 use kempelen_lab::paper::{self, PAGE, Sampling, Study, TUNED_FOREST};
 
-use super::source::{Choice, training_table};
+use super::source::{CorpusArgs, training_table};
 use kempelen_cli::{
     args::{AnalystArgs, InputArgs},
     console::Console,
@@ -34,7 +34,7 @@ pub struct Experiments {
     #[arg(long, value_name = "N", default_value_t = TUNED_FOREST.trees as u16, value_parser = clap::value_parser!(u16).range(1..=10_000))]
     trees: u16,
     #[command(flatten)]
-    choice: Choice,
+    choice: CorpusArgs,
     #[command(flatten)]
     analyst: AnalystArgs,
 }

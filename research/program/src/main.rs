@@ -18,7 +18,7 @@ use std::{env, process::ExitCode};
 
 use anyhow::Result;
 use clap::Parser;
-use kempelen_cli::{Uci, console::Console};
+use kempelen_cli::{UciCommand, console::Console};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -50,7 +50,7 @@ enum Lab {
     /// Simulate seasons of players who take help, in many styles
     Seasons(seasons::Simulate),
     /// Be the sparring partner of `kempelen uci`, which can then play a ChessGAN generator too
-    Uci(Uci),
+    Uci(UciCommand),
 }
 
 fn main() -> ExitCode {

@@ -38,14 +38,14 @@ pub enum Make {
         #[command(flatten)]
         input: InputArgs,
         #[command(flatten)]
-        target: Target,
+        target: OutputArgs,
     },
     /// Train a human-move model, or go on with that of --model; run it again to resume
     Train {
         #[command(flatten)]
         input: InputArgs,
         #[command(flatten)]
-        target: Target,
+        target: OutputArgs,
         #[command(flatten)]
         plan: Plan,
         #[command(flatten)]
@@ -56,14 +56,14 @@ pub enum Make {
         #[command(flatten)]
         input: InputArgs,
         #[command(flatten)]
-        target: Target,
+        target: OutputArgs,
         #[command(flatten)]
         options: Box<Calibrate>,
     },
     /// Fit the screen's p-values again from the likelihoods that `lab calibrate` kept, with no search
     Recalibrate {
         #[command(flatten)]
-        target: Target,
+        target: OutputArgs,
         #[command(flatten)]
         options: Recalibrate,
     },
@@ -72,7 +72,7 @@ pub enum Make {
         #[command(flatten)]
         input: InputArgs,
         #[command(flatten)]
-        target: Target,
+        target: OutputArgs,
         /// The folder that `lab bank` filled from these games
         #[arg(long, value_name = "DIR")]
         bank: PathBuf,
@@ -87,7 +87,7 @@ pub enum Make {
     /// Fit how real players' lapses compare with those that the coach expects
     Coach {
         #[command(flatten)]
-        target: Target,
+        target: OutputArgs,
         #[command(flatten)]
         pupils: PupilArgs,
         #[command(flatten)]
@@ -96,7 +96,7 @@ pub enum Make {
     /// Measure how strongly the sparring partner plays at each of its settings
     Sparring {
         #[command(flatten)]
-        target: Target,
+        target: OutputArgs,
         /// The settings to measure [default: the built-in ones]
         #[arg(long, value_name = "FILE")]
         ladder: Option<PathBuf>,
@@ -112,7 +112,7 @@ pub enum Make {
         #[arg(required = true, value_name = "PLAYER", value_parser = persona)]
         personas: Vec<Persona>,
         #[command(flatten)]
-        target: Target,
+        target: OutputArgs,
         /// The same seed gives the same games
         #[arg(long, default_value_t = 1)]
         seed: u64,
@@ -122,7 +122,7 @@ pub enum Make {
 }
 
 #[derive(Args)]
-pub struct Target {
+pub struct OutputArgs {
     /// The file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,

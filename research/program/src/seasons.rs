@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 use kempelen::output::{Guard, write_whole};
 use kempelen_engine::Depths;
-use kempelen_lab::simulate::{Assistant, Consultant, SIMULATED, Seasons, Style};
+use kempelen_lab::simulate::{Assistant, Consultant, SIMULATED, Seasons, SimulatedStyle};
 
 use super::player::{PlayerSpec, player_spec};
 use kempelen_cli::{args::AnalystArgs, console::Console};
@@ -25,7 +25,7 @@ Example:
 pub struct Simulate {
     /// How help is taken; may be repeated [default: every named style]
     #[arg(long = "style", value_name = "STYLE")]
-    styles: Vec<Style>,
+    styles: Vec<SimulatedStyle>,
     /// Who gives it
     #[arg(long, value_name = "PLAYER", value_parser = player_spec, default_value = "engine:12")]
     adviser: PlayerSpec,
@@ -61,7 +61,7 @@ impl Simulate {
         let adviser = &*adviser.player(model, |depth| {
             Ok(Consultant { engine, limit: Depths::new(0, depth).into() })
         })?;
-        let styles = &if styles.is_empty() { Style::named().collect() } else { styles };
+        let styles = &if styles.is_empty() { SimulatedStyle::named().collect() } else { styles };
         let (helper, players, games) =
             (Assistant { adviser, checker }, players.into(), games.into());
         let seasons = Seasons { model, helper, styles, players, games, seed };

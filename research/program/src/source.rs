@@ -14,7 +14,7 @@ use kempelen_cli::{
 
 #[derive(Args)]
 #[command(next_help_heading = "Choice of games (a table is taken whole)")]
-pub struct Choice {
+pub struct CorpusArgs {
     /// The most games to analyse; 40000 take about six core-hours
     #[arg(long, value_name = "N", default_value = "40000")]
     games: NonZeroUsize,
@@ -26,7 +26,7 @@ pub struct Choice {
     most_games: Option<NonZeroUsize>,
 }
 
-impl Choice {
+impl CorpusArgs {
     pub fn sampling(&self) -> Sampling {
         Sampling {
             games: self.games.get(),

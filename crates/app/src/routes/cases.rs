@@ -18,11 +18,11 @@ use crate::{
     app::App,
     error::{Refusal, Result},
     lock,
-    open_event::Change,
+    open_event::ChangeKind,
 };
 
 #[derive(Deserialize)]
-pub struct NewStep {
+pub struct StepForm {
     /// Their handle, or their case's.
     player: String,
     act: Act,
@@ -43,15 +43,15 @@ pub struct Sender {
 pub async fn add_step(
     State(app): Shared,
     Path(name): Path<String>,
-    Json(step): Json<NewStep>,
+    Json(step): Json<StepForm>,
 ) -> Response {
     answer(move || {
-        let NewStep { player, act, author, text, complaint } = step;
+        let StepForm { player, act, author, text, complaint } = step;
         let (signed, chosen) = (
             Signed::new(&author, &text)?,
             if complaint { Chosen::AfterComplaint } else { Chosen::All },
         );
-        app.event(&name)?.change(Change::Addition, |event| {
+        app.event(&name)?.change(ChangeKind::Addition, |event| {
             logged(event, |event| {
                 let case = match act {
                     Act::Opening => {

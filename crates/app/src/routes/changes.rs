@@ -19,13 +19,13 @@ use crate::{
     document::{Document, Order},
     error::Refusal,
     lock,
-    open_event::Change,
+    open_event::ChangeKind,
 };
 
 /// Players are named by their handles, games by their numbers, and entries by their IDs.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Correction {
+pub enum CorrectionForm {
     Merge {
         player: String,
         into: String,
@@ -80,7 +80,7 @@ pub async fn add(
         let (event, mut waiting) = (app.event(&name)?, lock(&app.batch));
         let batch = waiting.as_ref().ok_or_else(|| Refusal::new("no file is waiting"))?;
         let corrects = !choices.players.is_empty() || batch.files().iter().any(|file| file.is_list);
-        let change = if corrects { Change::Correction } else { Change::Addition };
+        let change = if corrects { ChangeKind::Correction } else { ChangeKind::Addition };
         let added = event.change(change, |event| {
             logged(event, |event| Ok(json!(event.add(batch, &choices)?)))
         })?;
@@ -94,13 +94,13 @@ pub async fn add(
 pub async fn correct(
     State(app): Shared,
     Path(name): Path<String>,
-    Json(correction): Json<Correction>,
+    Json(correction): Json<CorrectionForm>,
 ) -> Response {
     answer(move || {
         let event = app.event(&name)?;
         let make = |event: &mut Event| correction.make(event, &app);
-        let done = event.change(Change::Correction, |event| logged(event, make))?;
-        if matches!(correction, Correction::Erase { .. }) {
+        let done = event.change(ChangeKind::Correction, |event| logged(event, make))?;
+        if matches!(correction, CorrectionForm::Erase { .. }) {
             // The erasure may have deleted some of its copies.
             *lock(&app.batch) = None;
             clear_abandoned(app.folder.path());
@@ -193,31 +193,31 @@ pub fn logged(
     Ok(json!({ "answer": answer, "entries": entries }))
 }
 
-impl Correction {
+impl CorrectionForm {
     /// Returns what the page needs to tell what was done.
     fn make(&self, event: &mut Event, app: &App) -> kempelen::Result<Value> {
         let part = |numbers| Part { numbers, events: &[] };
         Ok(match self {
-            Correction::Merge { player, into } => event.store.merge(player, into)?.into(),
-            Correction::Split { games, .. } if games.is_empty() => {
+            CorrectionForm::Merge { player, into } => event.store.merge(player, into)?.into(),
+            CorrectionForm::Split { games, .. } if games.is_empty() => {
                 return Err(kempelen::Error::Usage("tick the namesake's games".into()));
             }
-            Correction::Split { player, games, namesake } => {
+            CorrectionForm::Split { player, games, namesake } => {
                 event.store.split(player, part(games), namesake)?.into()
             }
-            Correction::Mark { player, mark } => event.store.mark(player, *mark)?.into(),
-            Correction::Erase { player } => {
+            CorrectionForm::Mark { player, mark } => event.store.mark(player, *mark)?.into(),
+            CorrectionForm::Erase { player } => {
                 let erased = event.erase(player, &app.caching)?;
                 json!({ "games": erased.games, "warnings": erased.warnings() })
             }
-            Correction::Drop { games } if games.is_empty() => {
+            CorrectionForm::Drop { games } if games.is_empty() => {
                 return Err(kempelen::Error::Usage("tick the games to drop".into()));
             }
-            Correction::Drop { games } => event.store.drop_games(part(games))?.into(),
-            Correction::Replace { game, pgn } => event.replace(*game, pgn)?.into(),
-            Correction::Undo(ids) => json!(event.take_back(ids)?),
-            Correction::Withdraw(ids) => json!(event.store.withdraw(ids)?),
-            Correction::Join(name) => {
+            CorrectionForm::Drop { games } => event.store.drop_games(part(games))?.into(),
+            CorrectionForm::Replace { game, pgn } => event.replace(*game, pgn)?.into(),
+            CorrectionForm::Undo(ids) => json!(event.take_back(ids)?),
+            CorrectionForm::Withdraw(ids) => json!(event.store.withdraw(ids)?),
+            CorrectionForm::Join(name) => {
                 let path = app
                     .folder
                     .existing(name)

@@ -1,7 +1,5 @@
 //! Requests that are about no one event.
 
-use std::sync::Mutex;
-
 use axum::{
     Json,
     body::Bytes,
@@ -10,7 +8,7 @@ use axum::{
     response::Response,
 };
 use kempelen::{
-    Progress, Source,
+    Source, Warnings,
     event::{Batch, Event, Settings},
     input::{TOKEN_PAGE, forget_lichess_token, has_lichess_token, save_lichess_token},
 };
@@ -39,15 +37,6 @@ pub struct NewEvent {
 #[derive(Deserialize)]
 pub struct Upload {
     name: String,
-}
-
-#[derive(Default)]
-struct Warnings(Mutex<Vec<String>>);
-
-impl Progress for Warnings {
-    fn warn(&self, text: &str) {
-        lock(&self.0).push(text.into());
-    }
 }
 
 pub async fn home(State(app): Shared) -> Response {
@@ -105,7 +94,7 @@ pub async fn download(State(app): Shared, Json(address): Json<String>) -> Respon
         let warnings = Warnings::default();
         let games = Batch::fetch(&source, LATEST_GAMES, &warnings)?;
         app.change_batch(|batch| push(batch, &format!("{}.pgn", source.file_stem()), &games))?;
-        Ok(lock(&warnings.0).clone())
+        Ok(warnings.to_vec())
     })
     .await
 }

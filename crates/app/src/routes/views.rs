@@ -25,12 +25,12 @@ use crate::{
 };
 
 #[derive(Deserialize)]
-pub struct Depth {
+pub struct DetailQuery {
     #[serde(default)]
     full: bool,
 }
 
-impl Depth {
+impl DetailQuery {
     fn detail(&self) -> Detail {
         if self.full { Detail::Full } else { Detail::Outline }
     }
@@ -91,7 +91,7 @@ pub async fn field(State(app): Shared, Path(name): Path<String>) -> Response {
 pub async fn player(
     State(app): Shared,
     Path((name, key)): Path<(String, String)>,
-    Query(depth): Query<Depth>,
+    Query(depth): Query<DetailQuery>,
 ) -> Response {
     answer(move || {
         let event = app.event(&name)?;
@@ -110,7 +110,7 @@ pub async fn player(
 pub async fn game(
     State(app): Shared,
     Path((name, number)): Path<(String, usize)>,
-    Query(depth): Query<Depth>,
+    Query(depth): Query<DetailQuery>,
 ) -> Response {
     answer(move || {
         Ok(Page::of_game(&find_game(&app, &name, number)?, &app.analyst, depth.detail())?)

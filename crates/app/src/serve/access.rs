@@ -33,7 +33,7 @@ pub struct Read;
 /// Games, signals and erasures.
 pub struct Post;
 pub struct Moderate;
-pub struct Measure;
+pub struct ReadMetrics;
 
 impl Right for Read {
     const ROLES: &[Role] = &[Role::Backend, Role::Moderator];
@@ -47,7 +47,7 @@ impl Right for Moderate {
     const ROLES: &[Role] = &[Role::Moderator];
 }
 
-impl Right for Measure {
+impl Right for ReadMetrics {
     const ROLES: &[Role] = &[Role::Monitor];
 }
 

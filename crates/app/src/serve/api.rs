@@ -25,7 +25,7 @@ const ROWS: [u16; 2] = [100, 1000];
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Window {
+struct PageQuery {
     /// How many to pass over.
     #[param(maximum = 4294967295_u32)]
     offset: Option<u32>,
@@ -173,13 +173,13 @@ async fn erase_player(
 #[utoipa::path(
     get,
     path = "/v1/queue",
-    params(Window),
+    params(PageQuery),
     responses((status = OK, description = "The accounts", body = Vec<Standing>)),
 )]
 async fn queue(
     _: May<Read>,
     State(service): Shared,
-    Query(Window { offset, limit }): Query<Window>,
+    Query(PageQuery { offset, limit }): Query<PageQuery>,
 ) -> Result<Json<Vec<Standing>>> {
     service
         .with(move |site, _| site.queue(offset.unwrap_or(0) as usize, rows(limit)))

@@ -19,7 +19,7 @@ use prometheus_client::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
-    access::{May, Measure},
+    access::{May, ReadMetrics},
     api::Shared,
     service::Service,
 };
@@ -78,7 +78,7 @@ async fn health(State(service): Shared) -> Result<&'static str> {
     path = "/metrics",
     responses((status = OK, description = "For Prometheus", body = String, content_type = "application/openmetrics-text")),
 )]
-async fn metrics(_: May<Measure>, State(service): Shared) -> Result<impl IntoResponse> {
+async fn metrics(_: May<ReadMetrics>, State(service): Shared) -> Result<impl IntoResponse> {
     let (counts, own) = (service.with(|site, _| site.counts()).await?, &service.metrics);
     let mut all = Registry::with_prefix("kempelen");
     all.register("requests", "Answers by their HTTP status", own.requests.clone());

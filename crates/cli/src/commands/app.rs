@@ -20,7 +20,7 @@ use crate::{args::AnalystArgs, console::Console};
   kempelen app --folder events
 
 A double-click on the program does the same, and so do files that are dropped on it.")]
-pub struct App {
+pub struct AppCommand {
     /// Games and an entry list to add to an event, or a casebook to open
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -40,7 +40,7 @@ pub struct App {
     calibration: Option<PathBuf>,
 }
 
-impl App {
+impl AppCommand {
     pub fn run(self, console: &Console) -> Result<()> {
         let home = || Some(env::home_dir()?.join("Kempelen"));
         let folder =

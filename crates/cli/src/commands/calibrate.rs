@@ -15,7 +15,7 @@ use crate::{
 Examples:
   kempelen calibrate season.pgn --name 'County league' -o county.json
   kempelen rate newcomer.pgn --calibration county.json")]
-pub struct Calibrate {
+pub struct CalibrateCommand {
     /// The file to write, for --calibration [default: calibration.json, unless it exists]
     #[arg(short, long = "output", value_name = "FILE")]
     output_file: Option<PathBuf>,
@@ -28,9 +28,9 @@ pub struct Calibrate {
     reading: ReadingArgs,
 }
 
-impl Calibrate {
+impl CalibrateCommand {
     pub fn run(self, console: &Console) -> Result<()> {
-        let Calibrate { output_file, name, format, reading } = self;
+        let CalibrateCommand { output_file, name, format, reading } = self;
         let usual = PathBuf::from("calibration.json");
         ensure!(
             output_file.is_some() || !usual.exists(),

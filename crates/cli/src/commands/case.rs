@@ -22,11 +22,11 @@ use crate::{
   kempelen case decide league.casebook 'Alder, Ann' cleared --by 'C. Cedar' 'The later games do not repeat it.'
 
 `kempelen casebook undo` takes back a step, and `kempelen casebook join` brings in another officer's.")]
-pub enum Action {
+pub enum CaseCommand {
     /// Freeze the finding on a player, so that their later games are tested alone
     Open {
         #[command(flatten)]
-        subject: Subject,
+        subject: SubjectArgs,
         #[command(flatten)]
         author: Author,
         /// Why it is opened
@@ -36,7 +36,7 @@ pub enum Action {
         #[arg(long)]
         complaint: bool,
         #[command(flatten)]
-        tools: Tools,
+        tools: ToolArgs,
     },
     /// List the cases
     List {
@@ -48,23 +48,23 @@ pub enum Action {
     /// Show a player's latest case, with the test of their later games
     Show {
         #[command(flatten)]
-        subject: Subject,
+        subject: SubjectArgs,
         #[command(flatten)]
         format: FormatArgs,
         #[command(flatten)]
-        tools: Tools,
+        tools: ToolArgs,
     },
     /// Add a note
     Note {
         #[command(flatten)]
-        subject: Subject,
+        subject: SubjectArgs,
         #[command(flatten)]
-        text: Text,
+        text: TextArgs,
     },
     /// Write a one-page letter that tells the player what was found and how to answer
     Letter {
         #[command(flatten)]
-        subject: Subject,
+        subject: SubjectArgs,
         #[command(flatten)]
         author: Author,
         /// The web page to write
@@ -77,35 +77,35 @@ pub enum Action {
         #[arg(long, value_name = "DATE")]
         reply_by: Option<String>,
         #[command(flatten)]
-        tools: Tools,
+        tools: ToolArgs,
     },
     /// Record the player's reply
     Reply {
         #[command(flatten)]
-        subject: Subject,
+        subject: SubjectArgs,
         #[command(flatten)]
-        text: Text,
+        text: TextArgs,
     },
     /// Record a decision, with its reasons
     Decide {
         #[command(flatten)]
-        subject: Subject,
+        subject: SubjectArgs,
         /// referred, cleared, sanctioned, or open again
         status: Status,
         #[command(flatten)]
-        text: Text,
+        text: TextArgs,
     },
     /// Record an appeal against the decision
     Appeal {
         #[command(flatten)]
-        subject: Subject,
+        subject: SubjectArgs,
         #[command(flatten)]
-        text: Text,
+        text: TextArgs,
     },
     /// Write the case file as it stood when the case was opened
     Finding {
         #[command(flatten)]
-        subject: Subject,
+        subject: SubjectArgs,
         /// The web page to write
         #[arg(short, long, value_name = "OUT.html")]
         output: PathBuf,
@@ -113,7 +113,7 @@ pub enum Action {
 }
 
 #[derive(Args)]
-pub struct Subject {
+pub struct SubjectArgs {
     /// The casebook's file
     casebook: PathBuf,
     /// The player's whole name, FIDE ID, or handle such as lichess:NAME; or case:ID for an earlier case
@@ -128,7 +128,7 @@ pub struct Author {
 }
 
 #[derive(Args)]
-pub struct Text {
+pub struct TextArgs {
     /// The text, or - for standard input
     text: String,
     #[command(flatten)]
@@ -136,7 +136,7 @@ pub struct Text {
 }
 
 #[derive(Args)]
-pub struct Tools {
+pub struct ToolArgs {
     #[command(flatten)]
     analyst: AnalystArgs,
     /// Another calibration, such as your own pool's from `kempelen calibrate`
@@ -144,10 +144,10 @@ pub struct Tools {
     calibration: Option<PathBuf>,
 }
 
-impl Action {
+impl CaseCommand {
     pub fn run(self, console: &Console) -> Result<()> {
         match self {
-            Action::Open { subject, author, note, complaint, tools } => {
+            CaseCommand::Open { subject, author, note, complaint, tools } => {
                 let (signed, mut store) = (Signed::new(&author.by, &note)?, subject.store()?);
                 let chosen = if complaint { Chosen::AfterComplaint } else { Chosen::All };
                 let case =
@@ -159,17 +159,17 @@ impl Action {
                 ));
                 Ok(())
             }
-            Action::List { casebook, format } => {
+            CaseCommand::List { casebook, format } => {
                 format.print(&Store::open_existing(casebook)?.cases()?, console)
             }
-            Action::Show { subject, format, tools } => {
+            CaseCommand::Show { subject, format, tools } => {
                 let store = subject.store()?;
                 format.print(
                     &tools.build(console)?.follow_case(&store, store.case(&subject.name)?)?,
                     console,
                 )
             }
-            Action::Letter { subject, author, output, reply_to, reply_by, tools } => {
+            CaseCommand::Letter { subject, author, output, reply_to, reply_by, tools } => {
                 Guard::reading(tools.analyst.paths().chain(&tools.calibration)).file(&output)?;
                 let (letter, store) = (
                     Letter::new(&author.by, &reply_to, &reply_by.unwrap_or_default())?,
@@ -178,28 +178,33 @@ impl Action {
                 let case = tools.build(console)?.follow_case(&store, store.case(&subject.name)?)?;
                 Ok(write_private(&output, case.letter(&letter).as_bytes())?)
             }
-            Action::Finding { subject, output } => {
+            CaseCommand::Finding { subject, output } => {
                 Guard::default().file(&output)?;
                 let store = subject.store()?;
                 let page = store.frozen_case_file(&store.case(&subject.name)?)?;
                 Ok(write_private(&output, page.as_bytes())?)
             }
-            Action::Note { subject, text } => subject.add(Act::Note, text, console),
-            Action::Reply { subject, text } => subject.add(Act::Reply, text, console),
-            Action::Appeal { subject, text } => subject.add(Act::Appeal, text, console),
-            Action::Decide { subject, status, text } => {
+            CaseCommand::Note { subject, text } => subject.add(Act::Note, text, console),
+            CaseCommand::Reply { subject, text } => subject.add(Act::Reply, text, console),
+            CaseCommand::Appeal { subject, text } => subject.add(Act::Appeal, text, console),
+            CaseCommand::Decide { subject, status, text } => {
                 subject.add(Act::Decision(status), text, console)
             }
         }
     }
 }
 
-impl Subject {
+impl SubjectArgs {
     fn store(&self) -> kempelen::Result<Store> {
         Store::open_existing(&self.casebook)
     }
 
-    fn add(&self, act: Act, Text { mut text, author }: Text, console: &Console) -> Result<()> {
+    fn add(
+        &self,
+        act: Act,
+        TextArgs { mut text, author }: TextArgs,
+        console: &Console,
+    ) -> Result<()> {
         if text == "-" {
             text = io::read_to_string(io::stdin()).context("cannot read the text as UTF-8")?;
         }
@@ -209,7 +214,7 @@ impl Subject {
     }
 }
 
-impl Tools {
+impl ToolArgs {
     fn build(&self, console: &Console) -> Result<Analyst> {
         self.analyst.build(self.calibration.clone(), console)
     }

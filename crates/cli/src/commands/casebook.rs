@@ -26,7 +26,7 @@ use crate::{
 
 Where a name fits two players, give the FIDE ID, or the site as in lichess:NAME.
 `screen`, `rate` and `coach` add to a casebook and work on it with --casebook FILE.")]
-pub enum Action {
+pub enum CasebookCommand {
     /// Add games, without analysing them yet
     #[command(mut_arg("files", |files| files.required(false).required_unless_present("game_list").help("PGN files, folders, or sources as for `kempelen fetch`")))]
     Add {
@@ -145,10 +145,10 @@ pub struct SomeGames {
     game: Vec<usize>,
 }
 
-impl Action {
+impl CasebookCommand {
     pub fn run(self, console: &Console) -> Result<()> {
         let done = match self {
-            Action::Add { casebook, input, records } => {
+            CasebookCommand::Add { casebook, input, records } => {
                 input
                     .guard(records.ratings.iter().chain(&records.game_list))
                     .casebook(&casebook)?;
@@ -157,10 +157,10 @@ impl Action {
                 console.tell_notes(&add_to_casebook(&casebook, files)?.1.notes);
                 return Ok(());
             }
-            Action::Players { book, format } => {
+            CasebookCommand::Players { book, format } => {
                 return format.print(&book.open()?.people()?, console);
             }
-            Action::Games { book, players, format } => {
+            CasebookCommand::Games { book, players, format } => {
                 let mut games = Vec::new();
                 book.open()?.visit_games(&players.scope(), console, |game| {
                     games.push(FiledGame::of(&game));
@@ -168,22 +168,22 @@ impl Action {
                 })?;
                 return format.print(&games, console);
             }
-            Action::Export { book, players } => {
+            CasebookCommand::Export { book, players } => {
                 let mut out = console.results();
                 book.open()?.visit_games(&players.scope(), console, |game| {
                     Ok(out.write_all(game.to_pgn().as_bytes())?)
                 })?;
                 return Ok(out.flush()?);
             }
-            Action::Merge { book, name, into } => {
+            CasebookCommand::Merge { book, name, into } => {
                 let games = count(book.open()?.merge(&name, &into)?, "game");
                 format!("Gave {games} of {name} to {into}. {UNDO}")
             }
-            Action::Split { book, name, namesake, games } => {
+            CasebookCommand::Split { book, name, namesake, games } => {
                 let games = count(book.open()?.split(&name, games.part(), &namesake)?, "game");
                 format!("Gave {games} of {name} to {namesake}. {UNDO}")
             }
-            Action::Join { book, other } => {
+            CasebookCommand::Join { book, other } => {
                 match book.open()?.join(&Store::open_existing(other)?)? {
                     Joined { entries: 0, .. } => "The other copy has nothing new.".into(),
                     Joined { entries, games, conflicts, .. } => {
@@ -195,12 +195,16 @@ impl Action {
                     }
                 }
             }
-            Action::Log { book, format } => return format.print(&book.open()?.log()?, console),
-            Action::Withdraw { book, entries } => {
+            CasebookCommand::Log { book, format } => {
+                return format.print(&book.open()?.log()?, console);
+            }
+            CasebookCommand::Withdraw { book, entries } => {
                 format!("Withdrew {}. {UNDO}", texts(&book.open()?.withdraw(&entries)?))
             }
-            Action::Undo { book } => format!("Took back {}.", texts(&book.open()?.undo()?)),
-            Action::Erase { book, name, cache } => {
+            CasebookCommand::Undo { book } => {
+                format!("Took back {}.", texts(&book.open()?.undo()?))
+            }
+            CasebookCommand::Erase { book, name, cache } => {
                 let caching = cache.map_or(Caching::Usual, Caching::Folder);
                 let erased = Event::open(&book.casebook)?.erase(&name, &caching)?;
                 erased.warnings().into_iter().for_each(|warning| console.warn(warning));
@@ -209,7 +213,7 @@ impl Action {
                     "Erased {name} from {games}. Your own files, reports and copies of the casebook still have the name."
                 )
             }
-            Action::Drop { book, games } => {
+            CasebookCommand::Drop { book, games } => {
                 format!("Dropped {}. {UNDO}", count(book.open()?.drop_games(games.part())?, "game"))
             }
         };

@@ -11,7 +11,7 @@ use crate::{args::JobArgs, console::Console};
 #[command(after_help = "Examples:
   kempelen coach my-games.pgn --player 'Alder, Ann'
   kempelen coach chesscom:alder --max 50 --report alder.html --drills drills.pgn")]
-pub struct Coach {
+pub struct CoachCommand {
     /// The player's rating [default: from the tags, or else estimated from the moves]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(100..=3500))]
     rating: Option<u16>,
@@ -31,9 +31,9 @@ pub struct Coach {
     job: JobArgs,
 }
 
-impl Coach {
+impl CoachCommand {
     pub fn run(self, console: &Console) -> Result<()> {
-        let Coach { rating, positions, progress_from, drills, field, mut job } = self;
+        let CoachCommand { rating, positions, progress_from, drills, field, mut job } = self;
         let mut options = Options { field, ..Options::default() };
         (job.drills, options.coaching.progress_from) = (drills, progress_from);
         let input = job.input()?;

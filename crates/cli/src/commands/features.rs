@@ -9,7 +9,7 @@ use crate::{args::ReadingArgs, console::Console};
 #[derive(Args)]
 #[command(after_help = "Example:\n  kempelen features games.pgn.zst -o features.parquet")]
 #[command(mut_arg("calibration", |calibration| calibration.hide(true)))]
-pub struct Features {
+pub struct FeaturesCommand {
     /// The file to write, named .csv or .parquet
     #[arg(short, long, value_name = "FILE", value_parser = table_file)]
     output: PathBuf,
@@ -25,7 +25,7 @@ fn table_file(name: &str) -> Result<PathBuf> {
     Ok(name.into())
 }
 
-impl Features {
+impl FeaturesCommand {
     pub fn run(self, console: &Console) -> Result<()> {
         self.reading.guard().file(&self.output)?;
         let (analyst, store, options) = self.reading.open(console)?;

@@ -10,7 +10,7 @@ use crate::{
 #[derive(Args)]
 #[command(after_help = "Example:\n  kempelen games downloads/ --encoding windows-1252")]
 #[command(mut_args = hide_unused)]
-pub struct Games {
+pub struct GamesCommand {
     #[command(flatten)]
     format: FormatArgs,
     #[command(flatten)]
@@ -23,7 +23,7 @@ fn hide_unused(option: Arg) -> Arg {
     option.hide(unused)
 }
 
-impl Games {
+impl GamesCommand {
     /// A damaged file fails the run, but only after the list of all that could be read is whole.
     pub fn run(self, console: &Console) -> Result<()> {
         let ReadingArgs { input, players, analyst, .. } = self.reading;

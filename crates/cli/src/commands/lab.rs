@@ -12,13 +12,13 @@ use clap::Args;
 
 #[derive(Args)]
 #[command(disable_help_flag = true)]
-pub struct Lab {
+pub struct LabCommand {
     /// Those of kempelen-lab
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     pub arguments: Vec<OsString>,
 }
 
-impl Lab {
+impl LabCommand {
     /// It takes the one beside this program, or else the one on `PATH`, and returns only if it cannot.
     pub fn run(self) -> Result<()> {
         let name = format!("kempelen-lab{EXE_SUFFIX}");

@@ -13,7 +13,7 @@ use crate::{
 #[command(after_help = "Examples:
   kempelen policy 'rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1' --rating 1100,1900
   kempelen policy positions.txt --rating 2000 --pool fide --speed classical --no-engine --format csv")]
-pub struct Policy {
+pub struct PolicyCommand {
     /// Positions as FEN in quotes, files with one on each line, or - for standard input
     #[arg(required = true, value_name = "FEN")]
     positions: Vec<String>,
@@ -35,7 +35,7 @@ pub struct Policy {
     calibration: Option<PathBuf>,
 }
 
-impl Policy {
+impl PolicyCommand {
     pub fn run(self, console: &Console) -> Result<()> {
         let (pool, speed, mut queries) = (self.pool, self.speed, Vec::new());
         for argument in self.positions {

@@ -53,7 +53,7 @@ pub struct Serve {
   kempelen site revoke site.casebook 'C. Cedar'
 
 All of these work while `kempelen serve` is running.")]
-pub enum Action {
+pub enum SiteCommand {
     /// Print a new token, which is not shown again
     AddToken {
         /// The site's casebook, which is made if need be
@@ -102,9 +102,9 @@ pub enum Action {
 }
 
 /// A server's log has warnings, and no progress bar.
-struct Log(Console);
+struct ServerLog(Console);
 
-impl Progress for Log {
+impl Progress for ServerLog {
     fn warn(&self, text: &str) {
         self.0.warn(text);
     }
@@ -113,7 +113,7 @@ impl Progress for Log {
 impl Serve {
     pub fn run(self, console: &Console) -> Result<()> {
         let Serve { casebook, listen, engine_hours, keep_days, analyst, calibration } = self;
-        let log = Arc::new(Log(console.clone()));
+        let log = Arc::new(ServerLog(console.clone()));
         let server = SiteServer::bind(SiteConfig {
             casebook: casebook.clone(),
             address: listen,
@@ -141,28 +141,28 @@ impl Serve {
     }
 }
 
-impl Action {
+impl SiteCommand {
     pub fn run(self, console: &Console) -> Result<()> {
         let mut out = console.results();
         match self {
-            Action::AddToken { casebook, name, role } => {
+            SiteCommand::AddToken { casebook, name, role } => {
                 writeln!(out, "{}", Site::open(&casebook)?.add_token(&name, role)?)?
             }
-            Action::Tokens { casebook, format } => write_rows(
+            SiteCommand::Tokens { casebook, format } => write_rows(
                 &mut out,
                 format.format(),
                 "tokens",
                 &Site::open_existing(&casebook)?.tokens()?,
             )?,
-            Action::Revoke { casebook, name } => {
+            SiteCommand::Revoke { casebook, name } => {
                 Site::open_existing(&casebook)?.revoke_token(&name)?
             }
-            Action::Export { casebook } => Site::open_existing(&casebook)?
+            SiteCommand::Export { casebook } => Site::open_existing(&casebook)?
                 .visit_unsanctioned(|game| Ok(out.write_all(game.to_pgn().as_bytes())?))?,
-            Action::Waiting { casebook, max } => {
+            SiteCommand::Waiting { casebook, max } => {
                 write!(out, "{}", Site::open_existing(&casebook)?.waiting_games(max)?.concat())?
             }
-            Action::AddEvidence { casebook, files } => {
+            SiteCommand::AddEvidence { casebook, files } => {
                 let sides = Site::open_existing(&casebook)?.add_evidence(&files)?;
                 console.tell(format!("The server will take the analyses of {sides} sides."))
             }

@@ -7,7 +7,7 @@ use zip::ZipArchive;
 use super::{
     column::{Column, ListOptions},
     error::{ListError, MAX_BYTES, MAX_WORKBOOK},
-    row::Row,
+    row::ListRow,
     table::Tables,
     text, workbook,
 };
@@ -17,7 +17,7 @@ use crate::file_name::is_hidden;
 pub(super) fn read(
     bytes: &mut (dyn Read + Send),
     options: &ListOptions,
-    take: &mut dyn FnMut(Row),
+    take: &mut dyn FnMut(ListRow),
 ) -> Result<Vec<Column>, ListError> {
     let mut tables = Tables { options, take, columns: Vec::new(), rows: 0 };
     read_any(bytes, &mut tables, 0)?;

@@ -13,7 +13,7 @@ use super::{
     error::ListError,
     file,
     names::{Fit, NameAndId, NameIndex, are_strangers, are_two_people},
-    row::Row,
+    row::ListRow,
 };
 use crate::Game;
 
@@ -57,13 +57,13 @@ pub struct Matches {
     pub conflicting: Vec<(String, String)>,
     /// Players whom the list lacks.
     pub unlisted: Vec<String>,
-    found: Vec<Found>,
+    found: Vec<MatchedRow>,
     by_spelling: HashMap<NameAndId, usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Found {
-    row: Row,
+struct MatchedRow {
+    row: ListRow,
     rated: bool,
     junior: bool,
 }
@@ -115,7 +115,7 @@ pub(super) struct Matcher<'a> {
     names: NameIndex,
     by_fide_id: HashMap<u64, BTreeSet<usize>>,
     /// For each player, the rows that fit best so far.
-    best: Vec<Option<(Fit, Vec<Row>)>>,
+    best: Vec<Option<(Fit, Vec<ListRow>)>>,
     matches: Matches,
 }
 
@@ -131,7 +131,7 @@ impl<'a> Matcher<'a> {
         Self { players, names, by_fide_id, best, matches: Matches::default() }
     }
 
-    pub fn offer(&mut self, row: &Row) {
+    pub fn offer(&mut self, row: &ListRow) {
         self.matches.rows += 1;
         let mut fits = self.fits(row);
         let best = fits.first().map(|&(fit, _)| fit);
@@ -143,7 +143,7 @@ impl<'a> Matcher<'a> {
                 Some((best, rows)) if *best == fit => return rows.push(row.clone()),
                 slot => {
                     let beaten = slot.replace((fit, vec![row.clone()]));
-                    beaten.iter().flat_map(|(_, rows)| rows).map(Row::label).collect()
+                    beaten.iter().flat_map(|(_, rows)| rows).map(ListRow::label).collect()
                 }
             },
             _ => return self.matches.ambiguous.push(row.label()),
@@ -153,7 +153,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn fits(&mut self, row: &Row) -> BTreeSet<(Fit, usize)> {
+    fn fits(&mut self, row: &ListRow) -> BTreeSet<(Fit, usize)> {
         let mut fits = BTreeSet::new();
         for &player in row.fide_id.and_then(|id| self.by_fide_id.get(&id)).into_iter().flatten() {
             let spellings = &self.players[player];
@@ -189,7 +189,7 @@ impl<'a> Matcher<'a> {
             };
             let row = &rows[0];
             if rows.iter().any(|other| other.facts != row.facts) {
-                matches.ambiguous.extend(rows.iter().map(Row::label));
+                matches.ambiguous.extend(rows.iter().map(ListRow::label));
                 continue;
             }
             let has_other_name =
@@ -199,7 +199,7 @@ impl<'a> Matcher<'a> {
             }
             matches.by_spelling.extend(spellings.iter().map(|it| (it.clone(), matches.matched)));
             row.check()?;
-            matches.found.push(Found { row: row.clone(), rated: false, junior: false });
+            matches.found.push(MatchedRow { row: row.clone(), rated: false, junior: false });
             matches.matched += 1;
         }
         Ok(matches)

@@ -32,7 +32,7 @@ pub use self::{
     matches::Matches,
     names::NameAndId,
 };
-use self::{matches::Matcher, row::Row};
+use self::{matches::Matcher, row::ListRow};
 use crate::{Encoding, Game, IdentityResolver};
 
 /// Ratings that take the place of those in the tags, and marks for juniors and provisional players.
@@ -52,7 +52,7 @@ use crate::{Encoding, Game, IdentityResolver};
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RatingList {
-    rows: Vec<Row>,
+    rows: Vec<ListRow>,
     columns: Vec<Column>,
 }
 

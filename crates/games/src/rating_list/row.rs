@@ -15,19 +15,19 @@ const LOWEST_OVER_THE_BOARD: u16 = 1000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Row {
+pub(super) struct ListRow {
     line: u64,
     /// A name, a username, or both.
     pub names: Vec<String>,
     pub fide_id: Option<u64>,
-    pub facts: Facts,
+    pub facts: RowFacts,
     /// Why a cell cannot be read. Totals and footers have such cells, and name no player.
     pub fault: Option<Box<str>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Facts {
+pub(super) struct RowFacts {
     ratings: Vec<Rating>,
     born: Option<u16>,
     junior: bool,
@@ -44,10 +44,10 @@ struct Rating {
     provisional: bool,
 }
 
-impl Row {
+impl ListRow {
     /// `None` if it names nobody.
-    pub fn read(line: u64, kinds: &[Kind], cells: &[String]) -> Option<Row> {
-        let mut row = Row { line, ..Row::default() };
+    pub fn read(line: u64, kinds: &[Kind], cells: &[String]) -> Option<ListRow> {
+        let mut row = ListRow { line, ..ListRow::default() };
         row.facts.tells_juniors = kinds
             .iter()
             .any(|it| matches!(it, Kind::Junior | Kind::Birth | Kind::Age | Kind::Remarks));
@@ -134,13 +134,13 @@ impl Row {
         self.names.first().cloned().unwrap_or_else(by_id)
     }
 
-    pub fn check(&self) -> Result<&Facts, ListError> {
+    pub fn check(&self) -> Result<&RowFacts, ListError> {
         let error = |problem: &str| ListError::Row { line: self.line, problem: problem.into() };
         self.fault.as_deref().map(error).map_or(Ok(&self.facts), Err)
     }
 }
 
-impl Facts {
+impl RowFacts {
     /// Returns whether it had a rating for this game.
     pub fn give(&self, game: &mut Game, side: Color) -> bool {
         let listed = self.rating(game.pool.value, game.speed.value);

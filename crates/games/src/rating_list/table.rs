@@ -8,7 +8,7 @@ use super::{
     contents,
     error::{ListError, MAX_ROWS},
     heading::{self, Meaning},
-    row::Row,
+    row::ListRow,
     sides,
 };
 use crate::remark::excerpt;
@@ -26,7 +26,7 @@ pub(super) type NumberedCells = (u64, Vec<String>);
 /// Takes the tables of one file, and hands on their rows.
 pub(super) struct Tables<'a> {
     pub options: &'a ListOptions,
-    pub take: &'a mut dyn FnMut(Row),
+    pub take: &'a mut dyn FnMut(ListRow),
     pub columns: Vec<Column>,
     pub rows: usize,
 }
@@ -70,7 +70,7 @@ impl Tables<'_> {
         let (kinds, before) = (Vec::from_iter(sides.iter().map(kinds)), self.rows);
         for record in top.into_iter().map(Ok).chain(records.map(|record| record.map(rejoined))) {
             let (line, cells) = record?;
-            let rows = kinds.iter().filter_map(|kinds| Row::read(line, kinds, &cells));
+            let rows = kinds.iter().filter_map(|kinds| ListRow::read(line, kinds, &cells));
             for row in rows.filter(|row| cells != headings && !row.is_bye()) {
                 check_decoded(line, &row.names)?;
                 self.rows += 1;

@@ -20,7 +20,7 @@ const HEAD: u64 = 128 << 10;
 /// No line of a list is longer, nor any text between XML tags.
 const MAX_LINE: usize = 1 << 20;
 
-enum Layout {
+enum TextLayout {
     /// Without `escapes`, a doubled quote ends a cell: the Canadian list has stray ones.
     Separated {
         separator: u8,
@@ -41,12 +41,12 @@ pub(super) fn read(bytes: &mut (dyn Read + Send), tables: &mut Tables) -> Result
     if head.trim_ascii().starts_with(b"<") {
         return xml::read(&mut text, tables);
     }
-    let layout = Layout::of(&spaced(&String::from_utf8_lossy(&head)), tables.options);
-    let splits_names = matches!(layout, Layout::Separated { separator: b',', .. });
+    let layout = TextLayout::of(&spaced(&String::from_utf8_lossy(&head)), tables.options);
+    let splits_names = matches!(layout, TextLayout::Separated { separator: b',', .. });
     tables.read(&mut layout.records(&mut text), splits_names)
 }
 
-impl Layout {
+impl TextLayout {
     fn of(head: &str, options: &ListOptions) -> Self {
         let lines: Vec<_> = head.lines().take(TOP).collect();
         if lines.iter().any(|line| trf::is_player(line)) {

@@ -3,7 +3,7 @@
 use kempelen_engine::Score;
 use shakmaty::{Position, Role, Square};
 
-use super::motif::{Choice, Fault, Motif};
+use super::motif::{BoardMotif, Choice, Motif};
 use crate::notation::notation;
 
 pub(super) fn sentence(choice: Choice) -> String {
@@ -16,7 +16,7 @@ pub(super) fn sentence(choice: Choice) -> String {
     if next.is_stalemate() {
         return format!("{played} stalemates, where {better} would leave you {before}.");
     }
-    let Some(Fault { motif, missed, tactic }) = choice.fault() else {
+    let Some(BoardMotif { motif, missed, tactic }) = choice.fault() else {
         return match choice.scores.map(Score::centipawns) {
             _ if matches!(after, Score::Mate(..=0)) => format!("{played} allows a forced mate."),
             [high, low] if high <= 500 && low >= -500 => {

@@ -53,7 +53,7 @@ pub struct Choice<'a> {
 
 /// A motif, as it stands on the board.
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub struct BoardMotif {
     pub motif: Motif,
     /// Whether the chance was the player's own, and not one given to the opponent.
     pub missed: bool,
@@ -77,8 +77,8 @@ impl Choice<'_> {
     }
 
     /// `None` for a good move, and for a mistake that has no motif.
-    pub fn fault(self) -> Option<Fault> {
-        let plain = |motif, missed| Some(Fault { motif, missed, tactic: None });
+    pub fn fault(self) -> Option<BoardMotif> {
+        let plain = |motif, missed| Some(BoardMotif { motif, missed, tactic: None });
         let [best, own] = self.scores;
         match (best, own) {
             (_, Score::Mate(moves))
@@ -109,7 +109,7 @@ impl Choice<'_> {
                 Pattern::Skewer => Motif::Skewer,
                 Pattern::DiscoveredAttack => Motif::DiscoveredAttack,
             };
-            Some(Fault { motif, missed, tactic: Some(tactic) })
+            Some(BoardMotif { motif, missed, tactic: Some(tactic) })
         } else if best.centipawns() >= WON[0] && own.centipawns() < WON[1] {
             plain(Motif::Conversion, true)
         } else if Phase::of(self.position) == Phase::Endgame {

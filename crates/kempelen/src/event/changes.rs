@@ -19,12 +19,12 @@ pub struct GameChange {
 #[non_exhaustive]
 pub struct RatingChange {
     pub name: String,
-    pub from: Stated,
-    pub to: Stated,
+    pub from: StatedTags,
+    pub to: StatedTags,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
-pub struct Stated {
+pub struct StatedTags {
     pub rating: Option<u16>,
     pub junior: bool,
 }
@@ -46,7 +46,7 @@ pub(super) fn games(before: &Crosstable, after: &Crosstable) -> Vec<GameChange> 
 }
 
 pub(super) fn ratings(before: &Crosstable, after: &Crosstable) -> Vec<RatingChange> {
-    let stated = |player: &Participant| Stated { rating: player.rating, junior: player.junior };
+    let stated = |player: &Participant| StatedTags { rating: player.rating, junior: player.junior };
     let changes = before.players.iter().filter_map(|old| {
         let (from, to) = (stated(old), stated(after.player(&old.key)?));
         (from != to).then(|| RatingChange { name: old.name.clone(), from, to })

@@ -31,7 +31,7 @@ mod sheet;
 mod watch_list;
 
 pub use batch::{Batch, BatchFile};
-pub use changes::{GameChange, RatingChange, Stated};
+pub use changes::{GameChange, RatingChange, StatedTags};
 pub use crosstable::{Crosstable, Participant};
 pub use follower::Follower;
 pub use handle::{Event, Revision};

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
 
 use kempelen_games::{Column, ColumnKind, Game, Matches, Pool, Speed};
@@ -19,7 +19,7 @@ use crate::{
     error::{Error, Result},
     input::{RatingFile, place_of},
     note::Note,
-    progress::Progress,
+    progress::{Progress, Warnings},
     store::Mark,
     text::count,
 };
@@ -119,15 +119,6 @@ pub struct PlayerPreview {
     pub like: Vec<String>,
 }
 
-#[derive(Default)]
-struct Warnings(Mutex<Vec<String>>);
-
-impl Progress for Warnings {
-    fn warn(&self, text: &str) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(text.into());
-    }
-}
-
 impl Event {
     /// Changes nothing.
     pub fn preview(&mut self, batch: &Batch, choices: &Choices) -> Preview {
@@ -156,8 +147,7 @@ impl Event {
             event.correct(&choices.players)
         });
         preview.problem = done.err().map(|error| batch.named(&error.reason()));
-        let warnings = warnings.0.lock().unwrap_or_else(PoisonError::into_inner);
-        preview.warnings = warnings.iter().map(|warning| batch.named(warning)).collect();
+        preview.warnings = warnings.to_vec().iter().map(|warning| batch.named(warning)).collect();
         preview
     }
 

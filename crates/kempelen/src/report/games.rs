@@ -68,10 +68,10 @@ impl GameList {
 impl Tabular for GameList {
     fn write(&self, out: &mut dyn Write, format: Format) -> Result<()> {
         let (mut report, mut any_guess) = (Report::new(out, format), false);
-        report.open_list::<Listed>("games")?;
+        report.open_list::<GameRow>("games")?;
         self.store.visit(&self.cohort, |game| {
             any_guess |= game.pool.guessed || game.speed.guessed;
-            Ok(report.push(&Listed::new(&game))?)
+            Ok(report.push(&GameRow::new(&game))?)
         })?;
         report.close_list()?;
         report.json_value("skipped", &self.skipped)?;
@@ -84,7 +84,7 @@ impl Tabular for GameList {
 
     fn to_arrow(&self) -> Result<RecordBatch> {
         let games = self.store.load_games(&self.cohort.view, &self.cohort.numbers)?;
-        arrow::batch(arrow::LISTED_GAME, &Vec::from_iter(games.iter().map(Listed::new)))
+        arrow::batch(arrow::LISTED_GAME, &Vec::from_iter(games.iter().map(GameRow::new)))
     }
 
     fn notes(&self) -> &[Note] {
@@ -97,7 +97,7 @@ impl Tabular for GameList {
 }
 
 #[derive(Serialize)]
-struct Listed<'a> {
+struct GameRow<'a> {
     index: usize,
     file: &'a str,
     line: u64,
@@ -136,14 +136,14 @@ impl Serialize for Seconds {
     }
 }
 
-impl Listed<'_> {
-    fn new(game: &Game) -> Listed<'_> {
+impl GameRow<'_> {
+    fn new(game: &Game) -> GameRow<'_> {
         let (white, black) = (&game.players.white, &game.players.black);
         let Inferred { value: pool, guessed: pool_assumed } = game.pool;
         let Inferred { value: speed, guessed: speed_assumed } = game.speed;
         let fen = || Fen::from_position(&game.start, EnPassantMode::Legal).to_string();
         let clocks = || game.clocks.iter().map(|clock| clock.map(Seconds)).collect();
-        Listed {
+        GameRow {
             index: game.index,
             file: &game.file,
             line: game.line,
@@ -169,7 +169,7 @@ impl Listed<'_> {
     }
 }
 
-impl Row for Listed<'_> {
+impl Row for GameRow<'_> {
     #[rustfmt::skip]
     const FIELDS: &'static [&'static str] = &[
         "index", "file", "line", "white", "black", "white_elo", "black_elo", "white_fide_id",

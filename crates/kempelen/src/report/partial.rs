@@ -29,12 +29,12 @@ const ROWS_A_GROUP: usize = 50_000;
 #[derive(Serialize, Deserialize)]
 pub struct PartialScreen {
     basis: Basis,
-    players: Vec<Player>,
+    players: Vec<PartialPlayer>,
 }
 
 /// What joining needs to know of a [`Screening`].
 #[derive(Serialize, Deserialize)]
-struct Player {
+struct PartialPlayer {
     /// Name, FIDE ID, pool, games, and the number of the first side, which nobody else has.
     who: (String, Option<u64>, String, usize, usize),
     p_value: Option<f32>,
@@ -52,7 +52,7 @@ struct Json<'a>(&'a str);
 impl PartialScreen {
     pub fn of(screen: &Results<Screening>) -> PartialScreen {
         let basis = Basis::new(&screen.provenance, &screen.notes);
-        PartialScreen { basis, players: screen.players.iter().map(Player::of).collect() }
+        PartialScreen { basis, players: screen.players.iter().map(PartialPlayer::of).collect() }
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
@@ -71,14 +71,14 @@ impl PartialScreen {
             (basis.model, basis.engine) = (own.basis.model, own.basis.engine.or(basis.engine));
         }
         let mut players = Vec::from_iter(players.into_values());
-        players.sort_unstable_by(Player::rank);
+        players.sort_unstable_by(PartialPlayer::rank);
         Ok(PartialScreen { basis, players })
     }
 
     /// The players whom a triage at this p-value gives to the engine, each as the
     /// [number of a side](crate::store::Share::Sides) and a count of games.
     pub fn in_doubt(&self, limit: f32) -> Vec<(usize, usize)> {
-        let is_rare = |player: &&Player| {
+        let is_rare = |player: &&PartialPlayer| {
             player.p_value.is_some_and(|p_value| p_value < limit || player.stands_out)
         };
         self.players.iter().filter(is_rare).map(|player| (player.who.4, player.who.3)).collect()
@@ -98,7 +98,7 @@ impl PartialScreen {
                     player.json = json;
                 }
             }
-            self.players.sort_unstable_by(Player::rank);
+            self.players.sort_unstable_by(PartialPlayer::rank);
         }
         let bytes = if has_extension(output, "parquet") {
             self.to_parquet()?
@@ -109,7 +109,7 @@ impl PartialScreen {
     }
 
     fn to_parquet(&self) -> Result<Vec<u8>> {
-        let batch = |players: &[Player]| -> Result<RecordBatch> {
+        let batch = |players: &[PartialPlayer]| -> Result<RecordBatch> {
             let rows = Vec::from_iter(players.iter().map(|player| Json(&player.json)));
             arrow::batch(arrow::SCREENING, &rows)
         };
@@ -129,8 +129,8 @@ impl PartialScreen {
     }
 }
 
-impl Player {
-    fn of(player: &Screening) -> Player {
+impl PartialPlayer {
+    fn of(player: &Screening) -> PartialPlayer {
         let json = |row: &Screening| serde_json::to_string(row).expect("a row is plain data");
         let Screening { name, fide_id, pool, games, sides, findings, .. } = player;
         let withheld = findings.level.is_flagged().then(|| {
@@ -138,7 +138,7 @@ impl Player {
             player.withhold(&Unmeasured::Field);
             json(&player)
         });
-        Player {
+        PartialPlayer {
             who: (name.clone(), *fide_id, pool.name().into(), *games, side_number(sides[0])),
             p_value: findings.p_value,
             score: findings.score,
@@ -150,7 +150,7 @@ impl Player {
     }
 
     /// The order of [`Screening::rank`].
-    fn rank(&self, other: &Player) -> Ordering {
+    fn rank(&self, other: &PartialPlayer) -> Ordering {
         let evidence = [self, other].map(|own| (own.withheld.is_some(), own.p_value, own.score));
         strongest_first(evidence).then_with(|| self.who.cmp(&other.who))
     }

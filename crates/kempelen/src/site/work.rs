@@ -56,7 +56,7 @@ struct Backlog {
 }
 
 /// A side for the judge, with the positions of its account's earlier games.
-type Task = (usize, i64, Game, HashSet<u32>);
+type JudgeTask = (usize, i64, Game, HashSet<u32>);
 
 impl<'a> Tools<'a> {
     pub fn of(analyst: &'a Analyst) -> Tools<'a> {
@@ -303,10 +303,10 @@ impl Ledger<'_> {
     }
 
     /// It also stops a side from waiting if its game is gone, and deletes an analysis that will not do.
-    fn tasks(&self, most: usize, is_analysed: impl Fn(Side) -> bool) -> Result<Vec<Task>> {
+    fn tasks(&self, most: usize, is_analysed: impl Fn(Side) -> bool) -> Result<Vec<JudgeTask>> {
         let analysed = "SELECT played.side FROM analysis CROSS JOIN played ON played.side = 2 * game + analysis.side - 1
             WHERE search AND priority NOT NULL LIMIT ?";
-        let (analysed, mut tasks) = (self.numbers(analysed, [ROUND[0]])?, Vec::<Task>::new());
+        let (analysed, mut tasks) = (self.numbers(analysed, [ROUND[0]])?, Vec::<JudgeTask>::new());
         // More than it takes, since several may be one account's.
         for (place, &side) in
             analysed.iter().chain(&self.waiting(most * ROUND[1] as usize)?).enumerate()

@@ -50,7 +50,7 @@ pub(super) struct Derived {
     pub is_as_told: bool,
 }
 
-pub(super) struct GameText {
+pub(super) struct StoredText {
     number: usize,
     pgn: String,
     moves: Option<Vec<u8>>,
@@ -66,9 +66,9 @@ pub(super) fn bits(sides: ByColor<bool>) -> u8 {
     Color::ALL.into_iter().filter(|&side| sides[side]).map(bit).sum()
 }
 
-impl StoredGame<GameText> {
+impl StoredGame<StoredText> {
     pub fn parse(self) -> Result<StoredGame> {
-        let GameText { number, pgn, moves, file, line } = self.game;
+        let StoredText { number, pgn, moves, file, line } = self.game;
         let pgn = compression::whole(pgn, moves)?;
         Ok(StoredGame { game: history::parse(&pgn, number, file, line)?, event: self.event })
     }
@@ -121,13 +121,13 @@ impl<'a> Games<'a> {
     }
 
     /// `None` for a game that was dropped or withdrawn.
-    pub fn row(&self, number: usize) -> Result<Option<StoredGame<GameText>>> {
+    pub fn row(&self, number: usize) -> Result<Option<StoredGame<StoredText>>> {
         let mut query = self.connection.prepare_cached(
             "SELECT coalesce(game.pgn, record.pgn), file, line, event, iif(game.pgn IS NULL, moves, NULL)
              FROM game JOIN record ON record.id = record WHERE number = ?",
         )?;
         let stored = query.query_row([number as i64], |row| {
-            let game = GameText {
+            let game = StoredText {
                 number,
                 pgn: row.get(0)?,
                 moves: row.get(4)?,

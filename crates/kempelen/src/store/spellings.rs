@@ -13,20 +13,20 @@ const FEWEST_LETTERS_FOR_A_SLIP: usize = 4;
 /// All that one person was called.
 #[derive(Default)]
 pub(crate) struct Spellings {
-    names: Vec<Spelling>,
+    names: Vec<FoldedLabel>,
     pub(super) ids: BTreeSet<u64>,
     /// Those of other people with similar names, to whom a text may also belong.
     pub(super) others: Option<Box<Spellings>>,
 }
 
-struct Spelling {
+struct FoldedLabel {
     label: Label,
-    text: Text,
+    text: FoldedText,
     /// `None` for a user name, in which each letter counts.
     personal: Option<Selection>,
 }
 
-struct Text {
+struct FoldedText {
     written: String,
     folded: String,
     /// Each in all its transliterations, and without initials and titles.
@@ -53,12 +53,12 @@ impl Spellings {
         for label @ Label { name, fide_id, platform } in labels {
             all.ids.extend(fide_id);
             if !is_placeholder(name) {
-                let text = Text::new(name);
+                let text = FoldedText::new(name);
                 let is_personal = *platform == Platform::Other
                     && text.folded.contains(' ')
                     && !name.contains('*');
                 let personal = is_personal.then(|| Selection::matching([name]));
-                all.names.push(Spelling { label: label.clone(), text, personal });
+                all.names.push(FoldedLabel { label: label.clone(), text, personal });
             }
         }
         all
@@ -83,8 +83,9 @@ impl Spellings {
         if let Ok(id) = text.trim().parse() {
             return self.ids.contains(&id) && others.is_none_or(|own| !own.ids.contains(&id));
         }
-        let text = Text::new(text);
-        let has = |text: &Text, name: &Spelling| name.likeness(text) >= Some(Likeness::Within);
+        let text = FoldedText::new(text);
+        let has =
+            |text: &FoldedText, name: &FoldedLabel| name.likeness(text) >= Some(Likeness::Within);
         self.names.iter().filter(|own| own.is_distinctive() && has(&text, own)).any(|own| {
             let mut others = others.iter().flat_map(|others| &others.names);
             !others.any(|other| has(&other.text, own) && has(&text, other))
@@ -99,7 +100,7 @@ impl Spellings {
 
     /// Whether a text has any word of their name, which may be chance.
     pub fn touch(&self, text: &str) -> bool {
-        let text = Text::new(text);
+        let text = FoldedText::new(text);
         let words = text.words.concat();
         let mut own = self.names.iter().flat_map(|own| &own.text.words).flatten();
         own.any(|word| words.contains(word))
@@ -108,13 +109,13 @@ impl Spellings {
     }
 
     pub(super) fn likeness(&self, text: &str) -> Option<Likeness> {
-        let text = Text::new(text);
+        let text = FoldedText::new(text);
         self.names.iter().filter_map(|own| own.likeness(&text)).max()
     }
 
     /// Whether another person's name is as near to this label as theirs is.
     pub(super) fn have_rival_for(&self, label: &Label) -> bool {
-        let (text, own) = (Text::new(&label.name), self.likeness(&label.name));
+        let (text, own) = (FoldedText::new(&label.name), self.likeness(&label.name));
         let is_itself = |other: &Label| {
             other.folded() == label.folded()
                 || other.fide_id.is_some() && other.fide_id == label.fide_id
@@ -125,7 +126,7 @@ impl Spellings {
 
     /// The same user name on another site is another account.
     fn include(&self, label: &Label) -> bool {
-        let text = Text::new(&label.name);
+        let text = FoldedText::new(&label.name);
         let mut names = self.names.iter().filter(|own| own.label.platform == label.platform);
         names.any(|own| match own.personal {
             // A club or a year in brackets makes no other person, unless both names have one.
@@ -138,13 +139,13 @@ impl Spellings {
     }
 }
 
-impl Spelling {
+impl FoldedLabel {
     /// A user name of letters alone, such as "Blitz", may be just a word.
     fn is_distinctive(&self) -> bool {
         self.personal.is_some() || self.text.folded.contains(|c: char| c == '_' || c.is_numeric())
     }
 
-    fn likeness(&self, text: &Text) -> Option<Likeness> {
+    fn likeness(&self, text: &FoldedText) -> Option<Likeness> {
         let (own, words) = (&self.text.words, &text.words);
         if text.folded == self.text.folded {
             return Some(Likeness::Same);
@@ -186,8 +187,8 @@ impl Spelling {
     }
 }
 
-impl Text {
-    fn new(written: &str) -> Text {
+impl FoldedText {
+    fn new(written: &str) -> FoldedText {
         let folded = fold_name(written);
         let is_title = |word: &str| word.len() < 5 && search_terms(&word.to_uppercase()).is_empty();
         let words = folded.split(|c: char| !c.is_alphanumeric());
@@ -195,7 +196,7 @@ impl Text {
         let forms =
             |word: &str| Vec::from_iter(search_terms(word).into_iter().chain([word.to_owned()]));
         let words = words.filter(|word| !is_title(word)).map(forms).collect();
-        Text { written: written.into(), folded, words }
+        FoldedText { written: written.into(), folded, words }
     }
 
     fn has_user_name(&self, name: &str) -> bool {

@@ -12,7 +12,7 @@ use super::{page::ResultsPage, plan::StudyPlan, setup::GanStudy};
 use crate::{
     DataSet, Generator, Recipe, TrainingRun,
     chart::side_by_side,
-    net::{Net, Role},
+    net::{Net, NetRole},
     recipe::{ENGINE, RunKind},
     train::curve::{self, StepMetrics},
 };
@@ -152,7 +152,7 @@ impl Networks {
         let detector = |name: String, run: &Trained, trained_against| {
             Ok(TrainedDiscriminator {
                 name,
-                net: Net::load(Role::Discriminator, &run.folder)?,
+                net: Net::load(NetRole::Discriminator, &run.folder)?,
                 trained_against,
             })
         };

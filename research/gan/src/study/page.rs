@@ -12,11 +12,11 @@ use super::claim::{Claim, verdict};
 pub(super) struct ResultsPage {
     blanks: Vec<(&'static str, String)>,
     plots: Vec<(&'static str, String)>,
-    findings: Vec<Finding>,
-    open_questions: Vec<Finding>,
+    findings: Vec<PaperFinding>,
+    open_questions: Vec<PaperFinding>,
 }
 
-struct Finding {
+struct PaperFinding {
     title: String,
     claims: Vec<Claim>,
 }
@@ -31,13 +31,13 @@ impl ResultsPage {
     }
 
     pub fn finding(&mut self, title: &str, claims: impl IntoIterator<Item = Claim>) {
-        self.findings.push(Finding { title: title.into(), claims: Vec::from_iter(claims) });
+        self.findings.push(PaperFinding { title: title.into(), claims: Vec::from_iter(claims) });
     }
 
     /// Stands after the paper's findings.
     pub fn open_question(&mut self, answer: &str, claims: impl IntoIterator<Item = Claim>) {
         let title = format!("Beyond the paper: {answer}");
-        self.open_questions.push(Finding { title, claims: Vec::from_iter(claims) });
+        self.open_questions.push(PaperFinding { title, claims: Vec::from_iter(claims) });
     }
 
     /// The `repeats` hold the first findings again, from other runs.
@@ -62,9 +62,9 @@ impl ResultsPage {
     }
 }
 
-impl Finding {
-    fn rows(&self, repeats: &[&Finding]) -> Vec<Vec<String>> {
-        let again = |judge: &dyn Fn(&Finding) -> &'static str| {
+impl PaperFinding {
+    fn rows(&self, repeats: &[&PaperFinding]) -> Vec<Vec<String>> {
+        let again = |judge: &dyn Fn(&PaperFinding) -> &'static str| {
             Vec::from_iter(repeats.iter().map(|own| judge(own))).join(", ")
         };
         let claims = self.claims.iter().enumerate().map(|(place, claim)| {

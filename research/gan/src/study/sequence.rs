@@ -123,12 +123,13 @@ fn read(weights: &Tensors, games: &[Tensor]) -> Result<Tensor> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::net::{Role, Size};
+    use crate::net::{NetRole, Size};
 
     #[test]
     fn it_tells_games_apart_that_differ_in_order_alone() {
         let size = Size { blocks: 0, channels: 32 };
-        let trunk = Net::random(Role::Discriminator, size, &mut StdRng::seed_from_u64(1)).unwrap();
+        let trunk =
+            Net::random(NetRole::Discriminator, size, &mut StdRng::seed_from_u64(1)).unwrap();
         let [pawn, knight] = [[12, 28], [6, 21]].map(|squares| (Chess::new(), Squares(squares)));
         let people = vec![pawn.clone(), pawn, knight];
         let machine: Sequence = people.iter().rev().cloned().collect();

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::{
     chart::{Chart, Series, side_by_side},
-    net::Role,
+    net::NetRole,
 };
 
 const NAMES: [&str; 5] = ["generator_loss", "discriminator_loss", "cleared", "caught", "agreement"];
@@ -23,8 +23,8 @@ pub(crate) struct StepMetrics {
 }
 
 impl StepMetrics {
-    pub fn learner(&self) -> Role {
-        if self.generator_loss.is_some() { Role::Generator } else { Role::Discriminator }
+    pub fn learner(&self) -> NetRole {
+        if self.generator_loss.is_some() { NetRole::Generator } else { NetRole::Discriminator }
     }
 
     pub fn values(&self) -> [Option<f32>; 5] {

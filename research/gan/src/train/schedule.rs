@@ -1,7 +1,7 @@
 //! Whose turn it is to learn. It follows from the steps so far, so a resumed run agrees.
 
 use super::curve::StepMetrics;
-use crate::{Recipe, net::Role, recipe::TurnSchedule};
+use crate::{Recipe, net::NetRole, recipe::TurnSchedule};
 
 /// The discriminator's turn ends when it is right on this share of people's moves,
 const REAL_THRESHOLD: f32 = 0.75;
@@ -11,9 +11,9 @@ const GENERATED_THRESHOLDS: [f32; 2] = [0.70, 0.60];
 const FOOLED: f32 = 0.5;
 
 /// `taken` is the discriminator's number of steps.
-pub(super) fn next(recipe: &Recipe, steps: &[StepMetrics], taken: usize) -> Role {
+pub(super) fn next(recipe: &Recipe, steps: &[StepMetrics], taken: usize) -> NetRole {
     let Some(last) = steps.last().filter(|_| taken >= recipe.head_start) else {
-        return Role::Discriminator;
+        return NetRole::Discriminator;
     };
     let generators_turn = match recipe.schedule {
         TurnSchedule::Ratio => {
@@ -24,14 +24,14 @@ pub(super) fn next(recipe: &Recipe, steps: &[StepMetrics], taken: usize) -> Role
             let is_long = turn.count() >= recipe.longest_turn;
             let mark = GENERATED_THRESHOLDS[usize::from(recipe.kind.imitates_engine())];
             match last.learner() {
-                Role::Generator => !is_long && last.caught >= Some(FOOLED),
-                Role::Discriminator => {
+                NetRole::Generator => !is_long && last.caught >= Some(FOOLED),
+                NetRole::Discriminator => {
                     is_long || last.cleared >= Some(REAL_THRESHOLD) && last.caught >= Some(mark)
                 }
             }
         }
     };
-    if generators_turn { Role::Generator } else { Role::Discriminator }
+    if generators_turn { NetRole::Generator } else { NetRole::Discriminator }
 }
 
 #[cfg(test)]
@@ -44,7 +44,7 @@ mod tests {
         let (mut steps, mut letters) = (Vec::new(), String::new());
         for &(cleared, caught) in accuracies {
             let role = next(recipe, &steps, letters.matches('d').count());
-            let generator_loss = (role == Role::Generator).then_some(1.0);
+            let generator_loss = (role == NetRole::Generator).then_some(1.0);
             let (cleared, caught) = (Some(cleared), Some(caught));
             steps.push(StepMetrics { generator_loss, cleared, caught, ..StepMetrics::default() });
             letters += &role.name()[..1];

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     DataSet, Generator, Recipe,
     data::Triple,
-    net::{Net, Role},
+    net::{Net, NetRole},
     recipe::{ENGINE, RunKind},
 };
 
@@ -91,13 +91,13 @@ impl<'a> RunSetup<'a> {
 
     pub fn start(&self) -> Result<TrainingState> {
         let RunSetup { recipe, baseline, .. } = self;
-        let learner = |role: Role| {
+        let learner = |role: NetRole| {
             let random = Net::random(role, recipe.size(), &mut stream(recipe, role.name(), 0))?;
             Learner::new(match (role, baseline) {
-                (Role::Generator, Some(baseline)) if recipe.kind.is_pretrained() => {
+                (NetRole::Generator, Some(baseline)) if recipe.kind.is_pretrained() => {
                     baseline.clone()
                 }
-                (Role::Discriminator, Some(baseline)) if recipe.inherit_trunk => {
+                (NetRole::Discriminator, Some(baseline)) if recipe.inherit_trunk => {
                     random.with_trunk_of(baseline)?
                 }
                 _ if recipe.local_head.is_some() => {
@@ -109,8 +109,8 @@ impl<'a> RunSetup<'a> {
         let unless = |kind, role| (recipe.kind != kind).then(|| learner(role)).transpose();
         Ok(TrainingState {
             identity: self.identity.clone(),
-            generator: unless(RunKind::Discriminator, Role::Generator)?,
-            discriminator: unless(RunKind::Baseline, Role::Discriminator)?,
+            generator: unless(RunKind::Discriminator, NetRole::Generator)?,
+            discriminator: unless(RunKind::Baseline, NetRole::Discriminator)?,
             replay: ReplayBuffer::default(),
             steps: Vec::new(),
         })
@@ -148,8 +148,8 @@ impl<'a> RunSetup<'a> {
         let step = match (&mut state.generator, &mut state.discriminator) {
             (Some(generator), Some(discriminator)) => {
                 match schedule::next(recipe, &state.steps, discriminator.adam.steps) {
-                    Role::Generator => minibatch.generator_step(generator, &discriminator.net),
-                    Role::Discriminator => minibatch.discriminator_step(
+                    NetRole::Generator => minibatch.generator_step(generator, &discriminator.net),
+                    NetRole::Discriminator => minibatch.discriminator_step(
                         discriminator,
                         &generator.net,
                         &mut state.replay,

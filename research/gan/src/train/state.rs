@@ -7,7 +7,7 @@ use super::{adam::Adam, curve::StepMetrics, divergence::sound_loss, replay::Repl
 use crate::{
     Recipe,
     encoding::Squares,
-    net::{Net, Role},
+    net::{Net, NetRole},
     store::{self, Tensors},
 };
 
@@ -50,8 +50,9 @@ impl Learner {
 }
 
 impl TrainingState {
-    pub(super) fn learners(&self) -> impl Iterator<Item = (Role, &Learner)> {
-        let both = [(Role::Generator, &self.generator), (Role::Discriminator, &self.discriminator)];
+    pub(super) fn learners(&self) -> impl Iterator<Item = (NetRole, &Learner)> {
+        let both =
+            [(NetRole::Generator, &self.generator), (NetRole::Discriminator, &self.discriminator)];
         both.into_iter().filter_map(|(role, learner)| Some((role, learner.as_ref()?)))
     }
 
@@ -89,7 +90,7 @@ impl TrainingState {
         let replay = (list("replay")?.to_vec1::<u32>()?.as_chunks().0.iter())
             .map(|&[place, m]| (place as usize, Squares::at(m as usize)))
             .collect();
-        let learner = |role: Role| {
+        let learner = |role: NetRole| {
             let [weights, means, squares] = ["weights", "means", "squares"].map(|part| {
                 let prefix = format!("{}/{part}/", role.name());
                 let own = tensors.iter().filter_map(|(name, tensor)| {
@@ -109,8 +110,8 @@ impl TrainingState {
         };
         Ok(TrainingState {
             identity: String::from_utf8(list("identity")?.to_vec1()?)?,
-            generator: learner(Role::Generator)?,
-            discriminator: learner(Role::Discriminator)?,
+            generator: learner(NetRole::Generator)?,
+            discriminator: learner(NetRole::Discriminator)?,
             replay: ReplayBuffer(replay),
             steps,
         })

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     DataFilter, Generator,
     encoding::{Squares, boards, one_hot, with_moves},
-    net::{Net, Role},
+    net::{Net, NetRole},
     recipe::{RunKind, TurnSchedule},
     store::Tensors,
 };
@@ -71,7 +71,7 @@ fn a_baseline_learns_the_moves_that_it_is_shown() {
 fn the_legal_loss_is_the_log_loss_of_play() {
     let (data, size) = (Fixture::new().data, small(RunKind::Baseline, 1).size());
     let rng = &mut StdRng::seed_from_u64(1);
-    let net = Net::random(Role::Generator, size, rng).unwrap().with_local_head(rng).unwrap();
+    let net = Net::random(NetRole::Generator, size, rng).unwrap().with_local_head(rng).unwrap();
     let triples = Vec::from_iter(&data.triples[..40]);
     let positions = Vec::from_iter(triples.iter().map(|triple| &triple.position));
     let scores = net.forward(&boards(&positions, &Device::Cpu).unwrap()).unwrap();
@@ -192,7 +192,8 @@ fn outputs_and_gradients_are_pytorchs() -> Result<()> {
         }
         anyhow::Ok(Net { tensors: Adam::watch(&net.tensors)?, ..net })
     };
-    let (generator, discriminator) = (watched(Role::Generator)?, watched(Role::Discriminator)?);
+    let (generator, discriminator) =
+        (watched(NetRole::Generator)?, watched(NetRole::Discriminator)?);
     let scores = generator.forward(&boards)?;
     let odds = discriminator.forward(&with_moves(&boards, &choose(&scores, &recipe, rng)?.1)?)?;
     let loss = (binary_cross_entropy(&odds)? + (cross_entropy(&scores, &moves)? * recipe.alpha)?)?;

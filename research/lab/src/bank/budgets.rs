@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use super::{Advice, Bank, Searcher, strength};
 use crate::{
     markdown::table,
-    styles::{Example, example, network},
+    styles::{OutcomeExample, example, network},
 };
 
 const FOLDS: usize = 4;
@@ -37,7 +37,7 @@ struct JudgedPosition {
     player: usize,
     group: usize,
     /// For each judge.
-    judged: Vec<Example>,
+    judged: Vec<OutcomeExample>,
 }
 
 /// A place among the [`GROUPS`].

@@ -39,7 +39,7 @@ pub(super) struct Volume {
 }
 
 /// Some sides' keys, and each of their columns.
-type Batch = (Vec<u64>, [Vec<Vec<i32>>; 4]);
+type VolumePart = (Vec<u64>, [Vec<Vec<i32>>; 4]);
 
 impl Searcher {
     pub fn judge(engine: &str, budget: Budget) -> Searcher {
@@ -63,7 +63,7 @@ impl Volume {
         let (searcher, mut rest) = postcard::take_from_bytes(&body)?;
         let mut sides = HashMap::new();
         while !rest.is_empty() {
-            let ((keys, columns), after): (Batch, _) = postcard::take_from_bytes(rest)?;
+            let ((keys, columns), after): (VolumePart, _) = postcard::take_from_bytes(rest)?;
             let mut columns = columns.map(Vec::into_iter);
             let mut packed = || columns.each_mut().map(|own| own.next().unwrap_or_default());
             sides.extend(keys.into_iter().map(|key| (key, packed())));

@@ -21,7 +21,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::screen::{FEWEST_PLAYERS, Observation, distribution};
 use crate::{
     linear::solve,
-    logit::{self, Choice},
+    logit::{self, LogitChoice},
     stratify::interleaved,
 };
 
@@ -232,7 +232,7 @@ fn stylometry(mut records: Vec<ProfiledGames>, online: bool, analyser: GameAnaly
             let contrasts = model
                 .contrasts(games, split, pause(&own.player.sides, split))
                 .map(|value| value as f32);
-            Choice { options: arr2(&[contrasts.map(|_| 0.0), contrasts]), chosen }
+            LogitChoice { options: arr2(&[contrasts.map(|_| 0.0), contrasts]), chosen }
         })
     });
     model.weights = logit::fit(&choices.collect::<Vec<_>>());

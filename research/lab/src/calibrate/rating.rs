@@ -15,7 +15,7 @@ use kempelen_model::Scale;
 use ndarray::{Array1, Array2, Axis, aview1, aview2};
 use rayon::prelude::*;
 
-use super::{sample::Run, screen::FEWEST_PLAYERS};
+use super::{sample::SampledRun, screen::FEWEST_PLAYERS};
 use crate::linear::solve;
 
 const RUN_LENGTHS: [usize; 7] = [1, 2, 5, 10, 20, 40, 100];
@@ -34,7 +34,7 @@ struct RatedStretch {
 }
 
 /// A player, and the analysis of each of their games.
-type Season<'a> = (&'a Run<'a>, &'a [GameAnalysis]);
+type Season<'a> = (&'a SampledRun<'a>, &'a [GameAnalysis]);
 
 /// The weights that a fit is drawn to, and how strongly.
 type Penalty = ([f64; TERMS], f64);
@@ -114,7 +114,7 @@ fn stated(player: &PlayerGames) -> Option<f64> {
 /// Makes the stated ratings as likely as can be, each player counting once at each run length.
 fn fit(seasons: &[Season], prior: Prior, start: Option<&RatingFit>) -> RatingFit {
     let mut runs = Vec::new();
-    for (Run { player, .. }, season) in seasons {
+    for (SampledRun { player, .. }, season) in seasons {
         let transform = ScaleTransform { scale: player.scale, own: None };
         for games in RUN_LENGTHS {
             let own = season

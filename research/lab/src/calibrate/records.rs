@@ -34,8 +34,8 @@ pub struct Records {
     pub others: Vec<(String, Vec<[Record; 2]>)>,
 }
 
-type Packed = Vec<PackedLikelihood>;
-type Stored = (String, Option<String>, Vec<Packed>, Vec<(String, Vec<[Packed; 2]>)>);
+type PackedRecord = Vec<PackedLikelihood>;
+type Stored = (String, Option<String>, Vec<PackedRecord>, Vec<(String, Vec<[PackedRecord; 2]>)>);
 
 /// What makes records as a screen would, with no search.
 #[derive(Clone, Copy)]
@@ -105,7 +105,7 @@ impl Records {
             .context("it is no file of likelihoods that this version reads")?;
         let (origin, engine, honest, others): Stored =
             postcard::from_bytes(&zstd::decode_all(body)?)?;
-        let unpack = |games: &Packed| {
+        let unpack = |games: &PackedRecord| {
             games
                 .iter()
                 .map(|own| own.unpack().context("a game is damaged"))

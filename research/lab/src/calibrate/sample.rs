@@ -25,7 +25,7 @@ pub struct SampleSize {
 }
 
 /// One player's first rated games at one speed.
-pub(super) struct Run<'a> {
+pub(super) struct SampledRun<'a> {
     pub player: PlayerGames<'a>,
     /// Whether the model may have learned from these games.
     pub is_spare: bool,
@@ -47,7 +47,7 @@ pub(super) fn draw<'a>(
     players: &[PlayerGames<'a>],
     spare: &[PlayerGames<'a>],
     size: SampleSize,
-) -> Vec<Run<'a>> {
+) -> Vec<SampledRun<'a>> {
     let (mut all, mut counts) = (runs(players, false), HashMap::<_, usize>::new());
     all.iter().for_each(|run| *counts.entry(run.kind).or_default() += 1);
     all.extend(
@@ -55,7 +55,7 @@ pub(super) fn draw<'a>(
             .into_iter()
             .filter(|run| counts.get(&run.kind).is_none_or(|&count| count < FEWEST_OF_A_KIND)),
     );
-    let stratum = |run: &Run| {
+    let stratum = |run: &SampledRun| {
         // Strong players over the board abound in the games, and take the longest to search.
         let weight = match (run.kind, run.band * 200 >= 2000) {
             ((Scale::EarlyFide, Speed::Classical), true) => 3,
@@ -69,7 +69,7 @@ pub(super) fn draw<'a>(
     let mut sample = interleaved(all, stratum, |run| xxh3_64(run.player.name.as_bytes()));
     sample.truncate(size.players);
     let mut long = 0;
-    for Run { player, .. } in &mut sample {
+    for SampledRun { player, .. } in &mut sample {
         let is_long = player.sides.len() >= LONG_RUN && long < size.long_players;
         long += usize::from(is_long);
         player.sides.truncate(if is_long { size.games } else { size.season.min(size.games) });
@@ -78,7 +78,7 @@ pub(super) fn draw<'a>(
     sample
 }
 
-fn runs<'a>(players: &[PlayerGames<'a>], is_spare: bool) -> Vec<Run<'a>> {
+fn runs<'a>(players: &[PlayerGames<'a>], is_spare: bool) -> Vec<SampledRun<'a>> {
     let of_one = |player: &PlayerGames<'a>| {
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
         for &side @ (game, color) in &player.sides {
@@ -93,7 +93,7 @@ fn runs<'a>(players: &[PlayerGames<'a>], is_spare: bool) -> Vec<Run<'a>> {
         let runs = by_kind.into_iter().map(|(kind, mut sides)| {
             sides.sort_by_key(|(game, _)| game.index);
             let band = sides[0].0.players[sides[0].1].rating.unwrap_or(0) / 200;
-            Run {
+            SampledRun {
                 player: PlayerGames { name: player.name.clone(), sides, ..*player },
                 is_spare,
                 kind,

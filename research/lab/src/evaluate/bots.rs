@@ -17,7 +17,7 @@ use crate::{
     calibrate::p_values,
     markdown::table,
     play::{Agent, GreedyAgent, HumanAgent, Match},
-    styles::bots::League,
+    styles::bots::LeagueChoices,
 };
 
 const ACCOUNTS: usize = 20;
@@ -50,7 +50,7 @@ pub fn bot_figures(
         let played = contest.play(progress)?;
         Ok(contest.to_games(&played)?.into_iter().zip(played.iter().map(|own| own.first)).collect())
     };
-    let league = League::ask((model, engine), generators, players)?;
+    let league = LeagueChoices::ask((model, engine), generators, players)?;
     let mut rows = Vec::new();
     for (place, &agent) in generators.iter().chain(&[&opponent as &dyn Agent]).enumerate() {
         let unseen = (place < generators.len()).then(|| shipped.with_bots(league.fit(Some(place))));

@@ -23,10 +23,10 @@ const FIRST_PLY: usize = 10;
 const RANGES: [f32; 12] = [0.01, 0.04, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0];
 const FEWEST_FOR_A_POINT: f64 = 100.0;
 
-pub struct MoveFigures(BTreeMap<(Scale, Band), Tally>);
+pub struct MoveFigures(BTreeMap<(Scale, Band), MoveTally>);
 
 #[derive(Default)]
-struct Tally {
+struct MoveTally {
     positions: f64,
     hits: f64,
     expected_hits: f64,
@@ -42,7 +42,7 @@ struct Range {
     played: f64,
 }
 
-impl Tally {
+impl MoveTally {
     fn add(&mut self, &Expectation { ref probabilities, played, top, .. }: &Expectation) {
         self.positions += 1.0;
         self.hits += f64::from(played == top);
@@ -62,7 +62,7 @@ impl MoveFigures {
     pub fn measure(analyst: &Analyst, players: &[PlayerGames]) -> Result<MoveFigures> {
         let sides: Vec<_> =
             players.iter().filter_map(PlayerGames::rated).flat_map(|player| player.sides).collect();
-        let mut tallies = BTreeMap::<_, Tally>::new();
+        let mut tallies = BTreeMap::<_, MoveTally>::new();
         for sides in sides.chunks(256) {
             let all = sides.par_iter().with_max_len(1).map(|&side| {
                 expectations(analyst.analyser(), analyst.calibration().ratings(), side)
@@ -80,7 +80,7 @@ impl MoveFigures {
 
     /// The number of positions, the share in which the first choice was played, and the log loss.
     pub(crate) fn overall(&self) -> (f64, f64, f64) {
-        let total = |figure: fn(&Tally) -> f64| self.0.values().map(figure).sum::<f64>();
+        let total = |figure: fn(&MoveTally) -> f64| self.0.values().map(figure).sum::<f64>();
         let positions = total(|tally| tally.positions);
         (positions, total(|tally| tally.hits) / positions, total(|tally| tally.loss) / positions)
     }

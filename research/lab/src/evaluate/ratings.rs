@@ -16,7 +16,7 @@ const FEWEST_PLAYERS: usize = 10;
 const MISMATCH: f64 = 200.0;
 
 /// Consecutive games of one player.
-struct Run {
+struct RatedRun {
     scale: String,
     games: usize,
     estimate: Estimate,
@@ -37,8 +37,8 @@ pub fn rating_figures(analyst: &Analyst, players: &[PlayerGames]) -> Result<Stri
         .par_iter()
         .map(|player| Ok(runs(analyst, player, &likelihoods(analyst.analyser(), player)?)));
     let players: Vec<_> = players.collect::<Result<_>>()?;
-    let by_band = |run: &Run| (run.games <= 10).then(|| Band::of(run.rating));
-    let by_opponent = |run: &Run| match run.gap.filter(|_| run.games == 1)? {
+    let by_band = |run: &RatedRun| (run.games <= 10).then(|| Band::of(run.rating));
+    let by_opponent = |run: &RatedRun| match run.gap.filter(|_| run.games == 1)? {
         gap if gap < -MISMATCH => Some("over 200 weaker"),
         gap if gap > MISMATCH => Some("over 200 stronger"),
         _ => Some("within 200"),
@@ -51,7 +51,7 @@ pub fn rating_figures(analyst: &Analyst, players: &[PlayerGames]) -> Result<Stri
     Ok(tables.join("\n\n"))
 }
 
-fn runs(analyst: &Analyst, player: &PlayerGames, games: &[Likelihoods]) -> Vec<Run> {
+fn runs(analyst: &Analyst, player: &PlayerGames, games: &[Likelihoods]) -> Vec<RatedRun> {
     let rater = analyst.calibration().ratings().rater(player.scale);
     let run = |games: &[Likelihoods], sides: &[(&Game, Color)]| {
         let gaps = sides.iter().map(|&(game, side)| {
@@ -64,7 +64,7 @@ fn runs(analyst: &Analyst, player: &PlayerGames, games: &[Likelihoods]) -> Vec<R
         let (rating, scale) =
             (tags.sum::<Option<f64>>()? / sides.len() as f64, rater.transform.to_string());
         let estimate = rater.estimate(games);
-        Some(Run { scale, games: games.len(), estimate, rating, gap })
+        Some(RatedRun { scale, games: games.len(), estimate, rating, gap })
     };
     let stretches = RUN_LENGTHS
         .into_iter()
@@ -74,11 +74,11 @@ fn runs(analyst: &Analyst, player: &PlayerGames, games: &[Likelihoods]) -> Vec<R
 
 /// A row for each scale, length of run and `group`, in which each player counts once.
 fn table<G: Ord + ToString>(
-    players: &[Vec<Run>],
+    players: &[Vec<RatedRun>],
     heading: &str,
-    group: impl Fn(&Run) -> Option<G>,
+    group: impl Fn(&RatedRun) -> Option<G>,
 ) -> String {
-    let mut groups = BTreeMap::<_, BTreeMap<usize, Vec<&Run>>>::new();
+    let mut groups = BTreeMap::<_, BTreeMap<usize, Vec<&RatedRun>>>::new();
     for (player, run) in
         players.iter().enumerate().flat_map(|(n, runs)| runs.iter().map(move |run| (n, run)))
     {
@@ -93,15 +93,16 @@ fn table<G: Ord + ToString>(
     }
     groups.retain(|_, players| players.len() >= FEWEST_PLAYERS);
     let rows = groups.into_iter().map(|((scale, games, group), players)| {
-        let mean = |figure: &dyn Fn(&Run) -> f64| {
-            let own = |runs: &Vec<&Run>| {
+        let mean = |figure: &dyn Fn(&RatedRun) -> f64| {
+            let own = |runs: &Vec<&RatedRun>| {
                 runs.iter().map(|run| figure(run)).sum::<f64>() / runs.len() as f64
             };
             players.values().map(own).sum::<f64>() / players.len() as f64
         };
-        let miss = |run: &Run| f64::from(run.estimate.rating) - run.rating;
-        let covers =
-            |run: &Run| (run.estimate.low.into()..=run.estimate.high.into()).contains(&run.rating);
+        let miss = |run: &RatedRun| f64::from(run.estimate.rating) - run.rating;
+        let covers = |run: &RatedRun| {
+            (run.estimate.low.into()..=run.estimate.high.into()).contains(&run.rating)
+        };
         let centre = mean(&|run| run.rating);
         vec![
             scale.clone(),

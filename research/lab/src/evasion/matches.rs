@@ -24,7 +24,7 @@ const LONGEST: usize = 160;
 const TRIES: usize = 5;
 
 #[derive(Clone, Copy)]
-pub(super) struct Pairing<'a> {
+pub(super) struct MatchSetup<'a> {
     pub model: &'a Model,
     pub help: &'a HelpModel,
     pub engine: &'a Engine,
@@ -34,7 +34,7 @@ pub(super) struct Pairing<'a> {
     pub ratings: [Strength; 2],
 }
 
-impl Pairing<'_> {
+impl MatchSetup<'_> {
     pub fn play(
         self,
         generator: Tilt,
@@ -145,7 +145,7 @@ mod tests {
 
     #[test]
     fn a_bold_generator_beats_a_beginner_with_either_colour() {
-        let pairing = Pairing {
+        let pairing = MatchSetup {
             model: Model::built_in(),
             help: &Calibration::built_in(true).screen().help,
             engine: &Engine::start(&find_stockfish().expect("this test needs Stockfish")).unwrap(),

@@ -22,7 +22,7 @@ use rayon::prelude::*;
 pub use self::report::Evasion;
 use self::{
     generator::{OutcomeOption, Tilt},
-    matches::Pairing,
+    matches::MatchSetup,
     report::{AtRating, Detection, GAINS},
     trial::{EvasionTrial, LENGTHS, Positions, Round},
 };
@@ -84,7 +84,7 @@ impl EvasionStudy<'_> {
         let best = generators[if shipped.is_learned_better() { 2 } else { 0 }];
         let gain = shipped.unseen_gain(0);
         let ratings = [rating, rating + gain];
-        let pairing = Pairing { model, help: &calibration.help, engine, like: like.0, ratings };
+        let pairing = MatchSetup { model, help: &calibration.help, engine, like: like.0, ratings };
         let score = pairing.play(test.gaining(best, gain), self.games, self.progress)?;
         Ok(AtRating { rating, by_loss, rounds, score })
     }

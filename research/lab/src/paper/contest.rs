@@ -15,7 +15,7 @@ use shakmaty::Color;
 use super::{
     Study,
     folds::Protocol,
-    outcome::{BinPrediction, Outcome},
+    outcome::{BinPrediction, TrialOutcome},
     published::TUNED_FOREST,
     trial::{Task, Trial},
 };
@@ -84,7 +84,7 @@ pub fn contest(analyst: &Analyst, players: &[PlayerGames], table: &FeatureTable)
                     prediction,
                 })
             });
-        let ours = Outcome::of(&predictions.collect::<Vec<_>>(), Study::BINS, &[])?.score;
+        let ours = TrialOutcome::of(&predictions.collect::<Vec<_>>(), Study::BINS, &[])?.score;
         let forest = Trial::new(Method::Forest(TUNED_FOREST), task, Protocol::PlayerDisjoint);
         let theirs = forest.transfer(&train, &test)?.score;
         Some(vec![task.to_string(), ours.samples.to_string(), theirs.to_string(), ours.to_string()])

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use kempelen::{Progress, output::write_whole};
 use serde::{Deserialize, Serialize};
 
-use super::{Study, outcome::Outcome, trial::Trial};
+use super::{Study, outcome::TrialOutcome, trial::Trial};
 use crate::stored::expect_format;
 
 const FORMAT: &str = "kempelen-experiments 1";
@@ -19,7 +19,7 @@ const FORMAT: &str = "kempelen-experiments 1";
 struct JournalFile {
     format: String,
     /// By the data's fingerprint and the trial. `None` stands for too few samples.
-    outcomes: BTreeMap<String, Option<Outcome>>,
+    outcomes: BTreeMap<String, Option<TrialOutcome>>,
 }
 
 pub(super) struct Journal<'a> {
@@ -49,12 +49,17 @@ impl<'a> Journal<'a> {
         Ok(Journal { path, stored, progress })
     }
 
-    pub fn run(&mut self, study: &Study, trial: Trial) -> Result<Option<Outcome>> {
+    pub fn run(&mut self, study: &Study, trial: Trial) -> Result<Option<TrialOutcome>> {
         let progress = self.progress;
         self.recall(format!("{:016x}: {trial}", study.fingerprint()), || trial.run(study, progress))
     }
 
-    pub fn transfer(&mut self, from: &Study, to: &Study, trial: Trial) -> Result<Option<Outcome>> {
+    pub fn transfer(
+        &mut self,
+        from: &Study,
+        to: &Study,
+        trial: Trial,
+    ) -> Result<Option<TrialOutcome>> {
         let key = format!(
             "{:016x} to {:016x}: {}; {}",
             from.fingerprint(),
@@ -68,8 +73,8 @@ impl<'a> Journal<'a> {
     fn recall(
         &mut self,
         key: String,
-        work: impl FnOnce() -> Option<Outcome>,
-    ) -> Result<Option<Outcome>> {
+        work: impl FnOnce() -> Option<TrialOutcome>,
+    ) -> Result<Option<TrialOutcome>> {
         if let Some(outcome) = self.stored.outcomes.get(&key) {
             return Ok(outcome.clone());
         }

@@ -30,7 +30,7 @@ pub(super) struct BinAccuracy {
 
 /// How a trial went. The journal stores it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Outcome {
+pub(super) struct TrialOutcome {
     pub score: BinAccuracy,
     pub by_speed: BTreeMap<Speed, BinAccuracy>,
     /// By true class, then by predicted class.
@@ -39,8 +39,12 @@ pub(super) struct Outcome {
     pub importance: Vec<f32>,
 }
 
-impl Outcome {
-    pub fn of(predictions: &[BinPrediction], classes: usize, hits_lost: &[f64]) -> Option<Outcome> {
+impl TrialOutcome {
+    pub fn of(
+        predictions: &[BinPrediction],
+        classes: usize,
+        hits_lost: &[f64],
+    ) -> Option<TrialOutcome> {
         let mut confusion = vec![vec![0; classes]; classes];
         predictions
             .iter()
@@ -48,7 +52,7 @@ impl Outcome {
         let at = |speed| {
             Some((speed, BinAccuracy::of(predictions.iter().filter(|g| g.speed == speed))?))
         };
-        Some(Outcome {
+        Some(TrialOutcome {
             score: BinAccuracy::of(predictions.iter())?,
             by_speed: Speed::ALL.into_iter().filter_map(at).collect(),
             confusion,
@@ -103,7 +107,7 @@ mod tests {
                 truth: u8::from(n.is_multiple_of(4)),
                 prediction: (n % 2) as u8,
             };
-            Outcome::of(&(0..100 * copies).map(prediction).collect::<Vec<_>>(), 2, &[])
+            TrialOutcome::of(&(0..100 * copies).map(prediction).collect::<Vec<_>>(), 2, &[])
                 .unwrap()
                 .score
         };

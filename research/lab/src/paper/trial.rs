@@ -10,7 +10,7 @@ use super::{
     Study,
     bins::Bins,
     folds::{FOLDS, FoldSplit, Protocol},
-    outcome::{BinPrediction, Outcome},
+    outcome::{BinPrediction, TrialOutcome},
     sample::{SideSample, averaged},
 };
 
@@ -55,7 +55,7 @@ impl Trial {
     }
 
     /// `None` if there are too few samples.
-    pub fn run(&self, study: &Study, progress: &dyn Progress) -> Option<Outcome> {
+    pub fn run(&self, study: &Study, progress: &dyn Progress) -> Option<TrialOutcome> {
         // Means of ratings lie closer together, so they need bins of their own to stay equal.
         let ratings =
             || averaged(study.samples.iter().copied(), self.games).into_iter().map(|s| s.rating);
@@ -78,14 +78,18 @@ impl Trial {
             predictions.extend(tested);
             progress.advance(1);
         }
-        Outcome::of(&predictions, self.task.classes(&bins), if self.permute { &drops } else { &[] })
+        TrialOutcome::of(
+            &predictions,
+            self.task.classes(&bins),
+            if self.permute { &drops } else { &[] },
+        )
     }
 
     /// Trains on one study and tests on another, each in its own bins.
-    pub fn transfer(&self, from: &Study, to: &Study) -> Option<Outcome> {
+    pub fn transfer(&self, from: &Study, to: &Study) -> Option<TrialOutcome> {
         let predictions =
             self.predictions(&self.fit(&from.samples, &from.bins)?, &to.samples, &to.bins);
-        Outcome::of(&predictions, self.task.classes(&to.bins), &[])
+        TrialOutcome::of(&predictions, self.task.classes(&to.bins), &[])
     }
 
     fn examples(&self, samples: &[SideSample], bins: &Bins) -> Vec<LabelledPoint> {

@@ -39,7 +39,8 @@ pub fn round_robin(
     let games = pairings.par_iter().enumerate().map(|(number, &(round, pair))| {
         let players = pair.map(|place| &personas[place]);
         let rng = StdRng::seed_from_u64(seed.rotate_left(32) ^ number as u64);
-        let game = Table { model, engine, players, rng, latest: ByColor::default() }.play()?;
+        let game =
+            SimulatedTable { model, engine, players, rng, latest: ByColor::default() }.play()?;
         progress.advance(1);
         game.to_pgn(round, players)
     });
@@ -62,7 +63,7 @@ fn pairings(players: usize) -> Vec<(usize, ByColor<usize>)> {
     pairings
 }
 
-struct Table<'a> {
+struct SimulatedTable<'a> {
     model: &'a Model,
     engine: &'a Engine,
     players: ByColor<&'a Persona>,
@@ -71,14 +72,14 @@ struct Table<'a> {
     latest: ByColor<Option<Analysis>>,
 }
 
-struct Played {
+struct PlayedGame {
     moves: Vec<Move>,
     helped_plies: Vec<usize>,
     outcome: KnownOutcome,
 }
 
-impl Table<'_> {
-    fn play(mut self) -> Result<Played> {
+impl SimulatedTable<'_> {
+    fn play(mut self) -> Result<PlayedGame> {
         let conditions = Conditions::new(Scale::Fide, Speed::Classical);
         let (mut game, mut helped_plies) = (GameState::new(conditions), Vec::new());
         let outcome = loop {
@@ -91,7 +92,7 @@ impl Table<'_> {
             game.play(m);
             helped_plies.extend(helped.then_some(game.moves.len()));
         };
-        Ok(Played { moves: game.moves, helped_plies, outcome })
+        Ok(PlayedGame { moves: game.moves, helped_plies, outcome })
     }
 
     /// A move and whether it was helped, or `None` to resign.
@@ -118,7 +119,7 @@ impl Table<'_> {
     }
 }
 
-impl Played {
+impl PlayedGame {
     fn to_pgn(&self, round: usize, players: ByColor<&Persona>) -> Result<Vec<u8>> {
         let ratings = players.map(|player| player.rating.to_string());
         let tags = [

@@ -26,7 +26,7 @@ const RESCUES_A_GAME: usize = 3;
 
 /// When and how help is taken.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Style {
+pub enum SimulatedStyle {
     /// The advice, on this share of the moves, at random.
     Random(f64),
     /// The advice on every move of three games in ten.
@@ -41,49 +41,51 @@ pub enum Style {
     Rescue,
 }
 
-const NAMES: [(&str, Style); 9] = [
-    ("none", Style::Random(0.0)),
-    ("fifth", Style::Random(0.2)),
-    ("half", Style::Random(0.5)),
-    ("always", Style::Random(1.0)),
-    ("some-games", Style::SomeGames),
-    ("critical", Style::Critical),
-    ("second-best", Style::SecondBest),
-    ("disguised", Style::Disguised),
-    ("rescue", Style::Rescue),
+const NAMES: [(&str, SimulatedStyle); 9] = [
+    ("none", SimulatedStyle::Random(0.0)),
+    ("fifth", SimulatedStyle::Random(0.2)),
+    ("half", SimulatedStyle::Random(0.5)),
+    ("always", SimulatedStyle::Random(1.0)),
+    ("some-games", SimulatedStyle::SomeGames),
+    ("critical", SimulatedStyle::Critical),
+    ("second-best", SimulatedStyle::SecondBest),
+    ("disguised", SimulatedStyle::Disguised),
+    ("rescue", SimulatedStyle::Rescue),
 ];
 
-impl Style {
-    pub fn named() -> impl Iterator<Item = Style> {
+impl SimulatedStyle {
+    pub fn named() -> impl Iterator<Item = SimulatedStyle> {
         NAMES.into_iter().map(|(_, style)| style)
     }
 
     /// The style in a season's game of this number.
-    pub(super) fn in_game(self, number: usize) -> Style {
+    pub(super) fn in_game(self, number: usize) -> SimulatedStyle {
         match self {
-            Style::SomeGames => Style::Random([1, 4, 8].contains(&(number % 10)).into()),
+            SimulatedStyle::SomeGames => {
+                SimulatedStyle::Random([1, 4, 8].contains(&(number % 10)).into())
+            }
             other => other,
         }
     }
 }
 
-impl FromStr for Style {
+impl FromStr for SimulatedStyle {
     type Err = anyhow::Error;
 
-    fn from_str(text: &str) -> Result<Style> {
+    fn from_str(text: &str) -> Result<SimulatedStyle> {
         let named = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
         let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
-        named.map(|&(_, style)| style).or(share.map(Style::Random)).with_context(|| {
+        named.map(|&(_, style)| style).or(share.map(SimulatedStyle::Random)).with_context(|| {
             let names = NAMES.map(|(name, _)| name).join(", ");
             format!("a style is a share of moves from 0 to 1, or one of {names}")
         })
     }
 }
 
-impl fmt::Display for Style {
+impl fmt::Display for SimulatedStyle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match (NAMES.iter().find(|(_, style)| style == self), self) {
-            (None, Style::Random(share)) => share.fmt(f),
+            (None, SimulatedStyle::Random(share)) => share.fmt(f),
             (named, _) => f.write_str(named.map_or("", |(name, _)| name)),
         }
     }
@@ -165,7 +167,7 @@ impl Assistant<'_> {
     /// been taken `so_far` times in this game.
     pub fn instead(
         self,
-        style: Style,
+        style: SimulatedStyle,
         situation: &Situation,
         (ideas, own): (&MoveDistribution, Move),
         so_far: usize,
@@ -174,22 +176,24 @@ impl Assistant<'_> {
         let position = situation.position();
         let analysis = || self.checker.analyse(position, DEPTHS);
         let asks = match style {
-            Style::Random(share) => rng.random_bool(share),
-            Style::Critical => at_stake(&analysis()?, ideas) >= CRITICAL,
-            Style::Rescue => {
+            SimulatedStyle::Random(share) => rng.random_bool(share),
+            SimulatedStyle::Critical => at_stake(&analysis()?, ideas) >= CRITICAL,
+            SimulatedStyle::Rescue => {
                 let best = analysis()?.best().context("no legal move")?.score;
                 so_far < RESCUES_A_GAME
                     && best.expected() - self.value(position, own)?.expected() >= BLUNDER
             }
-            Style::SomeGames | Style::SecondBest | Style::Disguised => true,
+            SimulatedStyle::SomeGames | SimulatedStyle::SecondBest | SimulatedStyle::Disguised => {
+                true
+            }
         };
         if !asks {
             return Ok(None);
         }
         let advice = self.advice(situation, rng)?;
         Ok(Some(match style {
-            Style::Disguised => self.disguise(position, ideas, advice, rng)?,
-            Style::SecondBest => {
+            SimulatedStyle::Disguised => self.disguise(position, ideas, advice, rng)?,
+            SimulatedStyle::SecondBest => {
                 let analysis = analysis()?;
                 let ranked = analysis.moves().iter().filter_map(|m| m.uci.to_move(position).ok());
                 let others = ranked.filter(|&m| m != advice).take(2);
@@ -252,13 +256,13 @@ fn at_stake(analysis: &Analysis, ideas: &MoveDistribution) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use super::Style;
+    use super::SimulatedStyle;
 
     #[test]
     fn a_style_is_read_as_it_is_written() {
-        for style in Style::named().chain([Style::Random(0.35)]) {
-            assert_eq!(style.to_string().to_uppercase().parse::<Style>().unwrap(), style);
+        for style in SimulatedStyle::named().chain([SimulatedStyle::Random(0.35)]) {
+            assert_eq!(style.to_string().to_uppercase().parse::<SimulatedStyle>().unwrap(), style);
         }
-        assert!(["1.5", "NaN", "often"].iter().all(|text| text.parse::<Style>().is_err()));
+        assert!(["1.5", "NaN", "often"].iter().all(|text| text.parse::<SimulatedStyle>().is_err()));
     }
 }

@@ -6,7 +6,7 @@ mod seasons;
 
 pub use event::{Persona, round_robin};
 pub(crate) use help::DISGUISE_COSTS;
-pub use help::{Assistant, Consultant, Style, weakened};
+pub use help::{Assistant, Consultant, SimulatedStyle, weakened};
 pub use seasons::{STYLE_TAGS, Seasons};
 
 /// Nobody needs help with the first moves.

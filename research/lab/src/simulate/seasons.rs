@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use shakmaty::{ByColor, Chess, Color, KnownOutcome, Position};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Assistant, FIRST_HELPED_MOVE, HELPED_TAG, LONGEST_GAME, Style, listed};
+use super::{Assistant, FIRST_HELPED_MOVE, HELPED_TAG, LONGEST_GAME, SimulatedStyle, listed};
 use crate::play::{Agent, GameState, HumanAgent};
 
 /// Name the style and the adviser of a game's subject.
@@ -22,7 +22,7 @@ const RESIGNED: i16 = 900;
 pub struct Seasons<'a> {
     pub model: &'a Model,
     pub helper: Assistant<'a>,
-    pub styles: &'a [Style],
+    pub styles: &'a [SimulatedStyle],
     /// For each style.
     pub players: usize,
     /// For each player.
@@ -44,7 +44,7 @@ impl Seasons<'_> {
         Ok(games.collect::<Result<Vec<_>>>()?.concat())
     }
 
-    fn game(&self, style: Style, player: usize, number: usize) -> Result<Vec<u8>> {
+    fn game(&self, style: SimulatedStyle, player: usize, number: usize) -> Result<Vec<u8>> {
         let help = format!("{style}, from {}", self.helper.adviser.name());
         let id = xxh3_64_with_seed(format!("{help} {player}").as_bytes(), self.seed);
         let rng = &mut StdRng::seed_from_u64(id ^ number as u64);

@@ -17,14 +17,14 @@ use crate::{play::Agent, simulate::weakened};
 const GAMES: usize = 1000;
 
 /// In each position the choice of a weakened engine, and then each generator's draw and top move.
-pub(crate) struct League(Vec<Example<{ Bot::FITTED.len() }>>);
+pub(crate) struct LeagueChoices(Vec<Example<{ Bot::FITTED.len() }>>);
 
-impl League {
+impl LeagueChoices {
     pub fn ask(
         (model, engine): (&Model, &Engine),
         generators: &[&dyn Agent],
         players: &[PlayerGames],
-    ) -> Result<League> {
+    ) -> Result<LeagueChoices> {
         let asked = players.par_iter().take(GAMES).map(|player| {
             let counted = CountedPositions::new(model, player.sides[0]);
             let turns = counted.outcomes(None);
@@ -51,7 +51,7 @@ impl League {
             });
             examples.collect()
         });
-        Ok(League(asked.collect::<Result<Vec<Vec<_>>>>()?.into_iter().flatten().collect()))
+        Ok(LeagueChoices(asked.collect::<Result<Vec<Vec<_>>>>()?.into_iter().flatten().collect()))
     }
 
     pub fn positions(&self) -> usize {

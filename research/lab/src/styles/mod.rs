@@ -29,7 +29,7 @@ const FORMAT: &str = "kempelen-styles 4";
 const EARLIER_FORMATS: [&str; 2] = ["kempelen-styles 2", "kempelen-styles 3"];
 
 /// The person's choice comes first.
-pub(crate) type Example = network::Example<OUTPUTS>;
+pub(crate) type OutcomeExample = network::Example<OUTPUTS>;
 
 /// What `lab styles` writes and `lab calibrate` reads.
 #[derive(Serialize, Deserialize)]
@@ -95,7 +95,7 @@ impl Styles {
         let bots = if generators.is_empty() {
             Styles::built_in().with_engine.bots().clone()
         } else {
-            let league = bots::League::ask((model, engine), generators, &players)?;
+            let league = bots::LeagueChoices::ask((model, engine), generators, &players)?;
             progress.note(&format!("The bots were asked in {} positions", league.positions()));
             league.fit(None)
         };
@@ -122,7 +122,11 @@ pub(crate) fn half_of(player: &PlayerGames) -> usize {
 }
 
 /// With the judge's answers at each budget that the bank has, and without an engine.
-fn examples(model: &Model, (bank, engine): (&Bank, &str), side: Side) -> Result<[Vec<Example>; 2]> {
+fn examples(
+    model: &Model,
+    (bank, engine): (&Bank, &str),
+    side: Side,
+) -> Result<[Vec<OutcomeExample>; 2]> {
     let (counted, advice, strength) =
         (CountedPositions::new(model, side), bank.advice(side)?, strength(side));
     let of = |own: &Outcomes| {
@@ -136,11 +140,18 @@ fn examples(model: &Model, (bank, engine): (&Bank, &str), side: Side) -> Result<
     Ok([judged, counted.outcomes(None).iter().map(of).collect()])
 }
 
-pub(crate) fn example(outcomes: &Outcomes, strength: Strength, advice: Option<Advice>) -> Example {
+pub(crate) fn example(
+    outcomes: &Outcomes,
+    strength: Strength,
+    advice: Option<Advice>,
+) -> OutcomeExample {
     let helped = advice
         .into_iter()
         .flat_map(|own| [(own.helper, own.best), (Helper::Disguise, own.disguised)])
         .filter_map(|(helper, m)| Some((Chooser::Helper(helper).terms(), outcomes.of(m)?)));
     let own = (Chooser::Person(strength).terms(), outcomes.played());
-    Example { features: outcomes.features(), choices: [own].into_iter().chain(helped).collect() }
+    OutcomeExample {
+        features: outcomes.features(),
+        choices: [own].into_iter().chain(helped).collect(),
+    }
 }

@@ -25,7 +25,7 @@ pub(crate) struct Example<const OUTPUTS: usize> {
 }
 
 #[derive(Clone)]
-struct Trained<const INPUTS: usize, const OUTPUTS: usize>(ChoiceNet<INPUTS, OUTPUTS>);
+struct TrainedChoiceNet<const INPUTS: usize, const OUTPUTS: usize>(ChoiceNet<INPUTS, OUTPUTS>);
 
 impl<const OUTPUTS: usize> Example<OUTPUTS> {
     /// The log of how much likelier each chooser's option is for them than for the first chooser.
@@ -37,7 +37,7 @@ impl<const OUTPUTS: usize> Example<OUTPUTS> {
     }
 }
 
-impl<const INPUTS: usize, const OUTPUTS: usize> Network for Trained<INPUTS, OUTPUTS> {
+impl<const INPUTS: usize, const OUTPUTS: usize> Network for TrainedChoiceNet<INPUTS, OUTPUTS> {
     fn tensors(&mut self) -> Vec<(String, &mut Matrix)> {
         named([("input", &mut self.0.input), ("output", &mut self.0.output)]).collect()
     }
@@ -48,7 +48,7 @@ pub(crate) fn fit<const INPUTS: usize, const OUTPUTS: usize>(
     mut examples: Vec<&Example<OUTPUTS>>,
 ) -> (ChoiceNet<INPUTS, OUTPUTS>, f32) {
     let (mut rng, reach) = (StdRng::seed_from_u64(1), (3.0 / INPUTS as f32).sqrt());
-    let mut optimiser = Optimiser::new(Trained(ChoiceNet {
+    let mut optimiser = Optimiser::new(TrainedChoiceNet(ChoiceNet {
         input: Matrix::from_shape_simple_fn((INPUTS, UNITS), || rng.random_range(-reach..reach)),
         output: Matrix::zeros((OUTPUTS, UNITS)),
     }));

@@ -11,12 +11,12 @@ use kempelen::{
 
 use self::altered::Altered;
 pub use self::plan::Group;
-use self::plan::Kind;
+use self::plan::GroupKind;
 use crate::evaluate::MoveFigures;
 
 /// One row of a table: with the engine and without, or else without a stand-in and with one.
-struct Row<T> {
-    kind: Kind,
+struct GroupResults<T> {
+    kind: GroupKind,
     title: String,
     results: [T; 2],
 }
@@ -38,30 +38,38 @@ pub fn validate(
             progress.note(&title);
             let few = &players[..group.with_engine.min(players.len())];
             let [first, second] = [(analysts[0], few), (analysts[1], &players)];
-            if kind == Kind::Moves {
+            if kind == GroupKind::Moves {
                 let measure = |(analyst, players)| MoveFigures::measure(analyst, players);
-                moves.push(Row { kind, title, results: [measure(first)?, measure(second)?] });
+                moves.push(GroupResults {
+                    kind,
+                    title,
+                    results: [measure(first)?, measure(second)?],
+                });
                 continue;
             }
-            let [first, second] = if kind == Kind::StandIns {
+            let [first, second] = if kind == GroupKind::StandIns {
                 altered::with_stand_ins(&players).map(|own| screen_altered(analysts[1], &own))
             } else {
                 [first, second].map(|(analyst, players)| screen_as(kind, analyst, players))
             };
-            screens.push(Row { kind, title, results: [first?, second?] });
+            screens.push(GroupResults { kind, title, results: [first?, second?] });
         }
     }
     let page = page::write(analysts, &screens, &moves);
     Ok(page.replace("{evasion}", evasion.map_or("It was not measured for this page.", str::trim)))
 }
 
-fn screen_as(kind: Kind, analyst: &Analyst, players: &[PlayerGames]) -> Result<Vec<Screening>> {
+fn screen_as(
+    kind: GroupKind,
+    analyst: &Analyst,
+    players: &[PlayerGames],
+) -> Result<Vec<Screening>> {
     let (alter, most): (fn(Side) -> Game, _) = match kind {
-        Kind::Underrated => (altered::lowered, usize::MAX),
-        Kind::Even => (altered::evenly_timed, altered::EVEN.0),
+        GroupKind::Underrated => (altered::lowered, usize::MAX),
+        GroupKind::Even => (altered::evenly_timed, altered::EVEN.0),
         _ => return screen(analyst, players),
     };
-    let players = players.iter().filter(|own| kind != Kind::Even || own.sides.len() >= most);
+    let players = players.iter().filter(|own| kind != GroupKind::Even || own.sides.len() >= most);
     screen_altered(analyst, &Vec::from_iter(players.map(|own| Altered::new(own, most, alter))))
 }
 

@@ -2,23 +2,23 @@
 
 use kempelen::{Analyst, Estimate, GameEvidence, Level, Reason, Screening, screen::HORIZON};
 
-use super::{Kind, Row};
+use super::{GroupKind, GroupResults};
 use crate::{
     evaluate::{MoveFigures, mean, percent, share},
     markdown::table,
 };
 
-type Screened = Row<Vec<Screening>>;
+type Screened = GroupResults<Vec<Screening>>;
 
 pub(super) fn write(
     analysts: [&Analyst; 2],
     screens: &[Screened],
-    moves: &[Row<MoveFigures>],
+    moves: &[GroupResults<MoveFigures>],
 ) -> String {
-    let of = |kinds: &'static [Kind]| screens.iter().filter(|row| kinds.contains(&row.kind));
-    let honest = || of(&[Kind::Honest]);
-    let all = Row {
-        kind: Kind::Honest,
+    let of = |kinds: &'static [GroupKind]| screens.iter().filter(|row| kinds.contains(&row.kind));
+    let honest = || of(&[GroupKind::Honest]);
+    let all = GroupResults {
+        kind: GroupKind::Honest,
         title: "**all of these**".into(),
         results: [0, 1].map(|n| honest().flat_map(|row| row.results[n].clone()).collect()),
     };
@@ -31,11 +31,11 @@ pub(super) fn write(
         ("calibrated with", with.players.to_string()),
         ("calibrated without", without.players.to_string()),
         ("other engines", table(&["engine", "players", "taken off the score"], others)),
-        ("false alarms", levels(honest().chain([&all]).chain(of(&[Kind::Underrated])))),
+        ("false alarms", levels(honest().chain([&all]).chain(of(&[GroupKind::Underrated])))),
         ("overall", overall(&all)),
         ("longer records", longer_records(&all)),
-        ("detection", detection(of(&[Kind::Aided, Kind::Labelled, Kind::Even]))),
-        ("stand-ins", stand_ins(of(&[Kind::StandIns]))),
+        ("detection", detection(of(&[GroupKind::Aided, GroupKind::Labelled, GroupKind::Even]))),
+        ("stand-ins", stand_ins(of(&[GroupKind::StandIns]))),
         ("behaviour", behaviour(honest())),
         ("ratings", ratings(honest())),
         ("moves", predictions(moves)),
@@ -48,7 +48,7 @@ pub(super) fn write(
 /// Makes a table whose columns stand twice: with the engine, and without.
 fn side_by_side<'a, T: 'a>(
     headings: &[&str],
-    rows: impl Iterator<Item = &'a Row<T>>,
+    rows: impl Iterator<Item = &'a GroupResults<T>>,
     cells: impl Fn(&T) -> Vec<String>,
 ) -> String {
     let half = |mode: &str| {
@@ -184,7 +184,7 @@ fn ratings<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
     })
 }
 
-fn predictions(rows: &[Row<MoveFigures>]) -> String {
+fn predictions(rows: &[GroupResults<MoveFigures>]) -> String {
     side_by_side(&["positions", "first choice played", "log loss"], rows.iter(), |figures| {
         let (positions, hits, loss) = figures.overall();
         vec![positions.to_string(), percent(hits), format!("{loss:.3}")]

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 /// One row of a plan.
 #[derive(Debug, Deserialize)]
 pub struct Group {
-    pub kind: Kind,
+    pub kind: GroupKind,
     pub file: PathBuf,
     /// A pattern of names, as for `--player`.
     pub players: String,
@@ -24,7 +24,7 @@ pub struct Group {
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum GroupKind {
     /// Real players who are taken as honest.
     Honest,
     /// The same, with every rating lowered.
@@ -42,7 +42,7 @@ pub enum Kind {
 }
 
 #[derive(Deserialize)]
-struct Label {
+struct StyleLabel {
     name: String,
     style: String,
 }
@@ -60,10 +60,10 @@ impl Group {
         mut players: Vec<PlayerGames<'a>>,
     ) -> Result<BTreeMap<String, Vec<PlayerGames<'a>>>> {
         players.sort_by_key(|player| xxh3_64(player.name.as_bytes()));
-        if self.kind != Kind::Labelled {
+        if self.kind != GroupKind::Labelled {
             return Ok([(self.title.clone(), players)].into());
         }
-        let labels = read_table::<Label>(&self.file.with_extension("").with_extension("tsv"))?;
+        let labels = read_table::<StyleLabel>(&self.file.with_extension("").with_extension("tsv"))?;
         let styles: HashMap<_, _> = labels.iter().map(|row| (&row.name, &row.style)).collect();
         let mut rows = BTreeMap::<_, Vec<_>>::new();
         for player in players {

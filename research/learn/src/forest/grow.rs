@@ -48,7 +48,7 @@ fn count(marks: u64) -> usize {
 }
 
 #[derive(Clone, Copy)]
-struct Split<const CLASSES: usize> {
+struct NodeSplit<const CLASSES: usize> {
     feature: u8,
     limit: u8,
     left: ClassCounts<CLASSES>,
@@ -98,7 +98,8 @@ fn grow_inlined<const CLASSES: usize>(
         {
             *right = place as u32;
         }
-        let Some(Split { feature, limit, left, .. }) = grower.best_split(rows, tally, depth) else {
+        let Some(NodeSplit { feature, limit, left, .. }) = grower.best_split(rows, tally, depth)
+        else {
             add_leaf(&mut tree, &tally);
             continue;
         };
@@ -159,7 +160,7 @@ impl<const CLASSES: usize> Grower<CLASSES> {
         rows: &[BinnedRow],
         all: ClassCounts<CLASSES>,
         depth: usize,
-    ) -> Option<Split<CLASSES>> {
+    ) -> Option<NodeSplit<CLASSES>> {
         let ForestSettings { greatest_depth, smallest_leaf, smallest_split, .. } = self.settings;
         if rows.len() < smallest_split.max(2 * smallest_leaf)
             || greatest_depth == Some(depth)
@@ -167,7 +168,7 @@ impl<const CLASSES: usize> Grower<CLASSES> {
         {
             return None;
         }
-        let mut best = Split { feature: 0, limit: 0, left: all, purity: 0.0 };
+        let mut best = NodeSplit { feature: 0, limit: 0, left: all, purity: 0.0 };
         let mut varied = false;
         for start in (0..WIDTH).step_by(AT_ONCE) {
             let features: [u8; AT_ONCE] = array::from_fn(|slot| self.draw(start + slot));
@@ -222,7 +223,7 @@ impl<const CLASSES: usize> Grower<CLASSES> {
         feature: u8,
         all: ClassCounts<CLASSES>,
         smallest_leaf: usize,
-        best: &mut Split<CLASSES>,
+        best: &mut NodeSplit<CLASSES>,
     ) {
         let (mut left, total) = ([0; CLASSES], all.iter().sum::<u64>());
         while held != 0 {
@@ -241,7 +242,7 @@ impl<const CLASSES: usize> Grower<CLASSES> {
             let purity = squares(left) / weight(below) + squares(right) / weight(total - below);
             if purity > best.purity {
                 let limit = level.midpoint(held.trailing_zeros() - 1) as u8;
-                *best = Split { feature, limit, left, purity };
+                *best = NodeSplit { feature, limit, left, purity };
             }
         }
     }

@@ -19,10 +19,10 @@ use kempelen::{Analyst, Caching, Pool, load_model};
 
 use self::{
     request::Request,
-    session::Session,
-    settings::{Loader, Settings},
+    session::UciSession,
+    settings::{Loader, UciOptions},
 };
-use super::lab::Lab;
+use super::lab::LabCommand;
 use crate::console::Console;
 
 #[derive(Args)]
@@ -30,7 +30,7 @@ use crate::console::Console;
     after_help = "Add `kempelen uci` to a chess program as a UCI engine. It offers each option but --model and the engine \
     in its own settings too.\n\nExample:\n  kempelen uci --rating 1600 --pool fide"
 )]
-pub struct Uci {
+pub struct UciCommand {
     /// The rating to play at, until the chess program sets UCI_Elo
     #[arg(long, default_value_t = 1500, value_parser = clap::value_parser!(u16).range(settings::RATINGS))]
     rating: u16,
@@ -54,11 +54,11 @@ pub struct Uci {
     no_engine: bool,
 }
 
-impl Uci {
+impl UciCommand {
     pub fn run(self, console: &Console) -> Result<()> {
         if self.generator.is_some() {
             let arguments = Vec::from_iter(env::args_os().skip_while(|word| word != "uci"));
-            return Lab { arguments }.run();
+            return LabCommand { arguments }.run();
         }
         self.play(console, |path| {
             bail!("the generator {} needs `kempelen lab uci`", path.display())
@@ -73,9 +73,9 @@ impl Uci {
             None => builder.stockfish_if_installed(),
         };
         let (model, engine) = (load_model(self.model.as_deref())?, builder.start_engine()?);
-        let mut session = Session::new(
+        let mut session = UciSession::new(
             (&model, engine.as_ref()),
-            Settings::new(self.rating, self.pool, self.seed, (self.generator, load))?,
+            UciOptions::new(self.rating, self.pool, self.seed, (self.generator, load))?,
         );
         for line in io::stdin().lock().split(b'\n') {
             let line = line?;

@@ -13,13 +13,13 @@ use shakmaty::{
 
 use super::{
     request::{Go, Request, start_of},
-    settings::{RATINGS, Settings},
+    settings::{RATINGS, UciOptions},
 };
 
-pub struct Session<'a> {
+pub struct UciSession<'a> {
     model: &'a Model,
     engine: Option<&'a Engine>,
-    settings: Settings,
+    settings: UciOptions,
     /// The game's start and moves. None after a position that was refused.
     game: Option<(Chess, Vec<Move>)>,
     /// The protocol does not tell a game's time control, so its fullest clock stands for it.
@@ -33,12 +33,12 @@ struct Held {
     until_stop: bool,
 }
 
-impl<'a> Session<'a> {
+impl<'a> UciSession<'a> {
     pub fn new(
         (model, engine): (&'a Model, Option<&'a Engine>),
-        settings: Settings,
-    ) -> Session<'a> {
-        Session {
+        settings: UciOptions,
+    ) -> UciSession<'a> {
+        UciSession {
             model,
             engine,
             settings,
@@ -96,7 +96,7 @@ impl<'a> Session<'a> {
 
     /// Says at the start of a game if the rating is out of reach.
     fn shortfall(&self) -> Option<String> {
-        let Settings { rating, is_limited, pool, generator, .. } = &self.settings;
+        let UciOptions { rating, is_limited, pool, generator, .. } = &self.settings;
         let top = Scale::at(*pool, None).rating(Ladder::built_in(self.engine.is_some()).top());
         let is_start = self.game.as_ref().is_some_and(|(_, moves)| moves.len() < 2);
         let remedy = if self.engine.is_none() { " without Stockfish" } else { "" };
@@ -107,7 +107,7 @@ impl<'a> Session<'a> {
     /// The move, and the mover's lead in pawns, which is all the evaluation that there is.
     fn choose(&mut self, go: &Go) -> Result<(UciMove, i32)> {
         let situation = self.situation(go)?;
-        let (position, Settings { rating, is_limited, pool, seed, castling, generator, .. }) =
+        let (position, UciOptions { rating, is_limited, pool, seed, castling, generator, .. }) =
             (situation.position(), &self.settings);
         anyhow::ensure!(!position.legal_moves().is_empty(), "there is no legal move");
         let rating = if *is_limited { *rating } else { *RATINGS.end() as u16 };

@@ -31,7 +31,7 @@ const IGNORED: [(&str, &str); 5] = [
     ("UCI_ShowWDL", "check default false"),
 ];
 
-pub struct Settings {
+pub struct UciOptions {
     pub rating: u16,
     /// Without a limit, it plays its likeliest move at the highest rating.
     pub is_limited: bool,
@@ -43,14 +43,14 @@ pub struct Settings {
     load: Loader,
 }
 
-impl Settings {
+impl UciOptions {
     pub fn new(
         rating: u16,
         pool: Pool,
         seed: u32,
         (path, load): (Option<PathBuf>, Loader),
-    ) -> Result<Settings> {
-        Ok(Settings {
+    ) -> Result<UciOptions> {
+        Ok(UciOptions {
             rating,
             is_limited: true,
             pool,
@@ -62,7 +62,7 @@ impl Settings {
     }
 
     pub fn offers(&self) -> Vec<String> {
-        let Settings { rating, is_limited, pool, seed, castling, generator, .. } = self;
+        let UciOptions { rating, is_limited, pool, seed, castling, generator, .. } = self;
         let spin = |value: i64, range: RangeInclusive<i64>| {
             format!("spin default {value} min {} max {}", range.start(), range.end())
         };
