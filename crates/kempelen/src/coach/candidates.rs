@@ -83,8 +83,11 @@ mod tests {
     }
 
     #[test]
-    fn a_move_that_only_a_shallow_search_dislikes_is_no_mistake() {
-        let (deep, _) = searched("2r5/p3kppp/1prp2qn/1Q6/4PP2/P3B3/1PP3PP/2KR3R w", ["Rd2"], 1);
-        assert!(loss([deep.best[0].1, deep.played]) <= MARGIN, "{:?}", (deep.best, deep.played));
+    fn a_move_that_only_a_shallow_search_likes_is_not_named_as_better() {
+        // At depth 25 the two are level, and several quiet moves are a pawn better than either.
+        let position = "2r5/p3kppp/1prp2qn/1Q6/4PP2/P3B3/1PP3PP/2KR3R w";
+        let (deep, [_, no_better]) = searched(position, ["Rd2", "Bd4"], 1);
+        assert_ne!(deep.best[0].0, no_better);
+        assert!(loss([deep.best[0].1, deep.played]) < 140, "{:?}", (deep.best, deep.played));
     }
 }

@@ -16,7 +16,7 @@ pub struct Style {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum HelpedMoves {
-    Chosen(HelperMix, Runs),
+    Chosen(Advice, Runs),
     /// An engine's move takes the place of this share of a game's blunders, up to so many times.
     Rescued(f64, usize),
     /// Each is a person's, but likelier the less it loses. No help gains more for how far it strays.
@@ -25,7 +25,7 @@ pub(super) enum HelpedMoves {
 
 /// A helper's choice, with each of [`Helper::ALL`] as likely as this says.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct HelperMix([f64; 3]);
+pub(super) struct Advice([f64; 3]);
 
 /// A Markov chain: the probability of help on a game's first move, after a move without help, and
 /// after one with it.
@@ -36,10 +36,10 @@ pub(super) struct Runs {
     go_on: f64,
 }
 
-pub(super) const ENGINE: HelperMix = HelperMix([0.5, 0.5, 0.0]);
-pub(super) const DISGUISE: HelperMix = HelperMix([0.0, 0.0, 1.0]);
+pub(super) const ENGINE: Advice = Advice([0.5, 0.5, 0.0]);
+pub(super) const DISGUISE: Advice = Advice([0.0, 0.0, 1.0]);
 /// Someone who takes hints does not always follow the first line.
-pub(super) const HINTS: HelperMix = HelperMix([0.4, 0.4, 0.2]);
+pub(super) const HINTS: Advice = Advice([0.4, 0.4, 0.2]);
 /// In ChessFraud (Linich et al., 2026), a run of hints lasts about nine moves.
 pub(super) const RUNS: Runs = Runs { first: 0.15, start: 0.05, go_on: 0.9 };
 pub(super) const IN_RUNS: Style =
@@ -58,7 +58,7 @@ pub const STYLES: [Style; 8] = [
 ];
 
 impl Style {
-    const fn scattered(name: &'static str, advice: HelperMix, share: f64) -> Style {
+    const fn scattered(name: &'static str, advice: Advice, share: f64) -> Style {
         Style { name, moves: HelpedMoves::Chosen(advice, Runs::scattered(share)), games: 0.99 }
     }
 
@@ -120,7 +120,7 @@ impl Runs {
     }
 }
 
-impl HelperMix {
+impl Advice {
     /// How much likelier a move's outcome is if it is helped than for a person of each strength,
     /// whose probability of it is `human`.
     pub fn ratio(self, m: &MoveProbabilities, human: Curve) -> Curve {

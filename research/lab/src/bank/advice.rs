@@ -14,7 +14,7 @@ use crate::simulate::DISGUISE_COSTS;
 const DEEP: u32 = 100_000;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Advice {
+pub(crate) struct AdvisedMoves {
     /// The kind of engine that gave it.
     pub helper: Helper,
     pub best: Move,
@@ -24,19 +24,19 @@ pub(crate) struct Advice {
     pub disguised: Move,
 }
 
-impl Advice {
+impl AdvisedMoves {
     /// For a player of this strength. `None` unless the judge has valued all of these moves.
     pub fn of(
         (adviser, answers): &(&Searcher, Vec<Judgement>),
         outcomes: &Outcomes,
         strength: Strength,
-    ) -> Option<Advice> {
+    ) -> Option<AdvisedMoves> {
         let answer = answers.iter().find(|own| own.ply == outcomes.ply)?;
         let good = Vec::from_iter(nearly_as_good(answer, outcomes.situation.position()));
         good.iter().try_for_each(|&m| outcomes.of(m).map(drop))?;
         let people = outcomes.policy.probabilities(strength);
         let share = |m: &Move| people[outcomes.place(*m)];
-        Some(Advice {
+        Some(AdvisedMoves {
             helper: if adviser.budget.nodes >= DEEP { Helper::DeepEngine } else { Helper::Engine },
             best: *good.first()?,
             second: *good.get(1).or(good.first())?,

@@ -14,7 +14,7 @@ use kempelen_games::Pool;
 use kempelen_model::Model;
 use rayon::prelude::*;
 
-use super::{Advice, Bank, Searcher, strength};
+use super::{AdvisedMoves, Bank, Searcher, strength};
 use crate::{
     markdown::table,
     styles::{OutcomeExample, example, network},
@@ -110,7 +110,7 @@ impl Bank {
         let mut by_ply = BTreeMap::<_, Vec<_>>::new();
         for (judge, answers) in judges.iter().zip(&answers) {
             for outcomes in counted.outcomes(Some((answers, judge.budget))) {
-                let advice = Advice::of(&advice, &outcomes, strength);
+                let advice = AdvisedMoves::of(&advice, &outcomes, strength);
                 let example = advice.map(|_| example(&outcomes, strength, advice));
                 by_ply.entry(outcomes.ply).or_default().extend(example);
             }

@@ -14,7 +14,7 @@ use kempelen_engine::Engine;
 use kempelen_model::Model;
 use rand::{RngExt, rngs::StdRng, seq::index::sample};
 
-use super::{Advice, Bank, Searcher, strength};
+use super::{AdvisedMoves, Bank, Searcher, strength};
 
 pub(super) const PATTERNS: [&str; 7] =
     ["always", "disguised", "half", "some-games", "fifth", "rescue", "hints"];
@@ -56,8 +56,9 @@ impl Bank {
                         usual_loss: forecast.usual_loss(),
                     })
                 };
-                let advice =
-                    advice.as_ref().and_then(|all| Advice::of(all, &outcomes, strength(side)));
+                let advice = advice
+                    .as_ref()
+                    .and_then(|all| AdvisedMoves::of(all, &outcomes, strength(side)));
                 let advice = advice.and_then(|own| {
                     Some([scored(own.best)?, scored(own.second)?, scored(own.disguised)?])
                 });

@@ -28,7 +28,7 @@ use kempelen::{
 use kempelen_engine::Judgement;
 use kempelen_model::Scale;
 
-pub(crate) use self::advice::Advice;
+pub(crate) use self::advice::AdvisedMoves;
 use self::volume::{EXTENSION, Volume};
 pub use self::{filling::Filling, follow_up::FOLLOWED, volume::Searcher};
 

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{
-    bank::{Advice, Bank, Searcher, strength},
+    bank::{AdvisedMoves, Bank, Searcher, strength},
     play::Agent,
 };
 
@@ -130,7 +130,7 @@ fn examples(
     let (counted, advice, strength) =
         (CountedPositions::new(model, side), bank.advice(side)?, strength(side));
     let of = |own: &Outcomes| {
-        example(own, strength, advice.as_ref().and_then(|all| Advice::of(all, own, strength)))
+        example(own, strength, advice.as_ref().and_then(|all| AdvisedMoves::of(all, own, strength)))
     };
     let mut judged = Vec::new();
     for budget in BUDGETS {
@@ -143,7 +143,7 @@ fn examples(
 pub(crate) fn example(
     outcomes: &Outcomes,
     strength: Strength,
-    advice: Option<Advice>,
+    advice: Option<AdvisedMoves>,
 ) -> OutcomeExample {
     let helped = advice
         .into_iter()
