@@ -87,7 +87,8 @@ impl Model {
             embedding.add(&forward, inputs.iter().zip(played[all.len()..].iter().copied()));
             let without_engine =
                 || policies(&forward, with_engine_move.then(|| self.engine_logits(&forward)));
-            all.append(&mut self.engine_conditioned(turns).unwrap_or_else(without_engine));
+            let turns = Vec::from_iter(inputs.iter().zip(turns.iter().map(|turn| turn.1)));
+            all.append(&mut self.engine_conditioned(&turns).unwrap_or_else(without_engine));
         }
         (all, embedding)
     }

@@ -164,7 +164,8 @@ impl<'a> GameAnalyser<'a> {
 
         let unaided = (!is_plain).then(|| self.policies_without_engine(&turns));
         let unaided = unaided.as_ref().unwrap_or(&policies);
-        let best = if self.engine.is_some() { &policies } else { unaided };
+        let aided = self.engine.map(|_| self.model.policies(&for_model(&turns)));
+        let best = aided.as_ref().unwrap_or(unaided);
         let search = |engine| {
             self.stored_answers(side).map_or_else(|| judge::judge(engine, side, self.progress), Ok)
         };

@@ -272,7 +272,7 @@ fn online_a_time_control_and_clocks_leave_the_rating_and_the_level() {
             let rated = STOCKFISH.rate(&store_of(input(pgn)), &only(HONEST)).unwrap();
             rated.players[0].estimate.unwrap().rating
         });
-        assert!(before.abs_diff(after) <= 30, "{pool} {speed}: {before} {after}");
+        assert_eq!(before, after, "{pool} {speed}");
     }
 }
 
