@@ -52,6 +52,8 @@ function tabs(current) {
 
 async function quit() {
   await ask("quit", null);
+  // A view that is still loading would fail, and draw its error over this page.
+  shown.turn += 1;
   EVENT = null;
   document.body.replaceChildren(html("h1", {}, "Kempelen has stopped"), BLOCKS.text("Everything is saved. You can close this page."));
 }
