@@ -145,7 +145,8 @@ impl<'a> GameAnalyser<'a> {
         let turns = self.turns(side, Openings::Passed)?;
         let played = Vec::from_iter(turns.iter().map(|turn| turn.played));
         // A rating leaves out the times, so its pass serves the screen only where there are none.
-        let is_plain = self.engine.is_none() && !turns.iter().any(|turn| turn.situation.is_timed());
+        let is_timed = turns.iter().any(|turn| turn.situation.is_timed());
+        let is_plain = self.engine.is_none() && !is_timed;
         let (policies, embedding) =
             self.model.side_policies(&for_model(&turns), &played, is_plain && help.is_some());
         let predicted_rating =
@@ -164,8 +165,11 @@ impl<'a> GameAnalyser<'a> {
 
         let unaided = (!is_plain).then(|| self.policies_without_engine(&turns));
         let unaided = unaided.as_ref().unwrap_or(&policies);
-        let aided = self.engine.map(|_| self.model.policies(&for_model(&turns)));
-        let best = aided.as_ref().unwrap_or(unaided);
+        let best = match (self.engine, is_timed) {
+            (None, _) => unaided,
+            (Some(_), false) => &policies,
+            (Some(_), true) => &self.model.policies(&for_model(&turns)),
+        };
         let search = |engine| {
             self.stored_answers(side).map_or_else(|| judge::judge(engine, side, self.progress), Ok)
         };
