@@ -3,15 +3,15 @@
 use kempelen_engine::{Budget, Engine, EngineError, Questions, Score};
 use shakmaty::{Chess, Move, Position};
 
-use super::motif::loss;
+use super::motif::{capped, loss};
 
 /// For each move that gets a score.
 const NODES: u32 = 250_000;
-/// In centipawns: a move within so many of the best is as good, and one so many under the worst of those is clearly not.
-const MARGIN: i16 = 50;
-const GAP: i16 = 80;
+/// In centipawns: a move within so many of the best is as good, and one so many under another is clearly not.
+const MARGIN: i16 = 30;
+const GAP: i16 = 100;
 /// It must also cost this share of a point, which a pawn does not in a game that is decided anyway.
-const GAP_IN_POINTS: f32 = 0.07;
+const GAP_IN_POINTS: f32 = 0.1;
 
 /// The best moves of a position, and the one that was played.
 pub(super) struct Candidates {
@@ -44,14 +44,16 @@ impl Candidates {
         let top = self.best[0].1;
         let (good, others): (Vec<_>, Vec<_>) =
             self.best.iter().copied().partition(|&(_, own)| loss([top, own]) <= MARGIN);
-        let is_clear = |other: Score| {
-            good.iter().all(|&(_, own)| {
-                loss([own, other]) >= GAP && own.expected() - other.expected() >= GAP_IN_POINTS
-            })
-        };
+        let is_clear = |other: Score| good.iter().all(|&(_, own)| is_clear_gap([own, other]));
         let is_puzzle = !others.is_empty() && others.iter().all(|own| is_clear(own.1));
         (is_puzzle && is_clear(self.played)).then(|| good.iter().map(|own| own.0).collect())
     }
+}
+
+/// Whether engines can be trusted to agree that the first score is the better one.
+pub(super) fn is_clear_gap(scores: [Score; 2]) -> bool {
+    let [better, worse] = scores.map(|own| Score::Centipawns(capped(own)).expected());
+    loss(scores) >= GAP && better - worse >= GAP_IN_POINTS
 }
 
 #[cfg(test)]
@@ -68,6 +70,13 @@ mod tests {
             fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
         let moves = moves.map(|own| own.parse::<San>().unwrap().to_move(&position).unwrap());
         (Candidates::of(&engine, (&position, moves[0]), lines).unwrap().unwrap(), moves)
+    }
+
+    #[test]
+    fn a_gap_is_clear_only_while_the_game_is_open() {
+        let is_clear = |scores: [i16; 2]| is_clear_gap(scores.map(Score::Centipawns));
+        assert!(is_clear([0, -100]) && is_clear([600, 200]));
+        assert!(!is_clear([40, -50]) && !is_clear([-310, -900]) && !is_clear([900, 350]));
     }
 
     #[test]

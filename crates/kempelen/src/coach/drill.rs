@@ -20,7 +20,7 @@ const DRILLS: usize = 12;
 const TRIES: [usize; 2] = [60, 18];
 const ALL_MOVES: Depths = Depths::new(8, 0);
 /// In centipawns: the least step between two of the quick search's best moves that may be a clear gap.
-const PROMISING: i16 = 60;
+const PROMISING: i16 = 75;
 /// A position with as many good moves is no puzzle.
 const LINES: u8 = 4;
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use shakmaty::{Chess, EnPassantMode, Move, Position, fen::Fen};
 
 use super::{
-    candidates::Candidates,
+    candidates::{Candidates, is_clear_gap},
     count::Lapse,
     explanation,
     habit::{Habit, Habits},
@@ -19,8 +19,6 @@ use crate::{
 
 /// It passes over most lapses that the deep search would reject, and continues lines.
 const DEEPER: Depths = Depths::new(0, 12);
-/// In centipawns. Engines disagree about less.
-const LEAST_LOSS: i16 = 60;
 /// Lapses to search for each example wanted.
 const TRIES: usize = 5;
 /// The plies of a line, and of one that mates.
@@ -153,7 +151,7 @@ pub(super) fn is_one_lesson(lapse: &Lapse, (index, ply): (usize, usize), other: 
 }
 
 fn is_clear(choice: Choice, is_wanted: impl Fn(Habits) -> bool) -> bool {
-    choice.loss() >= LEAST_LOSS && is_wanted(Habits::of(choice, false))
+    is_clear_gap(choice.scores) && is_wanted(Habits::of(choice, false))
 }
 
 fn next_move(engine: &Engine, position: &Chess) -> Result<Option<Move>, EngineError> {

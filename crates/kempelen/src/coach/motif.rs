@@ -62,8 +62,13 @@ pub struct BoardMotif {
 
 /// In centipawns, from one score to another. A lead that shrinks from nine pawns to five has lost nothing.
 pub(super) fn loss(scores: [Score; 2]) -> i16 {
-    let [best, own] = scores.map(|score| score.centipawns().clamp(-500, 500));
+    let [best, own] = scores.map(capped);
     (best - own).max(0)
+}
+
+/// A lead of five pawns is as good as any.
+pub(super) fn capped(score: Score) -> i16 {
+    score.centipawns().clamp(-500, 500)
 }
 
 impl Choice<'_> {
