@@ -61,7 +61,7 @@ pub struct CaseProgress {
 
 impl CaseProgress {
     pub(crate) fn is_pending(&self) -> bool {
-        !self.status.is_closed() || self.under_appeal
+        self.status.is_pending(self.under_appeal)
     }
 }
 
@@ -74,7 +74,7 @@ impl Case {
 
     /// Whether it waits for a decision.
     pub fn is_pending(&self) -> bool {
-        !self.status.is_closed() || self.under_appeal
+        self.status.is_pending(self.under_appeal)
     }
 
     /// For a job on its player alone. `None` if they have no game left.

@@ -73,6 +73,11 @@ impl Status {
     pub fn is_closed(self) -> bool {
         matches!(self, Status::Cleared | Status::Sanctioned)
     }
+
+    /// Whether a case waits for a decision.
+    pub(crate) fn is_pending(self, under_appeal: bool) -> bool {
+        !self.is_closed() || under_appeal
+    }
 }
 
 impl fmt::Display for Status {

@@ -62,7 +62,7 @@ pub struct CaseStanding {
 
 impl CaseStanding {
     pub(super) fn is_pending(&self) -> bool {
-        self.under_appeal || self.status.parse().is_ok_and(|status: Status| !status.is_closed())
+        self.status.parse().is_ok_and(|status: Status| status.is_pending(self.under_appeal))
     }
 
     pub(super) fn awaits_games(&self) -> bool {

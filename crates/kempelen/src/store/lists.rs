@@ -67,7 +67,15 @@ pub(super) fn with_chosen_columns(
     file: &RatingFile,
     progress: &dyn Progress,
 ) -> Result<RatingFile> {
-    let mut chosen = in_force(games)?.into_iter().map(|(_, list)| list.columns);
+    inheriting(&in_force(games)?, file, progress)
+}
+
+fn inheriting(
+    earlier: &[(usize, ListAddition)],
+    file: &RatingFile,
+    progress: &dyn Progress,
+) -> Result<RatingFile> {
+    let mut chosen = earlier.iter().map(|(_, list)| list.columns.clone());
     file.inheriting(&chosen.rfind(|columns| !columns.is_empty()).unwrap_or_default(), progress)
 }
 
@@ -79,7 +87,7 @@ pub(super) fn add(
     progress: &dyn Progress,
 ) -> Result<Note> {
     let earlier = in_force(games)?;
-    let file = with_chosen_columns(games, file, progress)?;
+    let file = inheriting(&earlier, file, progress)?;
     let (catalogue, mut lists) = (Catalogue::of_events(games, numbers)?, Lists::default());
     let recent = recent(&catalogue, numbers);
     let note = lists.push((games, &catalogue), recent, (&file, may_match_nobody), progress)?;
