@@ -134,8 +134,10 @@ pub struct Plan {
     #[arg(long, value_name = "N", default_value_t = 34_000_000, hide_default_value = true)]
     #[arg(default_value_if("model", ArgPredicate::IsPresent, "0"))]
     examples: usize,
-    /// Residual blocks in the policy net, unless that of --model has more
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..=32))]
+    /// Residual blocks in the policy net, unless that of --model has more [default: 3; with --model, as many as it has]
+    #[arg(long, value_name = "N", default_value_t = 3, hide_default_value = true)]
+    #[arg(value_parser = value_parser!(u8).range(1..=32))]
+    #[arg(default_value_if("model", ArgPredicate::IsPresent, "1"))]
     layers: u8,
     /// Games for the engine to analyse a third of
     #[arg(long, value_name = "N", default_value = "12000")]

@@ -69,6 +69,11 @@ impl Trainer<'_> {
         plan: TrainingPlan,
     ) -> Result<Vec<u8>> {
         ensure!(start.is_some() || plan.examples > 0, "a new model needs --examples to learn from");
+        let blocks = start.map_or(0, |model| model.weights().policy_net.ranker.layers.len());
+        ensure!(
+            blocks >= plan.layers || plan.examples > 0,
+            "new --layers need --examples to learn from"
+        );
         let draws = (plan.analysed_games, plan.examples.div_ceil(EXAMPLES_AN_EMBEDDING));
         let training_set = TrainingSet::new(games, draws, plan.seed, self.checkpoints)?;
         self.progress.note(&format!("{} games to learn from", training_set.games()));
