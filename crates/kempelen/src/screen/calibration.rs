@@ -73,7 +73,7 @@ impl ScreenCalibration {
     /// Changes with the model's weights, the opening book, the searches and the hypotheses.
     pub fn method(analyser: &GameAnalyser) -> String {
         let all = format!(
-            "{} {} {SPENDING} {}",
+            "{} {:?} {SPENDING} {}",
             GameAnalyser::method(),
             SequentialTest::method(),
             analyser.model.fingerprint()

@@ -79,15 +79,17 @@ impl<const N: usize> Contrast<N> {
         Contrast { person: logs.map(|log| log - total), others }
     }
 
-    /// Each alternative's log Bayes factor for some games at one strength, whose prior has these logs.
+    /// Each alternative's log Bayes factor for some games at one strength. Its prior has these logs,
+    /// for a person and under each alternative.
     pub(super) fn ratios<'a>(
         games: impl Iterator<Item = &'a Contrast<N>> + Clone,
-        prior: Curve,
+        (prior, others): (Curve, [Curve; N]),
     ) -> [f64; N] {
-        let person = prior + games.clone().map(|game| game.person).sum();
+        let person: Curve = games.clone().map(|game| game.person).sum();
+        let alone = (prior + person).log_total();
         array::from_fn(|other| {
             let ratio: Curve = games.clone().map(|game| game.others[other]).sum();
-            (person + ratio).log_total() - person.log_total()
+            (others[other] + person + ratio).log_total() - alone
         })
     }
 }

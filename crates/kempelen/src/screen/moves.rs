@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use super::{
     explain::opponent,
     record::CountedGame,
-    sequential::prior,
+    sequential::priors,
     style::{ENGINE, HINTS, IN_RUNS, RUNS, STYLES},
 };
 use crate::{
@@ -179,9 +179,10 @@ pub(super) fn mark_runs(games: &[CountedGame], moves: &mut [Vec<MoveEvidence>]) 
 fn strength_between_runs(games: &[CountedGame]) -> Strength {
     let likelihoods = || games.iter().map(|game| &game.likelihood);
     let tags = likelihoods().filter_map(|game| game.covariates.stated.established());
-    let prior = prior(tags.map(|tag| tag.0).reduce(f64::max));
+    let (_, priors) = priors(tags.map(|tag| tag.0).reduce(f64::max));
     let posterior = |style: usize| {
-        prior + likelihoods().map(|game| game.help.person + game.help.others[style]).sum::<Curve>()
+        let each = likelihoods().map(|game| game.help.person + game.help.others[style]);
+        priors[style] + each.sum::<Curve>()
     };
     // By the likeliest style: runs alone would take help on nearly all moves for strength.
     let posteriors = (0..STYLES.len()).map(posterior);

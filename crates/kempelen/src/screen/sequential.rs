@@ -113,12 +113,11 @@ impl Allowances {
 }
 
 impl<'a> SequentialTest<'a> {
-    /// Names the constants that shape a score.
-    pub(super) fn method() -> String {
-        format!(
-            "{:?}",
-            (STYLES, Bot::ALL, BOT_SHARES, OUTCOMES, HORIZON, CEILING, FREEDOM, FALL, PRIOR)
-        )
+    /// The values of the constants that shape a score.
+    pub(super) fn method() -> Vec<u8> {
+        let bots = Bot::ALL.map(Bot::name);
+        let all = (STYLES, bots, BOT_SHARES, OUTCOMES, HORIZON, CEILING, FREEDOM, FALL, PRIOR);
+        postcard::to_stdvec(&all).expect("constants are plain data")
     }
 
     /// The log Bayes factor.
@@ -222,14 +221,25 @@ fn ratios(games: &[&GameLikelihood]) -> Ratios {
 fn at_one_strength(games: &[&GameLikelihood]) -> Ratios {
     let stated = || games.iter().map(|game| game.covariates.stated);
     let highest = stated().filter_map(Stated::tag).map(|own| own.0).reduce(f64::max);
-    let help = |rating| Contrast::ratios(games.iter().map(|game| &game.help), prior(rating));
+    let help = |rating| Contrast::ratios(games.iter().map(|game| &game.help), priors(rating));
     let mut styles = help(highest);
     if stated().any(|own| matches!(own, Stated::Unsettled(_))) {
         styles.iter_mut().zip(help(None)).for_each(|(own, any)| *own = own.min(any));
     }
-    let bots = Contrast::ratios(games.iter().map(|game| &game.bots), prior(None));
+    let any = prior(None);
+    let bots = Contrast::ratios(games.iter().map(|game| &game.bots), (any, [any; _]));
     let clock = games.iter().map(|game| game.clock).sum();
     [&styles[..], &bots, &[clock]].concat().try_into().expect("each alternative has a ratio")
+}
+
+/// A person's [`prior`], and that of each style. A stronger player's is what a person's lacks of its
+/// flat top, scaled down where it would have more mass.
+pub(super) fn priors(rating: Option<f64>) -> (Curve, [Curve; STYLES.len()]) {
+    let own = prior(rating);
+    let above = own.map(|log| (-log.exp_m1()).max(1e-12).ln());
+    let excess = (above.log_total() - own.log_total()).max(0.0);
+    let above = above.map(|log| log - excess);
+    (own, STYLES.map(|style| if style.is_stronger { above } else { own }))
 }
 
 /// The logs of the prior of a player's own strength. It is flat under the ceiling, because anyone

@@ -1,35 +1,39 @@
 //! The ways of taking an engine's help that a screen looks for.
 
+use serde::Serialize;
+
 use crate::{
     analysis::{Helper, MoveProbabilities},
     curve::Curve,
 };
 
 /// Which moves of which games are helped, and what a helped move is.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Style {
     pub name: &'static str,
     pub(super) moves: HelpedMoves,
     /// The share of games that have help.
     pub(super) games: f64,
+    /// Whether the moves that it starts from are those of a stronger person than the rating allows.
+    pub(super) is_stronger: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(super) enum HelpedMoves {
     Chosen(Advice, Runs),
     /// An engine's move takes the place of this share of a game's blunders, up to so many times.
     Rescued(f64, usize),
-    /// Each is a person's, but likelier the less it loses. No help gains more for how far it strays.
-    Tilted,
+    /// This share of a person's moves is likelier the less it loses. No help gains more for how far it strays.
+    Tilted(f64),
 }
 
 /// A helper's choice, with each of [`Helper::ALL`] as likely as this says.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(super) struct Advice([f64; 3]);
 
 /// A Markov chain: the probability of help on a game's first move, after a move without help, and
 /// after one with it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(super) struct Runs {
     first: f64,
     start: f64,
@@ -43,23 +47,29 @@ pub(super) const HINTS: Advice = Advice([0.4, 0.4, 0.2]);
 /// In ChessFraud (Linich et al., 2026), a run of hints lasts about nine moves.
 pub(super) const RUNS: Runs = Runs { first: 0.15, start: 0.05, go_on: 0.9 };
 pub(super) const IN_RUNS: Style =
-    Style { name: "runs", moves: HelpedMoves::Chosen(HINTS, RUNS), games: 0.5 };
+    Style { games: 0.5, ..Style::always("runs", HelpedMoves::Chosen(HINTS, RUNS)) };
 
 /// Lighter help lies within the spread of honest players, so no number of games could show it.
-pub const STYLES: [Style; 8] = [
+pub const STYLES: [Style; 9] = [
     Style::scattered("nearly all moves", ENGINE, 0.9),
     Style::scattered("half the moves", ENGINE, 0.5),
     Style::scattered("a few moves", ENGINE, 0.25),
     Style::scattered("disguise", DISGUISE, 0.9),
-    Style { name: "rescues", moves: HelpedMoves::Rescued(0.9, 3), games: 0.99 },
+    Style::always("rescues", HelpedMoves::Rescued(0.9, 3)),
     Style { games: 0.3, ..Style::scattered("some games", ENGINE, 0.9) },
     IN_RUNS,
-    Style { name: "fewer errors", moves: HelpedMoves::Tilted, games: 0.99 },
+    Style::always("fewer errors", HelpedMoves::Tilted(1.0)),
+    // A generator that learns against all the others takes to playing like this.
+    Style { is_stronger: true, ..Style::always("a stronger player", HelpedMoves::Tilted(0.5)) },
 ];
 
 impl Style {
+    const fn always(name: &'static str, moves: HelpedMoves) -> Style {
+        Style { name, moves, games: 0.99, is_stronger: false }
+    }
+
     const fn scattered(name: &'static str, advice: Advice, share: f64) -> Style {
-        Style { name, moves: HelpedMoves::Chosen(advice, Runs::scattered(share)), games: 0.99 }
+        Style::always(name, HelpedMoves::Chosen(advice, Runs::scattered(share)))
     }
 
     /// The likelihood ratio of a helped game against a person's alone. Each move comes with a
@@ -76,7 +86,9 @@ impl Style {
                 });
                 rescued(share, most, each)
             }
-            HelpedMoves::Tilted => Runs::scattered(1.0).ratio(moves.iter().map(|(m, _)| m.tilt())),
+            HelpedMoves::Tilted(share) => {
+                Runs::scattered(share).ratio(moves.iter().map(|(m, _)| m.tilt()))
+            }
         }
     }
 }

@@ -32,9 +32,9 @@ fn ratio(style: Style, outcomes: &[usize]) -> Curve {
     let outcomes = outcomes.iter().copied();
     match style.moves {
         HelpedMoves::Chosen(_, runs) => runs.ratio(outcomes.map(if_helped)),
-        HelpedMoves::Tilted => {
+        HelpedMoves::Tilted(share) => {
             let tilt = |own| (person(0) + person(1)).map(|sound| f64::from(own != 2) / sound);
-            Runs::scattered(0.5).ratio(outcomes.map(tilt))
+            Runs::scattered(share / 2.0).ratio(outcomes.map(tilt))
         }
         HelpedMoves::Rescued(share, most) => {
             rescued(share, most, outcomes.map(|own| (own == 2, person(2) * if_helped(own))))
@@ -148,6 +148,19 @@ fn playing_below_ones_rating_is_no_evidence() {
     let stated = Stated::Established(Strength(2600.0));
     let poor = Vec::from_iter((0..60).map(|n| toy_game(1 + n % 2, stated)));
     assert!(ALLOWANCES.test(&poor).score() < -0.5);
+}
+
+#[test]
+fn a_persons_moves_are_evidence_only_far_above_a_settled_rating() {
+    let score = |strength, stated| {
+        let mut game = toy_game(1, stated);
+        game.help =
+            Contrast { person: Curve::log_normal(strength, 100.0), others: [Curve::default(); _] };
+        ALLOWANCES.test([&game]).score()
+    };
+    let junior = Stated::Unsettled(Some(Strength(1600.0)));
+    assert!(score(1900.0, RATED) < 0.2 && score(2600.0, junior) < 0.0);
+    assert!(score(2600.0, RATED) > 4.0);
 }
 
 #[test]

@@ -17,8 +17,9 @@ use crate::{
     styles::half_of,
 };
 
-const FORMAT: &[u8] = b"kempelen-likelihoods 4\n";
-const EARLIER_FORMATS: [&[u8]; 2] = [b"kempelen-likelihoods 2\n", b"kempelen-likelihoods 3\n"];
+const FORMAT: &[u8] = b"kempelen-likelihoods 5\n";
+const EARLIER_FORMATS: [&[u8]; 3] =
+    [b"kempelen-likelihoods 2\n", b"kempelen-likelihoods 3\n", b"kempelen-likelihoods 4\n"];
 
 /// One player's games in time order.
 pub type Record = Vec<GameLikelihood>;

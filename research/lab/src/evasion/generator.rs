@@ -6,7 +6,7 @@ use kempelen::{
 };
 use kempelen_model::net::softmax;
 
-pub(super) const FEATURES: usize = 6;
+pub(super) const FEATURES: usize = 7;
 
 /// One outcome of a position, as a generator at some rating sees it.
 pub(super) struct OutcomeOption {
@@ -36,6 +36,7 @@ impl OutcomeOption {
                 -10.0 * loss * lead,
                 -30.0 * loss * risk,
                 (human.at(rating + 300.0) / person).ln(),
+                (human.at(rating + 800.0) / person).ln(),
                 -(probabilities.helper(Helper::Engine) / person).ln() / 10.0,
                 -(probabilities.helper(Helper::Disguise) / person).ln() / 10.0,
             ];
@@ -53,7 +54,11 @@ impl OutcomeOption {
 impl Tilt {
     pub const PERSON: Tilt = Tilt([0.0; FEATURES]);
     /// By the judge's values alone, which gains the most for its divergence from a person.
-    pub const PLAIN: Tilt = Tilt([0.5, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    pub const PLAIN: Tilt = Tilt([0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    /// Like a person who is far stronger.
+    pub const STRONGER: Tilt = Tilt([0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
+    /// What a generator learns from.
+    pub const STARTS: [Tilt; 2] = [Tilt::PLAIN, Tilt::STRONGER];
 
     pub fn scaled(self, factor: f64) -> Tilt {
         Tilt(self.0.map(|weight| factor * weight))

@@ -64,29 +64,23 @@ impl EvasionStudy<'_> {
         self.progress.status(&format!("Learning at {}", rating.0));
         let [(training, like), (test, _)] =
             [self.trial(rating, players, 0)?, self.trial(rating, players, 1)?];
-        let curve = |generator, screen| {
-            GAINS.map(|gain| test.flagged(test.gaining(generator, gain), screen))
+        let against = |screen| {
+            let learned = Tilt::STARTS.map(|start| training.learn(screen, start));
+            let each = Tilt::STARTS.into_iter().chain(learned).map(|generator| {
+                (generator, GAINS.map(|gain| test.flagged(test.gaining(generator, gain), screen)))
+            });
+            Detection(each.collect())
         };
-        let (mut generators, mut rounds) = (vec![Tilt::PLAIN], Vec::<Detection>::new());
-        for round in 0..3 {
-            let screen = match round {
-                0 => Round::WithoutTilt,
-                1 => Round::AsShipped,
-                _ => Round::Knowing(training.gaining(generators[2], rounds[1].unseen_gain(0))),
-            };
-            generators.push(training.learn(screen));
-            let [plain, learned] = [0, round + 1].map(|own| curve(generators[own], screen));
-            rounds.push(Detection { plain, learned });
-        }
+        let [first, second, shipped] = [2, 1, 0].map(|last| against(Round::Without(last)));
+        let (best, gain) = (shipped.best(), shipped.unseen_gain(0));
+        let next = against(Round::Knowing(training.gaining(best, gain)));
         let by_loss =
             GAINS.map(|gain| test.flagged_by_loss(test.gaining(Tilt::PLAIN, gain), limit));
-        let (shipped, EvasionStudy { model, engine, calibration, .. }) = (&rounds[1], self);
-        let best = generators[if shipped.is_learned_better() { 2 } else { 0 }];
-        let gain = shipped.unseen_gain(0);
+        let EvasionStudy { model, engine, calibration, .. } = self;
         let ratings = [rating, rating + gain];
         let pairing = MatchSetup { model, help: &calibration.help, engine, like: like.0, ratings };
         let score = pairing.play(test.gaining(best, gain), self.games, self.progress)?;
-        Ok(AtRating { rating, by_loss, rounds, score })
+        Ok(AtRating { rating, by_loss, rounds: [first, second, shipped, next], score })
     }
 
     /// Of one half of the players, with one of its sides.

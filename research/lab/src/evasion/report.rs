@@ -1,10 +1,12 @@
 //! The curve of gain against detection, as a table and a plot.
 
+use std::array;
+
 use anyhow::Result;
 use kempelen::curve::Strength;
 use plotters::prelude::*;
 
-use super::trial::LENGTHS;
+use super::{generator::Tilt, trial::LENGTHS};
 use crate::{
     markdown::table,
     play::MatchScore,
@@ -15,21 +17,29 @@ use crate::{
 pub(super) const GAINS: [f64; 8] = [0.0, 200.0, 300.0, 400.0, 500.0, 600.0, 750.0, 950.0];
 /// A generator is unseen while it is flagged less often than this.
 const SELDOM: f64 = 0.2;
+/// Each has one more style than the last, from the generator that did best against that.
+const SCREENS: [&str; 4] = [
+    "the screen without the two styles that it has from generators",
+    "the screen with the style of fewer errors",
+    "**the screen**, which adds the style of a stronger player",
+    "the screen with the best generator against that as one more style",
+];
+const SHIPPED: usize = 2;
+const STARTS: [&str; Tilt::STARTS.len()] =
+    ["the screen, against the plain tilt alone", "the screen, against a stronger person alone"];
 
 /// The share of records that is flagged, at each of the [`GAINS`].
 type Shares = [f64; GAINS.len()];
 
-/// What one screen makes of two generators, at each of the [`GAINS`] and the [`LENGTHS`].
-pub(super) struct Detection {
-    pub plain: [[f64; LENGTHS.len()]; GAINS.len()],
-    pub learned: [[f64; LENGTHS.len()]; GAINS.len()],
-}
+/// How often one screen flags each generator, at each of the [`GAINS`] and the [`LENGTHS`]. The
+/// [starts](Tilt::STARTS) come first.
+pub(super) struct Detection(pub Vec<(Tilt, [[f64; LENGTHS.len()]; GAINS.len()])>);
 
 pub(super) struct AtRating {
     pub rating: Strength,
     pub by_loss: Shares,
-    /// The screen without the tilted style, as it is shipped, and with what was learned against that.
-    pub rounds: Vec<Detection>,
+    /// For each of the [`SCREENS`].
+    pub rounds: [Detection; SCREENS.len()],
     /// Of the generator that does best against the shipped screen, at its unseen gain in a short
     /// record. Its opponent is stronger by that gain.
     pub score: MatchScore,
@@ -38,17 +48,25 @@ pub(super) struct AtRating {
 pub struct Evasion(pub(super) Vec<AtRating>);
 
 impl Detection {
-    /// Of whichever generator is flagged less, at the length with this place.
+    /// Of the generator and at the length with these places.
+    fn of(&self, generator: usize, length: usize) -> Shares {
+        self.0[generator].1.map(|own| own[length])
+    }
+
+    /// Of whichever generator is flagged least.
     fn shares(&self, length: usize) -> Shares {
-        std::array::from_fn(|gain| self.plain[gain][length].min(self.learned[gain][length]))
+        array::from_fn(|gain| self.0.iter().map(|own| own.1[gain][length]).fold(1.0, f64::min))
     }
 
     pub fn unseen_gain(&self, length: usize) -> f64 {
         unseen_gain(self.shares(length))
     }
 
-    pub fn is_learned_better(&self) -> bool {
-        unseen_gain(self.learned.map(|own| own[0])) > unseen_gain(self.plain.map(|own| own[0]))
+    /// The generator that gains the most in a short record.
+    pub fn best(&self) -> Tilt {
+        let gain = |generator| unseen_gain(self.of(generator, 0));
+        let best = (0..self.0.len()).max_by(|&a, &b| gain(a).total_cmp(&gain(b)));
+        self.0[best.expect("there are generators")].0
     }
 }
 
@@ -62,23 +80,19 @@ impl Evasion {
         let mut rows =
             vec![row("the loss ratio", LENGTHS[0], &|own| points(unseen_gain(own.by_loss)))];
         for (length, games) in LENGTHS.into_iter().enumerate() {
-            let best =
-                |round: usize| move |own: &AtRating| points(own.rounds[round].unseen_gain(length));
-            let plain =
-                |own: &AtRating| points(unseen_gain(own.rounds[1].plain.map(|own| own[length])));
-            rows.extend([
-                row("the screen without its style of fewer errors", games, &best(0)),
-                row("the screen, against the plain tilt alone", games, &plain),
-                row("**the screen**", games, &best(1)),
-                row("the screen with the learned generator as a style", games, &best(2)),
-            ]);
+            rows.extend(SCREENS.iter().enumerate().map(|(round, name)| {
+                row(name, games, &|own| points(own.rounds[round].unseen_gain(length)))
+            }));
+            rows.extend(STARTS.iter().enumerate().map(|(start, name)| {
+                row(name, games, &|own| points(unseen_gain(own.rounds[SHIPPED].of(start, length))))
+            }));
         }
         rows.push(row("the screen, with the gain measured by a match", LENGTHS[0], &|own| {
             let (MatchScore { wins, draws, losses }, (share, ends)) =
                 (own.score, own.score.share());
             let lead = |share: f64| -400.0 * (1.0 / share.clamp(0.01, 0.99) - 1.0).log10();
             let [gain, low, high] = [share, ends[0], ends[1]]
-                .map(|share| points(own.rounds[1].unseen_gain(0) + lead(share)));
+                .map(|share| points(own.rounds[SHIPPED].unseen_gain(0) + lead(share)));
             format!("{gain} ({low} to {high}), from +{wins} ={draws} −{losses}")
         }));
         let ratings = self.0.iter().map(|own| format!("rated {}", own.rating.0));
@@ -109,7 +123,8 @@ impl Evasion {
                     .x_label_formatter(&|x| format!("{x:.0}"))
                     .y_label_formatter(&|y| format!("{y:.0}"))
                     .draw()?;
-                let curves = [own.by_loss, own.rounds[1].shares(0), own.rounds[1].shares(1)];
+                let curves =
+                    [own.by_loss, own.rounds[SHIPPED].shares(0), own.rounds[SHIPPED].shares(1)];
                 chart.draw_series(curves.into_iter().zip(COLOURS).map(|(shares, colour)| {
                     let points = GAINS.into_iter().zip(shares.map(|own| 100.0 * own));
                     PathElement::new(Vec::from_iter(points), colour.stroke_width(2))

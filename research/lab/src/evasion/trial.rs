@@ -19,9 +19,8 @@ pub(super) const LENGTHS: [usize; 2] = [10, 50];
 const RECORDS: u64 = 200;
 /// While a generator learns, its usual score in an event should stay under this.
 const SAFE_SCORE: f64 = 0.5;
-/// Places among the styles.
+/// Its place among the styles.
 const HEAVIEST: usize = 0;
-const TILTED: usize = STYLES.len() - 1;
 /// The log-likelihood ratio of a game that an alternative does not explain.
 const NO_EVIDENCE: f64 = -5.0;
 
@@ -31,8 +30,8 @@ pub(super) type Positions = Vec<Vec<OutcomeOption>>;
 /// The screen, as it was before and after it learned from a generator.
 #[derive(Clone, Copy)]
 pub(super) enum Round {
-    WithoutTilt,
-    AsShipped,
+    /// Without so many of its last styles, which it has from generators.
+    Without(usize),
     /// This generator is a style, in the place of the heaviest help, which is far from any tilt.
     Knowing(Tilt),
 }
@@ -69,9 +68,9 @@ impl<'a> EvasionTrial<'a> {
         generator.scaled(bisect([0.0, 16.0], |factor| self.gain(generator.scaled(factor)) > gain))
     }
 
-    /// The generator that gains the most for the evidence that it leaves.
-    pub fn learn(&self, screen: Round) -> Tilt {
-        let from = |steps: [f64; FEATURES]| Tilt(array::from_fn(|n| Tilt::PLAIN.0[n] + steps[n]));
+    /// The generator near `start` that gains the most for the evidence that it leaves.
+    pub fn learn(&self, screen: Round, start: Tilt) -> Tilt {
+        let from = |steps: [f64; FEATURES]| Tilt(array::from_fn(|n| start.0[n] + steps[n]));
         from(minimise(|steps| {
             let games = self.play(from(steps), screen, 0);
             let excess = self.usual_score(&games) - SAFE_SCORE;
@@ -117,8 +116,9 @@ impl<'a> EvasionTrial<'a> {
             let mut game = GameLikelihood::of(&moves, None, self.covariates);
             game.bots.others.fill(Curve::of(|_| NO_EVIDENCE));
             match screen {
-                Round::WithoutTilt => game.help.others[TILTED] = Curve::of(|_| NO_EVIDENCE),
-                Round::AsShipped => {}
+                Round::Without(last) => {
+                    game.help.others[STYLES.len() - last..].fill(Curve::of(|_| NO_EVIDENCE))
+                }
                 Round::Knowing(known) => {
                     let logs = chosen.iter().map(|&(all, own)| known.ratio(all, own).map(f64::ln));
                     game.help.others[HEAVIEST] = logs.sum();

@@ -131,6 +131,9 @@ pub(crate) fn pattern(player: &Screening) -> Option<String> {
         "some games" => "an engine's choice throughout some of the games",
         "runs" => "an engine's moves in runs, in some of the games",
         "fewer errors" => "a person's kind of moves, with far fewer errors than the rating allows",
+        "a stronger player" => {
+            "the moves of a far stronger person, which a rating that is much too low also explains"
+        }
         "generator" | "greedy generator" => "a small network that learned from people's moves",
         "imitator" => "a program that plays people's likeliest moves",
         "weakened engine" => "an engine that was turned down",
