@@ -9,9 +9,11 @@ use super::motif::{capped, loss};
 const NODES: u32 = 250_000;
 /// In centipawns: a move within so many of the best is as good, and one so many under another is clearly not.
 const MARGIN: i16 = 30;
-const GAP: i16 = 100;
-/// It must also cost this share of a point, which a pawn does not in a game that is decided anyway.
-const GAP_IN_POINTS: f32 = 0.1;
+pub(super) const GAP: i16 = 100;
+/// A slip in castling, development or the pawns costs less. Engines disagree about less than this.
+pub(super) const SLIP_GAP: i16 = 60;
+/// Each centipawn of a gap must also cost this share of a point, which it does not in a game that is decided anyway.
+const POINTS_A_CENTIPAWN: f32 = 0.001;
 
 /// The best moves of a position, and the one that was played.
 pub(super) struct Candidates {
@@ -44,16 +46,16 @@ impl Candidates {
         let top = self.best[0].1;
         let (good, others): (Vec<_>, Vec<_>) =
             self.best.iter().copied().partition(|&(_, own)| loss([top, own]) <= MARGIN);
-        let is_clear = |other: Score| good.iter().all(|&(_, own)| is_clear_gap([own, other]));
+        let is_clear = |other: Score| good.iter().all(|&(_, own)| is_clear_gap([own, other], GAP));
         let is_puzzle = !others.is_empty() && others.iter().all(|own| is_clear(own.1));
         (is_puzzle && is_clear(self.played)).then(|| good.iter().map(|own| own.0).collect())
     }
 }
 
 /// Whether engines can be trusted to agree that the first score is the better one.
-pub(super) fn is_clear_gap(scores: [Score; 2]) -> bool {
+pub(super) fn is_clear_gap(scores: [Score; 2], gap: i16) -> bool {
     let [better, worse] = scores.map(|own| Score::Centipawns(capped(own)).expected());
-    loss(scores) >= GAP && better - worse >= GAP_IN_POINTS
+    loss(scores) >= gap && better - worse >= POINTS_A_CENTIPAWN * f32::from(gap)
 }
 
 #[cfg(test)]
@@ -74,7 +76,7 @@ mod tests {
 
     #[test]
     fn a_gap_is_clear_only_while_the_game_is_open() {
-        let is_clear = |scores: [i16; 2]| is_clear_gap(scores.map(Score::Centipawns));
+        let is_clear = |scores: [i16; 2]| is_clear_gap(scores.map(Score::Centipawns), GAP);
         assert!(is_clear([0, -100]) && is_clear([600, 200]));
         assert!(!is_clear([40, -50]) && !is_clear([-310, -900]) && !is_clear([900, 350]));
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use shakmaty::{Chess, EnPassantMode, Move, Position, fen::Fen};
 
 use super::{
-    candidates::{Candidates, is_clear_gap},
+    candidates::{Candidates, GAP, SLIP_GAP, is_clear_gap},
     count::Lapse,
     explanation,
     habit::{Habit, Habits},
@@ -151,7 +151,9 @@ pub(super) fn is_one_lesson(lapse: &Lapse, (index, ply): (usize, usize), other: 
 }
 
 fn is_clear(choice: Choice, is_wanted: impl Fn(Habits) -> bool) -> bool {
-    is_clear_gap(choice.scores) && is_wanted(Habits::of(choice, false))
+    let habits = Habits::of(choice, false);
+    let gap = if habits.is_mistake() { GAP } else { SLIP_GAP };
+    is_clear_gap(choice.scores, gap) && is_wanted(habits)
 }
 
 fn next_move(engine: &Engine, position: &Chess) -> Result<Option<Move>, EngineError> {
@@ -179,4 +181,26 @@ fn continued(
         next = next_move(engine, &position)?;
     }
     Ok(line(start, &moves))
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::{CastlingMode, san::San};
+
+    use super::*;
+
+    #[test]
+    fn a_slip_under_a_pawn_is_an_example_of_its_habit() {
+        let fen = "r1bqk1nr/pppp1ppp/2n5/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4";
+        let position: Chess =
+            fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
+        let [chosen, best] =
+            ["Kf1", "O-O"].map(|own| own.parse::<San>().unwrap().to_move(&position).unwrap());
+        let shown = [[30, -40], [30, -10]].map(|scores| {
+            let scores = scores.map(Score::Centipawns);
+            let choice = Choice { position: &position, chosen, best, reply: None, scores };
+            is_clear(choice, |habits| habits.has(Habit::Castling))
+        });
+        assert_eq!(shown, [true, false]);
+    }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{likelihood::GameLikelihood, sequential::SequentialTest};
+use super::{likelihood::GameLikelihood, sequential::SequentialTest, style::STRONGER};
 use crate::curve::log_sum;
 
 /// This part of the weight is spread evenly, since someone who takes help may change how.
@@ -54,13 +54,16 @@ impl Explanations {
         self.0.iter().max_by(|a, b| a.1.total_cmp(b.1)).map(|(name, _)| name.as_str())
     }
 
-    /// The log Bayes factor of a test's games, for these explanations.
+    /// The log Bayes factor of a test's games, for these explanations. A rating that is too low stays
+    /// so. As far as a finding is of a stronger player, it is thus as likely to be of an honest one.
     fn score(&self, test: &SequentialTest) -> f64 {
         let all = Vec::from_iter(test.alternatives());
-        let weight = |name: &str| {
-            (1.0 - SPREAD) * self.0.get(name).unwrap_or(&0.0) + SPREAD / all.len() as f64
-        };
-        log_sum(&Vec::from_iter(all.iter().map(|own| weight(own.name).ln() + own.ratio)))
+        let share = |name: &str| self.0.get(name).copied().unwrap_or(0.0);
+        let weight = |name| (1.0 - SPREAD) * share(name) + SPREAD / all.len() as f64;
+        let helped = Vec::from_iter(all.iter().map(|own| weight(own.name).ln() + own.ratio));
+        let stronger = all.iter().find(|own| own.name == STRONGER.name).expect("it is a style");
+        let underrated = share(STRONGER.name) / 2.0;
+        log_sum(&helped) - log_sum(&[(-underrated).ln_1p(), underrated.ln() + stronger.ratio])
     }
 }
 

@@ -115,6 +115,11 @@ pub struct Screening {
 }
 
 impl Screening {
+    /// Whether the closest fit is a person who is stronger than the rating allows.
+    pub(crate) fn is_like_a_stronger_player(&self) -> bool {
+        self.pattern.as_deref() == Some(super::style::STRONGER.name)
+    }
+
     /// Whether the player is flagged, and was not cleared of the same evidence.
     pub fn is_listed(&self) -> bool {
         self.findings.level.is_flagged() && self.case.as_ref().is_none_or(|case| !case.is_settled)

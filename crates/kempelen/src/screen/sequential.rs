@@ -42,7 +42,7 @@ type Ratios = [f64; STYLES.len() + Bot::ALL.len() + 1];
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Reason {
-    /// The moves are more like an engine's than a person's.
+    /// The moves are more like an engine's than like those of a person with that rating.
     Engine,
     /// The moves are like those of a program that is not strong.
     Bot,

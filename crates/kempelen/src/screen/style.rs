@@ -48,6 +48,10 @@ pub(super) const HINTS: Advice = Advice([0.4, 0.4, 0.2]);
 pub(super) const RUNS: Runs = Runs { first: 0.15, start: 0.05, go_on: 0.9 };
 pub(super) const IN_RUNS: Style =
     Style { games: 0.5, ..Style::always("runs", HelpedMoves::Chosen(HINTS, RUNS)) };
+/// A generator that learns against all other styles takes to playing like this. So does an honest
+/// player whose rating is much too low.
+pub(crate) const STRONGER: Style =
+    Style { is_stronger: true, ..Style::always("a stronger player", HelpedMoves::Tilted(0.5)) };
 
 /// Lighter help lies within the spread of honest players, so no number of games could show it.
 pub const STYLES: [Style; 9] = [
@@ -59,8 +63,7 @@ pub const STYLES: [Style; 9] = [
     Style { games: 0.3, ..Style::scattered("some games", ENGINE, 0.9) },
     IN_RUNS,
     Style::always("fewer errors", HelpedMoves::Tilted(1.0)),
-    // A generator that learns against all the others takes to playing like this.
-    Style { is_stronger: true, ..Style::always("a stronger player", HelpedMoves::Tilted(0.5)) },
+    STRONGER,
 ];
 
 impl Style {

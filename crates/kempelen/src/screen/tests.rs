@@ -150,14 +150,26 @@ fn playing_below_ones_rating_is_no_evidence() {
     assert!(ALLOWANCES.test(&poor).score() < -0.5);
 }
 
+/// It shows a strength, and nothing else.
+fn played_at(strength: f64, stated: Stated) -> GameLikelihood {
+    let person = Curve::log_normal(strength, 100.0);
+    GameLikelihood {
+        help: Contrast { person, others: [Curve::default(); _] },
+        ..toy_game(1, stated)
+    }
+}
+
+#[test]
+fn later_games_do_not_confirm_what_a_wrong_rating_explains() {
+    let games = vec![played_at(2600.0, RATED); 60];
+    let seen = ALLOWANCES.test(&games[..10]).explanations();
+    let later = FollowUp::of((&seen, 1.0), ALLOWANCES.start(), games.iter().enumerate());
+    assert_eq!(later.outcome, FollowUpOutcome::Undecided, "{:?}", later.scores);
+}
+
 #[test]
 fn a_persons_moves_are_evidence_only_far_above_a_settled_rating() {
-    let score = |strength, stated| {
-        let mut game = toy_game(1, stated);
-        game.help =
-            Contrast { person: Curve::log_normal(strength, 100.0), others: [Curve::default(); _] };
-        ALLOWANCES.test([&game]).score()
-    };
+    let score = |strength, stated| ALLOWANCES.test([&played_at(strength, stated)]).score();
     let junior = Stated::Unsettled(Some(Strength(1600.0)));
     assert!(score(1900.0, RATED) < 0.2 && score(2600.0, junior) < 0.0);
     assert!(score(2600.0, RATED) > 4.0);

@@ -5,7 +5,7 @@ use kempelen::{
     Level, PlayerGames, Progress,
     screen::{
         Composition, Explanations, FollowUp, FollowUpOutcome, GameLikelihood, HORIZON,
-        SHORTEST_RECORD, ScreenCalibration,
+        SHORTEST_RECORD, ScreenCalibration, Stated,
     },
 };
 use kempelen_engine::Engine;
@@ -30,6 +30,8 @@ pub const FOLLOWED: usize = 10;
 /// One in so many real players gets a case.
 const HIGHEST: usize = 20;
 const DRAWS: u64 = 5;
+/// So far underrated, a good part of honest players is flagged.
+const UNDERRATED: f64 = 800.0;
 
 impl Bank {
     /// A table in Markdown. The later games of real players are searched, and stay out of the bank,
@@ -94,8 +96,15 @@ impl Bank {
         let mut rows = vec![row(&title, &real.collect::<Result<Vec<_>>>()?)];
 
         // The finding is another player's of the same group, so that no move is in both stretches.
-        let mut advised = Vec::from_iter(all.iter().filter(|own| !own.2.is_empty()));
-        advised.sort_by_key(|own| group(own.0.sides[0]));
+        let mut all = Vec::from_iter(&all);
+        all.sort_by_key(|own| group(own.0.sides[0]));
+        let underrated = Vec::from_iter(all.iter().map(|own| underrated(&own.1)));
+        let flagged = underrated.windows(2).filter(|pair| p_value(&pair[0]) < Level::WATCH.into());
+        let ends =
+            Vec::from_iter(flagged.map(|pair| follow(calibration, &seen(&pair[0]), &pair[1])));
+        rows.push(row(&format!("real players, rated {UNDERRATED} too low"), &ends));
+
+        let advised = Vec::from_iter(all.into_iter().filter(|own| !own.2.is_empty()));
         let ends = |pattern: usize, wanted: Option<usize>| {
             let pairs = advised.windows(2).filter(|pair| {
                 let [first, second] = [0, 1].map(|own| group(pair[own].0.sides[0]));
@@ -125,6 +134,11 @@ impl Bank {
         }));
         Ok(table(&["later games of", "cases", "confirmed", "undecided", "not repeated"], rows))
     }
+}
+
+fn underrated(record: &[GameLikelihood]) -> Vec<GameLikelihood> {
+    let tag = stated(record).map(|own| Stated::Established(own + -UNDERRATED));
+    record.iter().map(|game| game.with(tag.unwrap_or(Stated::Missing))).collect()
 }
 
 fn follow(

@@ -33,6 +33,9 @@ pub(crate) fn rarity(player: &Screening) -> String {
             format!("{how_many} play as like a weak program's as these {moves} moves are.")
         }
         Some(Reason::Clock) => format!("{how_many} think times as even as these."),
+        _ if player.is_like_a_stronger_player() => {
+            format!("{how_many} play as far above their rating as these {moves} moves are.")
+        }
         _ => format!("{how_many} play as close to an engine's as these {moves} moves are."),
     }
 }
@@ -51,7 +54,7 @@ pub(crate) fn meaning(player: &Screening) -> &'static str {
         _ if level.is_flagged() && !player.is_listed() => {
             "The player was cleared after a finding like this, and the games since then give no new evidence."
         }
-        _ if by_rating_alone => {
+        _ if by_rating_alone || player.is_like_a_stronger_player() => {
             "A stronger person could play like this, so check the rating before anything else."
         }
         Level::Review => {

@@ -65,6 +65,7 @@ pub(super) fn level(player: &Screening) -> String {
 pub(super) fn evidence(player: &Screening) -> Vec<String> {
     let Findings { by_rating_alone, unlike_a_person, .. } = player.findings;
     let reasons = player.reasons.iter().filter_map(|reason| match reason {
+        Reason::Engine if player.is_like_a_stronger_player() => Some("The moves are far better than the rating allows.".into()),
         Reason::Engine => Some("The moves are more like an engine's than a person's.".into()),
         Reason::Bot => Some("The moves are like a bot's: too typical of people, or with mistakes that are not theirs.".into()),
         Reason::Clock => player.think_time.and_then(even_times).or(Some("The think times are more even than a person's.".into())),
