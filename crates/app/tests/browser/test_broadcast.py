@@ -51,6 +51,7 @@ def test_a_broadcast_is_pasted_and_followed(chromium, site, start):
     chromium.click("Add games")
     chromium.type("Address", ADDRESS)
     chromium.click("Follow it")
+    chromium.see("5 games so far")
     chromium.click("Round sheet")
     chromium.see("5 games, and 5 in all")
 

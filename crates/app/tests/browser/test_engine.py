@@ -22,7 +22,7 @@ def script(path, text):
 
 
 def test_analysis_is_stopped_and_resumed_and_outlasts_a_restart(chromium, start, tmp_path):
-    (tmp_path / "1.pgn").write_text(games_of(1)[1])
+    (tmp_path / "1.pgn").write_text(games_of(1)[1] + games_of(2)[2])
     gate = script(tmp_path / "engine.closed", "")
     engine = [
         "--engine",
@@ -40,7 +40,7 @@ def test_analysis_is_stopped_and_resumed_and_outlasts_a_restart(chromium, start,
     chromium.see("not analysed yet")
 
     chromium.click("Games", ".tabs a")
-    chromium.click("Oak, Omar")
+    chromium.click("Elm, Emil")
     chromium.find(".board")
     chromium.click("Stop")
     chromium.click("Resume")

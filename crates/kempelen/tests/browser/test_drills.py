@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
 PHONE = {"width": 360, "height": 740, "deviceScaleFactor": 2, "mobile": True}
 
@@ -14,13 +15,19 @@ def page(report, event):
     return report("coach", event, "--player", "Oak*")
 
 
+def starts_anew(browser):
+    browser.execute_script("places.clear(); delete place.drills; sessionStorage.clear()")
+    browser.execute_script("localStorage.clear()")
+    browser.refresh()
+    return "Drill 1 of" in shown(browser) and " 0 solved" in shown(browser)
+
+
 @pytest.fixture
 def drills(browser, page):
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", PHONE)
     browser.get(page)
-    browser.execute_script("places.clear(); delete place.drills; sessionStorage.clear()")
-    browser.execute_script("localStorage.clear()")
-    browser.refresh()
+    # On a busy machine, a reload can still find what the last test stored.
+    WebDriverWait(browser, 30).until(starts_anew)
     return browser.execute_script("return DATA.players[0].blocks.find((own) => own.drills).drills")
 
 

@@ -258,10 +258,15 @@ fn a_pupil_who_sacrifices_on_f7_is_told_so_with_openings_clock_and_progress() {
 #[test]
 fn drills_are_written_as_games_with_the_mistake_as_a_side_line() {
     let store = store(EVENT);
-    let results = STOCKFISH.coach(&store, &only(PUPIL)).unwrap();
-    let (drills, pgn) =
-        (&results.players[0].drills, results.to_page(&STOCKFISH, &store).unwrap().to_drills_pgn());
-    assert!(drills.len() >= 5 && drills.is_sorted_by_key(|own| own.solved - own.solved_above));
+    let (mut drills, mut pgn) = (Vec::new(), String::new());
+    for pupil in [PUPIL, "Rowan, Rita", "Maple, Mia"] {
+        let results = STOCKFISH.coach(&store, &only(pupil)).unwrap();
+        let own = &results.players[0].drills;
+        assert!(own.is_sorted_by_key(|own| own.solved - own.solved_above));
+        drills.extend_from_slice(own);
+        pgn += &results.to_page(&STOCKFISH, &store).unwrap().to_drills_pgn();
+    }
+    assert!(drills.len() >= 5);
     let games = Vec::from_iter(Reader::from_text(&pgn).games().map(Result::unwrap));
     assert_eq!(games.len(), drills.len());
     for (game, drill) in games.iter().zip(drills) {
