@@ -76,7 +76,7 @@ fn the_promise_holds_for_players_who_were_not_fitted() {
     assert!(shares[0].midpoint(shares[1]) <= 0.012, "{shares:?}");
 }
 
-/// The bank has no long records yet, so these are screened without an engine.
+/// The likelihoods with an engine have no long records, so these are screened without one.
 #[test]
 fn long_records_are_not_flagged_much_more_often() {
     let records = Records::from_bytes(include_bytes!("../long-records.likelihoods")).unwrap();
