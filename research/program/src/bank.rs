@@ -63,6 +63,9 @@ pub struct Fill {
     /// One player in so many gets advice
     #[arg(long, value_name = "N", default_value = "11")]
     advise_every: NonZeroUsize,
+    /// Search nothing, and only count what the bank has
+    #[arg(long)]
+    count: bool,
     #[command(flatten)]
     threads: Threads,
 }
@@ -111,8 +114,11 @@ impl Fill {
             advisers: &advisers,
             advised,
         };
-        self.sample.draw(&self.input, console, |players| {
-            bank.fill(Filling { players, ..filling }, console)
+        let census = self.sample.draw(&self.input, console, |players| {
+            if !self.count {
+                bank.fill(Filling { players, ..filling }, console)?;
+            }
+            bank.census(judge.name(), players)
         })?;
         let rows = bank.contents().map(|(Searcher { is_adviser, engine, budget }, sides)| {
             let role = if *is_adviser { "adviser" } else { "judge" };
@@ -120,7 +126,7 @@ impl Fill {
             cells.map(ToString::to_string).into()
         });
         let table = table(&["role", "engine", "nodes", "lines", "games"], rows);
-        Ok(writeln!(console.results(), "{table}")?)
+        Ok(writeln!(console.results(), "{table}\n\n{census}")?)
     }
 }
 

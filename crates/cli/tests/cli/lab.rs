@@ -289,10 +289,11 @@ fn the_coachs_norms_are_fitted_and_its_priorities_measured() {
 fn a_bank_grows_by_what_it_lacks_and_compares_budgets() {
     let sandbox = Sandbox::with(&[("event.pgn", &event_games().concat())]);
     let engine = kempelen_engine::find_stockfish().unwrap().display().to_string();
+    let bank = format!("lab bank event.pgn -o bank --engine {engine} --season 1");
     let fill = |players: usize| {
         let said = sandbox.run(&format!(
-            "lab bank event.pgn -o bank --engine {engine} --budget 200:2 --budget 2000:2 \
-             --adviser 2000:3:{engine} --advise-every 1 --season 1 --most-players {players}"
+            "{bank} --budget 200:2 --budget 2000:2 --adviser 2000:3:{engine} --advise-every 1 \
+             --most-players {players}"
         ));
         assert_eq!(said.out.matches(&format!("| {players} |\n")).count(), 3, "{}", said.out);
         let files = fs::read_dir(sandbox.directory.path().join("bank")).unwrap();
@@ -313,6 +314,11 @@ fn a_bank_grows_by_what_it_lacks_and_compares_budgets() {
     };
     // The larger search is nearly the adviser's own.
     assert!(evidence("2000:2") > evidence("200:2").max(0.0), "{tables}");
+
+    // Only games at the screen's own budget count.
+    sandbox.run(&format!("{bank} --most-players 1"));
+    let counts = sandbox.run(&format!("{bank} --most-players 3 --count")).out;
+    assert!(counts.contains("| **all** | 1 of 3 | 1 of 3 | 0 | "), "{counts}");
 
     let (bytes, path) = &all[0];
     fs::write(path, &bytes[..bytes.len() - 9]).unwrap();

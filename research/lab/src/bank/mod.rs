@@ -5,6 +5,7 @@
 
 mod advice;
 mod budgets;
+mod census;
 mod filling;
 mod follow_up;
 mod helped;
