@@ -8,7 +8,7 @@ use kempelen::{
 };
 use kempelen_lab::{
     bank::{Bank, FOLLOWED},
-    calibrate::{SampleSize, draw_players},
+    calibrate::{SampleSize, draw_players, long_record_figures},
     coach::coaching_figures,
     evaluate::{MoveFigures, ScreeningTrial, bot_figures, rating_figures, screening_figures},
     evasion::EvasionStudy,
@@ -63,6 +63,14 @@ pub enum Evaluate {
         /// The folder that `lab bank` filled from these games
         #[arg(long, value_name = "DIR")]
         bank: PathBuf,
+        #[command(flatten)]
+        reading: ReadingArgs,
+    },
+    /// How many real players the built-in levels flag at some look in 50 to 300 games
+    LongRecords {
+        /// The folder that `lab bank` filled from these games [default: a screen without an engine]
+        #[arg(long, value_name = "DIR")]
+        bank: Option<PathBuf>,
         #[command(flatten)]
         reading: ReadingArgs,
     },
@@ -154,11 +162,16 @@ impl Evaluate {
                 let bank = Bank::open(&bank)?;
                 print(&reading, console, |analyst, players| {
                     let players = first_games(players, HORIZON);
-                    let help = &Calibration::built_in(true).screen().help;
-                    Ok((
-                        bank.race((analyst.analyser().model, help), &players, console)?,
-                        Vec::new(),
-                    ))
+                    let tools = (analyst.analyser().model, Calibration::built_in(true).screen());
+                    Ok((bank.race(tools, &players, console)?, Vec::new()))
+                })
+            }
+            Evaluate::LongRecords { bank, reading } => {
+                let bank = bank.as_deref().map(Bank::open).transpose()?;
+                print(&reading, console, |analyst, players| {
+                    let tools =
+                        (analyst.analyser(), Calibration::built_in(bank.is_some()).screen());
+                    Ok((long_record_figures(tools, bank.as_ref(), players)?, Vec::new()))
                 })
             }
             Evaluate::FollowUp { bank, reading } => {

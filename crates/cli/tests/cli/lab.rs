@@ -17,6 +17,8 @@ fn a_model_trained_and_calibrated_from_pgn_can_screen() {
         assert_eq!(done.status, 0, "{}", done.err);
     };
     lab(&["train", EVENT, "--examples", "5000", "--analysed-games", "9", "-o", &model], "");
+    let deeper = ["lab", "train", EVENT, "--model", &model, "--layers", "8", "-o", &path("deeper")];
+    assert_fails(&deeper, "", "new --layers need --examples");
 
     let games = json(&["games", EVENT], "");
     let fit = ["calibrate", "-", "--model", &model, "--no-engine", "-o", &calibration];
@@ -201,7 +203,23 @@ fn styles_and_a_race_are_made_from_a_bank() {
     let tables = sandbox.run("lab evaluate race event.pgn --bank bank --no-engine").out;
     let row =
         tables.lines().find(|row| row.starts_with("| the loss ratio | 2 and 2 |")).expect(&tables);
-    assert_ne!(row.split(" | ").nth(3), Some("0.0%"), "{tables}");
+    assert_ne!(row.split(" | ").nth(4), Some("0.0%"), "{tables}");
+    sandbox.fails("lab evaluate long-records event.pgn --bank bank --no-engine", "has 50 games");
+}
+
+#[test]
+fn long_records_are_counted_at_each_length_that_they_reach() {
+    let games = json(&["games", EVENT], "");
+    let game = |(number, game): (usize, &Value)| {
+        let moves = list(game, "moves").iter().take(30 + number % 7);
+        let moves = Vec::from_iter(moves.map(|m| m.as_str().unwrap())).join(" ");
+        format!("[White \"Long\"] [WhiteElo \"2000\"] [Black \"P{number}\"] {moves} 1-0\n\n")
+    };
+    let record: String =
+        list(&games, "games").iter().cycle().take(70).enumerate().map(game).collect();
+    let table = run(&["lab", "evaluate", "long-records", "-", "--no-engine"], &record).out;
+    let starts = Vec::from_iter(table.lines().skip(2).map(|row| row.split('%').next().unwrap()));
+    assert_eq!(starts, ["| over the board | 12 | 1 | 0.0", "| over the board | 50 | 1 | 0.0"]);
 }
 
 #[test]

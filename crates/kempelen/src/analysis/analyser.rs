@@ -27,7 +27,7 @@ use crate::{
 
 /// Raise it with any change to what an analysis finds, to how it is stored, or to a score's
 /// formula. Stored analyses are then made again, and a calibration has to be.
-const METHOD: u32 = 9;
+const METHOD: u32 = 11;
 
 /// Analyses games with a model and, if there is one, an engine.
 #[derive(Clone, Copy)]

@@ -30,7 +30,7 @@ pub use likelihoods::Likelihoods;
 pub(crate) use likelihoods::{Moves, TELLING_GAME};
 pub(crate) use outcomes::BLUNDER;
 pub use outcomes::Outcomes;
-pub use probabilities::{Forecast, MoveProbabilities};
+pub use probabilities::{Blunder, Forecast, MoveProbabilities};
 pub use profile::{MEASURES, Measure, PLACEMENTS, Profile};
 pub use think::{THINK_INPUTS, ThinkModel, ThinkSample};
 pub use turn::Evaluation;

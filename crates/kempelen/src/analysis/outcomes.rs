@@ -18,6 +18,9 @@ const CLASSES: [(f32, f32); 6] =
 const GUESSED_LOSS: f32 = 25.0;
 /// The loss in expected score from which a move is a blunder.
 pub(crate) const BLUNDER: f32 = 0.15;
+/// In damped centipawns: the loss that has even odds of counting as a large blunder, and the power
+/// by which those odds grow. A sharp limit would miss a helper who draws it elsewhere.
+const LARGE_BLUNDER: (f32, i32) = (170.0, 4);
 /// One move adds no more centipawns to a mean loss, or a single blunder would decide it.
 const GREATEST_LOSS: i16 = 300;
 /// People's probabilities are read at these strengths.
@@ -68,7 +71,7 @@ impl<'a> Outcomes<'a> {
 
     /// Names the constants that shape an outcome.
     pub(super) fn method() -> String {
-        format!("{:?}", (CLASSES, GUESSED_LOSS, BLUNDER, GREATEST_LOSS, PEOPLE))
+        format!("{:?}", (CLASSES, GUESSED_LOSS, BLUNDER, LARGE_BLUNDER, GREATEST_LOSS, PEOPLE))
     }
 
     /// `None` if the judge has not valued the move.
@@ -92,6 +95,12 @@ impl<'a> Outcomes<'a> {
 
     pub fn is_blunder(&self, outcome: usize) -> bool {
         self.best().expected() - self.value(outcome).expected() >= BLUNDER
+    }
+
+    /// The probability that an outcome counts as a large blunder.
+    pub(super) fn large_blunder(&self, outcome: usize) -> f32 {
+        let odds = (self.loss(outcome) / LARGE_BLUNDER.0).powi(LARGE_BLUNDER.1);
+        odds / (1.0 + odds)
     }
 
     /// What an outcome typically gives away, up to the greatest loss that counts.

@@ -26,12 +26,22 @@ pub(super) const TILT: f32 = 12.0;
 pub struct MoveProbabilities {
     human: LogCurve,
     helpers: [f32; Helper::ALL.len()],
-    pub is_blunder: bool,
-    risk: LogCurve,
+    /// The probability that it counts as each kind of [`Blunder`].
+    blunders: [f32; Blunder::ALL.len()],
+    risks: [LogCurve; Blunder::ALL.len()],
     tilt: LogCurve,
     unaided: LogCurve,
     imitator: LogCurve,
     bots: [f32; Bot::FITTED.len()],
+}
+
+/// What someone may take help to avoid.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub enum Blunder {
+    /// A move that gives away much of a point.
+    Any,
+    /// One that gives away about two pawns or more, whoever leads.
+    Large,
 }
 
 /// Each chooser's probability of every outcome of one position.
@@ -41,6 +51,17 @@ pub struct Forecast<'a> {
     helpers: [Vec<f32>; Helper::ALL.len()],
     /// Of each legal move.
     bots: [Vec<f32>; Bot::FITTED.len()],
+}
+
+impl Blunder {
+    const ALL: [Blunder; 2] = [Blunder::Any, Blunder::Large];
+
+    fn probability(self, outcomes: &Outcomes, outcome: usize) -> f32 {
+        match self {
+            Blunder::Any => outcomes.is_blunder(outcome).into(),
+            Blunder::Large => outcomes.large_blunder(outcome),
+        }
+    }
 }
 
 impl MoveProbabilities {
@@ -53,9 +74,14 @@ impl MoveProbabilities {
         self.helpers[helper as usize].into()
     }
 
-    /// That a person blunders in this position, with any move.
-    pub fn risk(&self) -> Curve {
-        self.risk.values()
+    /// That the move counts as such a blunder.
+    pub fn blunder(&self, kind: Blunder) -> f64 {
+        self.blunders[kind as usize].into()
+    }
+
+    /// That a person makes one in this position, with any move.
+    pub fn risk(&self, kind: Blunder) -> Curve {
+        self.risks[kind as usize].values()
     }
 
     /// How much likelier the outcome is if a person's choices are tilted towards the judge's better moves.
@@ -110,8 +136,8 @@ impl<'a> Forecast<'a> {
         MoveProbabilities {
             human: self.mean(|other| (other == outcome).into()),
             helpers: self.helpers.each_ref().map(|own| own[outcome]),
-            is_blunder: outcomes.is_blunder(outcome),
-            risk: self.mean(|other| outcomes.is_blunder(other).into()),
+            blunders: Blunder::ALL.map(|kind| kind.probability(outcomes, outcome)),
+            risks: Blunder::ALL.map(|kind| self.mean(|other| kind.probability(outcomes, other))),
             tilt: self.mean(|other| weight(other) / own).reciprocal(),
             unaided,
             imitator,
@@ -182,6 +208,11 @@ mod tests {
             }
             let tilted = (0..forecast.outcomes()).map(|own| forecast.of_outcome(own, 0));
             assert!(is_whole(tilted.map(|own| own.human() * own.tilt()).sum()));
+            for kind in Blunder::ALL {
+                let each = (0..forecast.outcomes()).map(|own| forecast.of_outcome(own, 0));
+                let risk: Curve = each.map(|m| m.human().map(|p| p * m.blunder(kind))).sum();
+                assert!(is_whole(risk.zip(moves[0].1.risk(kind), |sum, own| 1.0 + sum - own)));
+            }
             let all = forecast.people.iter().chain(&forecast.helpers);
             assert!(all.map(|shares| shares.iter().sum::<f32>().into()).all(is_one));
             for (outcome, m) in &moves {

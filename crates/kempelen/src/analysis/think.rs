@@ -56,6 +56,14 @@ impl ThinkSample {
         self.features[1]
     }
 
+    /// The same without what the move played tells: its log probability is the expected one, and it is
+    /// no recapture.
+    pub(crate) fn of_any_move(mut self) -> ThinkSample {
+        let [_, _, _, entropy, played, _, _, _, recapture, ..] = &mut self.features;
+        (*played, *recapture) = (-*entropy, 0.0);
+        self
+    }
+
     /// Each feature, and then its product with the time to hand.
     pub fn inputs(&self) -> [f64; THINK_INPUTS] {
         let share = self.log_share() / 3.0;

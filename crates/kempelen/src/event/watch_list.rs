@@ -157,7 +157,7 @@ fn advice(player: &Screening) -> &'static str {
             }
             _ => "See their case.",
         },
-        _ if player.findings.by_rating_alone => {
+        _ if player.may_be_underrated() => {
             "Check the rating first. A stronger player could play like this."
         }
         Level::Review => {

@@ -17,9 +17,10 @@ use crate::{
     curve::Strength,
 };
 
-/// An early look counts this power of its share of the event. As with O'Brien and Fleming's boundary,
-/// most of the false alarms are kept for the later looks, which can find more.
-const SPENDING: f64 = 0.3;
+/// Looks count in full from this share of the event on, since most opens end after nine rounds. An
+/// earlier one counts this power of its share of that. As with O'Brien and Fleming's boundary, most
+/// of the false alarms are kept for the later looks, which can find more.
+const SPENDING: (f64, f64) = (0.75, 0.5);
 
 /// All that shapes a score or a p-value, as `kempelen lab calibrate` measured it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,7 +74,7 @@ impl ScreenCalibration {
     /// Changes with the model's weights, the opening book, the searches and the hypotheses.
     pub fn method(analyser: &GameAnalyser) -> String {
         let all = format!(
-            "{} {:?} {SPENDING} {}",
+            "{} {:?} {SPENDING:?} {}",
             GameAnalyser::method(),
             SequentialTest::method(),
             analyser.model.fingerprint()
@@ -88,7 +89,8 @@ impl ScreenCalibration {
 
     /// Against whichever of some kinds of record score highest, and before the floor.
     pub fn p_value(&self, score: f64, kinds: &[RecordKind]) -> f64 {
-        let share = |&kind| self.tail.survival(score, kind).powf(kind.progress.powf(SPENDING));
+        let weight = |kind: RecordKind| (kind.progress / SPENDING.0).min(1.0).powf(SPENDING.1);
+        let share = |&kind| self.tail.survival(score, kind).powf(weight(kind));
         kinds.iter().map(share).fold(0.0, f64::max).powf(1.0 - self.allowances.looks)
     }
 

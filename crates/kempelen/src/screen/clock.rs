@@ -25,6 +25,21 @@ pub const EVEN_SHARES: [f64; 2] = [0.002, 0.02];
 /// person's are far above the measured shares, since some people are even in game after game.
 pub(super) const OUTCOMES: [[f64; 3]; 2] = [[0.6, 0.25, 0.15], [0.01, 0.1, 0.89]];
 
+/// In ChessFraud (Linich et al., 2026), instant moves vanish during a run of hints. A helped move is taken
+/// to come within so many seconds only this part as often as a person's.
+pub(super) const INSTANT: (f64, f64) = (2.5, 0.15);
+/// The scale of a logistic distribution with the spread of real log times about the regression.
+pub(super) const SCATTER: f64 = 0.39;
+
+/// What one game's think times say.
+#[derive(Clone, Debug, Default)]
+pub struct TimeEvidence {
+    /// How much likelier they are for a program than for a person, if they are evidence.
+    pub even: Option<f64>,
+    /// Each counted move's [delay](ClockModel::delay), or nothing if the times are no evidence.
+    pub delays: Vec<f64>,
+}
+
 /// How real players use their time, as `kempelen lab calibrate` measured it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ClockModel {
@@ -136,6 +151,31 @@ impl ClockModel {
     pub fn shortfall(&self, timing: Timing) -> f64 {
         let usual = self.variety[0] + self.variety[1] * timing.mean;
         (usual - timing.variety()) / (1.0 + 20.0 / timing.moves as f64).sqrt()
+    }
+
+    /// For the moves that count, by their `plies` from 1.
+    pub(super) fn evidence(
+        &self,
+        game: &Game,
+        samples: &[ThinkSample],
+        plies: impl Iterator<Item = u32>,
+    ) -> TimeEvidence {
+        let even = self.ratio(game, samples);
+        let delay = |ply| samples.iter().find(|own| own.ply == ply).map(|own| self.delay(own));
+        let delays = plies.filter(|_| even.is_some()).map(|ply| delay(ply).unwrap_or(1.0));
+        TimeEvidence { even, delays: delays.collect() }
+    }
+
+    /// How much likelier a move is to be instant, or not to be, if it is helped. It must not depend on
+    /// the move, or slow players' natural moves would count against them.
+    pub fn delay(&self, sample: &ThinkSample) -> f64 {
+        let (limit, part) = (INSTANT.0.ln_1p(), INSTANT.1);
+        let odds = ((limit - self.think.log_time(&sample.of_any_move())) / SCATTER).exp();
+        match sample.log_time() {
+            _ if sample.in_time_trouble => 1.0,
+            own if own <= limit => part,
+            _ => 1.0 + (1.0 - part) * odds,
+        }
     }
 
     /// How much likelier a game's times are for a program than for a person.

@@ -61,9 +61,8 @@ impl Explanations {
         let share = |name: &str| self.0.get(name).copied().unwrap_or(0.0);
         let weight = |name| (1.0 - SPREAD) * share(name) + SPREAD / all.len() as f64;
         let helped = Vec::from_iter(all.iter().map(|own| weight(own.name).ln() + own.ratio));
-        let stronger = all.iter().find(|own| own.name == STRONGER.name).expect("it is a style");
         let underrated = share(STRONGER.name) / 2.0;
-        log_sum(&helped) - log_sum(&[(-underrated).ln_1p(), underrated.ln() + stronger.ratio])
+        log_sum(&helped) - log_sum(&[(-underrated).ln_1p(), underrated.ln() + test.underrated()])
     }
 }
 

@@ -3,8 +3,9 @@
 use std::array;
 
 use super::{
+    clock::TimeEvidence,
     covariates::{Covariates, Stated},
-    style::{Runs, STYLES},
+    style::{Runs, STYLES, in_some_games},
 };
 use crate::{
     analysis::{Bot, MoveProbabilities},
@@ -35,15 +36,14 @@ pub struct Contrast<const N: usize> {
 }
 
 impl GameLikelihood {
-    /// `clock` is the likelihood ratio of the think times, if they are evidence.
     pub fn of(
         moves: &[&MoveProbabilities],
-        clock: Option<f64>,
+        times: &TimeEvidence,
         covariates: Covariates,
     ) -> GameLikelihood {
         let human = Vec::from_iter(moves.iter().map(|m| m.human()));
         let both = Vec::from_iter(moves.iter().copied().zip(human.iter().copied()));
-        let helped = STYLES.map(|style| (style.ratio(&both), style.games));
+        let helped = STYLES.map(|style| style.ratio(&both, &times.delays));
         let (unaided, (share, games)) =
             (Vec::from_iter(moves.iter().map(|m| m.unaided())), BOT_SHARES);
         let bots = Bot::ALL.map(|bot| {
@@ -51,14 +51,14 @@ impl GameLikelihood {
                 .iter()
                 .zip(&unaided)
                 .map(|(m, &own)| m.bot(bot).zip(own, |bot, own| bot / own));
-            (Runs::scattered(share).ratio(ratios), games)
+            in_some_games(games, Runs::scattered(share).ratio(ratios))
         });
         GameLikelihood {
             covariates,
             moves: moves.len(),
             help: Contrast::of(&human, helped),
             bots: Contrast::of(&unaided, bots),
-            clock: clock.map_or(0.0, |ratio| (1.0 - games + games * ratio).ln()),
+            clock: times.even.map_or(0.0, |ratio| (1.0 - games + games * ratio).ln()),
         }
     }
 
@@ -69,13 +69,11 @@ impl GameLikelihood {
 }
 
 impl<const N: usize> Contrast<N> {
-    /// From a person's probability of each move, and each alternative's likelihood ratio with the
-    /// share of games that it holds in.
-    fn of(moves: &[Curve], ratios: [(Curve, f64); N]) -> Contrast<N> {
+    /// From a person's probability of each move, and each alternative's likelihood ratio.
+    fn of(moves: &[Curve], ratios: [Curve; N]) -> Contrast<N> {
         let logs: Curve = moves.iter().map(|m| m.map(f64::ln)).sum();
         let total = logs.log_total();
-        let others =
-            ratios.map(|(ratio, games)| ratio.map(|ratio| (1.0 - games + games * ratio).ln()));
+        let others = ratios.map(|ratio| ratio.map(f64::ln));
         Contrast { person: logs.map(|log| log - total), others }
     }
 

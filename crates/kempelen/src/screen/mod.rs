@@ -36,7 +36,7 @@ pub use bound::{HelpShares, NotRuledOut};
 pub use breakdown::Breakdown;
 pub use calibration::{Coverage, MeasuredEngine, ScreenCalibration, Unmeasured};
 pub use change::{Change, Stretch};
-pub use clock::{ClockModel, EVEN_SHARES, ThinkTime, Timing, UsualPace};
+pub use clock::{ClockModel, EVEN_SHARES, ThinkTime, TimeEvidence, Timing, UsualPace};
 pub(crate) use comparison::Comparer;
 pub use comparison::Comparison;
 pub use covariates::{Covariates, Stated};

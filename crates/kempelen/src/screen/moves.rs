@@ -12,7 +12,7 @@ use super::{
     style::{ENGINE, HINTS, IN_RUNS, RUNS, STYLES},
 };
 use crate::{
-    analysis::MoveAnalysis,
+    analysis::{Blunder, MoveAnalysis},
     curve::{Curve, Strength, logistic},
     features::positions,
     notation::notation,
@@ -113,7 +113,7 @@ fn moves_of(counted: &CountedGame, strength: Strength) -> Vec<MoveEvidence> {
             Phase::Middlegame => Circumstance::Middlegame,
             Phase::Endgame => Circumstance::Endgame,
         };
-        let risk = judged.map(|_| match m.probabilities.risk().at(strength) {
+        let risk = judged.map(|_| match m.probabilities.risk(Blunder::Any).at(strength) {
             CRITICAL.. => Circumstance::Critical,
             _ => Circumstance::Quiet,
         });

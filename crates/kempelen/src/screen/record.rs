@@ -50,10 +50,11 @@ pub(crate) fn likelihood_from(
     covariates: Covariates,
     clock: Option<&ClockModel>,
 ) -> GameLikelihood {
-    let moves = analysis.moves.iter().filter(|m| m.number >= number).map(|m| &m.probabilities);
+    let moves = || analysis.moves.iter().filter(|m| m.number >= number);
     let times = analysis.think_times.iter().filter(|own| own.number(game) >= number);
-    let clock = clock.and_then(|clock| clock.ratio(game, &Vec::from_iter(times.copied())));
-    GameLikelihood::of(&Vec::from_iter(moves), clock, covariates)
+    let (times, plies) = (Vec::from_iter(times.copied()), moves().map(|m| m.ply));
+    let times = clock.map(|clock| clock.evidence(game, &times, plies)).unwrap_or_default();
+    GameLikelihood::of(&Vec::from_iter(moves().map(|m| &m.probabilities)), &times, covariates)
 }
 
 pub fn stated((game, color): Side, transform: ScaleTransform) -> Stated {

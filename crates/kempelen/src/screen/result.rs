@@ -120,6 +120,11 @@ impl Screening {
         self.pattern.as_deref() == Some(super::style::STRONGER.name)
     }
 
+    /// Whether a rating that is too low would explain the finding.
+    pub(crate) fn may_be_underrated(&self) -> bool {
+        self.findings.by_rating_alone || self.is_like_a_stronger_player()
+    }
+
     /// Whether the player is flagged, and was not cleared of the same evidence.
     pub fn is_listed(&self) -> bool {
         self.findings.level.is_flagged() && self.case.as_ref().is_none_or(|case| !case.is_settled)

@@ -10,7 +10,7 @@ use kempelen_games::Speed;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    clock::OUTCOMES,
+    clock::{INSTANT, OUTCOMES, SCATTER},
     covariates::Stated,
     follow_up::Explanations,
     likelihood::{BOT_SHARES, Contrast, GameLikelihood},
@@ -34,8 +34,8 @@ const PRIOR: [f64; 3] = [0.9, 0.05, 0.05];
 /// Of two explanations of the same moves, one with a smaller share of the evidence is not named.
 const LEAST_SHARE: f64 = 0.1;
 
-/// A log Bayes factor for each style, then for each bot, and last for the clocks.
-type Ratios = [f64; STYLES.len() + Bot::ALL.len() + 1];
+/// A log Bayes factor for each style, then for each bot and for the clocks, and last for a wrong rating.
+type Ratios = [f64; STYLES.len() + Bot::ALL.len() + 2];
 
 /// What explains a player's games better than a person alone does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -116,7 +116,8 @@ impl<'a> SequentialTest<'a> {
     /// The values of the constants that shape a score.
     pub(super) fn method() -> Vec<u8> {
         let bots = Bot::ALL.map(Bot::name);
-        let all = (STYLES, bots, BOT_SHARES, OUTCOMES, HORIZON, CEILING, FREEDOM, FALL, PRIOR);
+        let clock = (OUTCOMES, INSTANT, SCATTER);
+        let all = (STYLES, bots, BOT_SHARES, clock, HORIZON, CEILING, FREEDOM, FALL, PRIOR);
         postcard::to_stdvec(&all).expect("constants are plain data")
     }
 
@@ -128,6 +129,11 @@ impl<'a> SequentialTest<'a> {
     /// The same for each of the [`STYLES`] alone.
     pub fn styles(&self) -> [f64; STYLES.len()] {
         array::from_fn(|style| self.now[style])
+    }
+
+    /// The same for an honest player whose rating is much too low. It has no part in the score.
+    pub(super) fn underrated(&self) -> f64 {
+        self.now[self.now.len() - 1]
     }
 
     /// What each [`Reason`] adds to the Bayes factor, as a log.
@@ -146,15 +152,15 @@ impl<'a> SequentialTest<'a> {
     }
 
     pub(super) fn alternatives(&self) -> impl Iterator<Item = Alternative> {
-        let styles = STYLES.iter().map(|style| (style.name, Reason::Engine, STYLES.len(), 0.0));
-        let bots = Bot::ALL
-            .iter()
-            .map(|bot| (bot.name(), Reason::Bot, Bot::ALL.len(), self.allowances.bots));
-        let all = styles.chain(bots).chain([("clock", Reason::Clock, 1, 0.0)]);
-        all.zip(self.now).map(|((name, reason, among, allowance), ratio)| Alternative {
+        let total: f64 = STYLES.iter().map(|style| style.weight).sum();
+        let styles = STYLES.map(|style| (style.name, Reason::Engine, style.weight / total, 0.0));
+        let even = 1.0 / Bot::ALL.len() as f64;
+        let bots = Bot::ALL.map(|bot| (bot.name(), Reason::Bot, even, self.allowances.bots));
+        let all = styles.into_iter().chain(bots).chain([("clock", Reason::Clock, 1.0, 0.0)]);
+        all.zip(self.now).map(|((name, reason, share, allowance), ratio)| Alternative {
             name,
             reason,
-            prior: PRIOR[reason as usize] / among as f64,
+            prior: PRIOR[reason as usize] * share,
             ratio: ratio - allowance,
         })
     }
@@ -229,7 +235,17 @@ fn at_one_strength(games: &[&GameLikelihood]) -> Ratios {
     let any = prior(None);
     let bots = Contrast::ratios(games.iter().map(|game| &game.bots), (any, [any; _]));
     let clock = games.iter().map(|game| game.clock).sum();
-    [&styles[..], &bots, &[clock]].concat().try_into().expect("each alternative has a ratio")
+    let all = [&styles[..], &bots, &[clock, underrated(games, highest)]].concat();
+    all.try_into().expect("each alternative has a ratio")
+}
+
+/// As for the style of a stronger player, but only at the strengths that people reach.
+fn underrated(games: &[&GameLikelihood], rating: Option<f64>) -> f64 {
+    let style = STYLES.iter().position(|style| style.is_stronger).expect("there is such a style");
+    let (own, others) = priors(rating);
+    let person: Curve = games.iter().map(|game| game.help.person).sum();
+    let ratio: Curve = games.iter().map(|game| game.help.others[style]).sum();
+    (others[style] + prior(None) + person + ratio).log_total() - (own + person).log_total()
 }
 
 /// A person's [`prior`], and that of each style. A stronger player's is what a person's lacks of its

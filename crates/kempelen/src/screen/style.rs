@@ -1,9 +1,11 @@
 //! The ways of taking an engine's help that a screen looks for.
 
+use std::ops::Div;
+
 use serde::Serialize;
 
 use crate::{
-    analysis::{Helper, MoveProbabilities},
+    analysis::{Blunder, Helper, MoveProbabilities},
     curve::Curve,
 };
 
@@ -14,6 +16,8 @@ pub struct Style {
     pub(super) moves: HelpedMoves,
     /// The share of games that have help.
     pub(super) games: f64,
+    /// Its prior is in proportion to this.
+    pub(super) weight: f64,
     /// Whether the moves that it starts from are those of a stronger person than the rating allows.
     pub(super) is_stronger: bool,
 }
@@ -21,8 +25,12 @@ pub struct Style {
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(super) enum HelpedMoves {
     Chosen(Advice, Runs),
+    /// The same, where a helped move is seldom played at once.
+    Delayed(Advice, Runs),
+    /// The odds of an engine's move are so many times a person's risk of a blunder.
+    Critical(f64),
     /// An engine's move takes the place of this share of a game's blunders, up to so many times.
-    Rescued(f64, usize),
+    Rescued(Blunder, f64, usize),
     /// This share of a person's moves is likelier the less it loses. No help gains more for how far it strays.
     Tilted(f64),
 }
@@ -54,45 +62,58 @@ pub(crate) const STRONGER: Style =
     Style { is_stronger: true, ..Style::always("a stronger player", HelpedMoves::Tilted(0.5)) };
 
 /// Lighter help lies within the spread of honest players, so no number of games could show it.
-pub const STYLES: [Style; 9] = [
+pub const STYLES: [Style; 12] = [
     Style::scattered("nearly all moves", ENGINE, 0.9),
     Style::scattered("half the moves", ENGINE, 0.5),
-    Style::scattered("a few moves", ENGINE, 0.25),
+    // The faintest would otherwise pay the most for all the others.
+    Style { weight: 4.0, ..Style::scattered("a few moves", ENGINE, 0.25) },
     Style::scattered("disguise", DISGUISE, 0.9),
-    Style::always("rescues", HelpedMoves::Rescued(0.9, 3)),
+    Style::always("critical moves", HelpedMoves::Critical(2.5)),
+    Style::always("rescues", HelpedMoves::Rescued(Blunder::Any, 0.9, 3)),
+    Style::always("large rescues", HelpedMoves::Rescued(Blunder::Large, 0.95, 3)),
     Style { games: 0.3, ..Style::scattered("some games", ENGINE, 0.9) },
     IN_RUNS,
+    Style { name: "delayed runs", moves: HelpedMoves::Delayed(HINTS, RUNS), ..IN_RUNS },
     Style::always("fewer errors", HelpedMoves::Tilted(1.0)),
     STRONGER,
 ];
 
 impl Style {
     const fn always(name: &'static str, moves: HelpedMoves) -> Style {
-        Style { name, moves, games: 0.99, is_stronger: false }
+        Style { name, moves, games: 0.99, weight: 1.0, is_stronger: false }
     }
 
     const fn scattered(name: &'static str, advice: Advice, share: f64) -> Style {
         Style::always(name, HelpedMoves::Chosen(advice, Runs::scattered(share)))
     }
 
-    /// The likelihood ratio of a helped game against a person's alone. Each move comes with a
-    /// person's probability of its outcome.
-    pub(super) fn ratio(self, moves: &[(&MoveProbabilities, Curve)]) -> Curve {
-        match self.moves {
-            HelpedMoves::Chosen(advice, runs) => {
-                runs.ratio(moves.iter().map(|&(m, human)| advice.ratio(m, human)))
+    /// A game's likelihood ratio against a person's alone. Each move comes with a person's probability
+    /// of its outcome. There are `delays` for all of them or for none.
+    pub(super) fn ratio(self, moves: &[(&MoveProbabilities, Curve)], delays: &[f64]) -> Curve {
+        let ratios = |advice: Advice| moves.iter().map(move |&(m, human)| advice.ratio(m, human));
+        let helped = match self.moves {
+            HelpedMoves::Delayed(advice, runs) if !delays.is_empty() => {
+                return runs.given_times(self.games, ratios(advice), delays);
             }
-            HelpedMoves::Rescued(share, most) => {
+            HelpedMoves::Chosen(advice, runs) | HelpedMoves::Delayed(advice, runs) => {
+                runs.ratio(ratios(advice))
+            }
+            HelpedMoves::Critical(odds) => {
+                let risks = moves.iter().map(|(m, _)| m.risk(Blunder::Any));
+                critical(odds, risks.zip(ratios(ENGINE)))
+            }
+            HelpedMoves::Rescued(kind, share, most) => {
                 let each = moves.iter().map(|&(m, human)| {
                     let engine = m.helper(Helper::Engine);
-                    (m.is_blunder, m.risk().zip(human, |risk, human| risk * engine / human))
+                    (m.blunder(kind), m.risk(kind).zip(human, |risk, human| risk * engine / human))
                 });
                 rescued(share, most, each)
             }
             HelpedMoves::Tilted(share) => {
                 Runs::scattered(share).ratio(moves.iter().map(|(m, _)| m.tilt()))
             }
-        }
+        };
+        in_some_games(self.games, helped)
     }
 }
 
@@ -109,9 +130,22 @@ impl Runs {
             let joint = helped * ratio;
             let mean = joint.zip(helped, |joint, helped| joint + 1.0 - helped);
             helped = joint.zip(mean, |joint, mean| self.after(joint / mean));
-            total = total.zip(mean, |total, mean| (total * mean).clamp(1e-100, 1e100));
+            total = total.zip(mean, |total, mean| bounded(total * mean));
         }
         total
+    }
+
+    /// The same where a share of the `games` has runs, and the think times say where they may lie. The
+    /// times' own ratio is divided out, so that no habit with the clock is evidence by itself.
+    pub fn given_times(
+        self,
+        games: f64,
+        moves: impl Iterator<Item = Curve>,
+        delays: &[f64],
+    ) -> Curve {
+        let times = || delays.iter().map(|&delay| Curve::of(|_| delay));
+        let both = self.ratio(moves.zip(times()).map(|(ratio, delay)| ratio * delay));
+        in_some_games(games, both).zip(in_some_games(games, self.ratio(times())), f64::div)
     }
 
     /// The probability that each move of a helped game is helped, by the forward-backward algorithm.
@@ -145,21 +179,35 @@ impl Advice {
     }
 }
 
-/// The forward algorithm over the number of rescues so far. It takes whether each move is a blunder,
-/// and the ratio of a rescue that leads to it.
-pub(super) fn rescued(
-    share: f64,
-    most: usize,
-    moves: impl Iterator<Item = (bool, Curve)>,
-) -> Curve {
+/// The ratio of any game, from that of a helped one and the share of those.
+pub(super) fn in_some_games(share: f64, helped: Curve) -> Curve {
+    helped.map(|ratio| 1.0 - share + share * ratio)
+}
+
+/// It takes a person's risk of a blunder in each position, and the move's ratio if it is helped.
+pub(super) fn critical(odds: f64, moves: impl Iterator<Item = (Curve, Curve)>) -> Curve {
+    let each = moves.map(|(risk, helped)| {
+        risk.zip(helped, |risk, helped| (1.0 + odds * risk * helped) / (1.0 + odds * risk))
+    });
+    each.fold(Curve::of(|_| 1.0), |total, own| (total * own).map(bounded))
+}
+
+/// The forward algorithm over the number of rescues so far. It takes the probability that each move
+/// counts as a blunder, and the ratio of a rescue that leads to it.
+pub(super) fn rescued(share: f64, most: usize, moves: impl Iterator<Item = (f64, Curve)>) -> Curve {
     let mut used = vec![Curve::default(); most + 1];
     used[0] = Curve::of(|_| 1.0);
-    for (is_blunder, rescue) in moves {
-        let kept = if is_blunder { 1.0 - share } else { 1.0 };
+    for (blunder, rescue) in moves {
+        let kept = 1.0 - share * blunder;
         for count in (0..most).rev() {
             used[count + 1] = used[count + 1] + (used[count] * rescue).map(|own| share * own);
             used[count] = used[count].map(|own| kept * own);
         }
     }
     used.into_iter().sum()
+}
+
+/// Keeps a product over a long game finite.
+fn bounded(ratio: f64) -> f64 {
+    ratio.clamp(1e-100, 1e100)
 }

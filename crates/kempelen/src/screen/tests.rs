@@ -11,7 +11,7 @@ use super::{
     follow_up::{FollowUp, FollowUpOutcome},
     likelihood::{Contrast, GameLikelihood},
     sequential::{Allowances, HORIZON},
-    style::{HelpedMoves, RUNS, Runs, STYLES, Style, rescued},
+    style::{HelpedMoves, RUNS, Runs, STYLES, Style, critical, rescued},
 };
 use crate::curve::{Curve, Strength};
 
@@ -29,15 +29,23 @@ fn if_helped(outcome: usize) -> Curve {
 
 /// The last outcome is a blunder.
 fn ratio(style: Style, outcomes: &[usize]) -> Curve {
+    let delays = &[0.15, 2.0, 3.0, 0.15, 1.0][..outcomes.len()];
     let outcomes = outcomes.iter().copied();
     match style.moves {
         HelpedMoves::Chosen(_, runs) => runs.ratio(outcomes.map(if_helped)),
+        HelpedMoves::Delayed(_, runs) => {
+            runs.given_times(style.games, outcomes.map(if_helped), delays)
+        }
+        HelpedMoves::Critical(odds) => {
+            critical(odds, outcomes.map(|own| (person(2), if_helped(own))))
+        }
         HelpedMoves::Tilted(share) => {
             let tilt = |own| (person(0) + person(1)).map(|sound| f64::from(own != 2) / sound);
             Runs::scattered(share / 2.0).ratio(outcomes.map(tilt))
         }
-        HelpedMoves::Rescued(share, most) => {
-            rescued(share, most, outcomes.map(|own| (own == 2, person(2) * if_helped(own))))
+        HelpedMoves::Rescued(_, share, most) => {
+            let each = outcomes.map(|own| (f64::from(own == 2), person(2) * if_helped(own)));
+            rescued(share, most, each)
         }
     }
 }
@@ -85,6 +93,34 @@ fn a_moves_posterior_is_the_share_of_the_ratio_in_which_it_is_helped() {
         unhelped[place] = 0.0;
         assert!((1.0 - total(&unhelped) / total(&ratios) - helped).abs() < 1e-9);
     }
+}
+
+#[test]
+fn think_times_say_where_a_run_lies_and_are_no_evidence_alone() {
+    let ratio = |moves: [f64; 30], delays: [f64; 30]| {
+        RUNS.given_times(0.5, moves.into_iter().map(|own| Curve::of(|_| own)), &delays).values()[0]
+    };
+    let from = |first, inside, outside| {
+        array::from_fn(|n| if (first..first + 10).contains(&n) { inside } else { outside })
+    };
+    let (run, slow) = (from(5, 2.0, 0.5), |first| from(first, 2.0, 0.15));
+    assert!((ratio([1.0; 30], slow(5)) - 1.0).abs() < 1e-9);
+    let [within, untimed, beside] = [slow(5), [1.0; 30], slow(20)].map(|own| ratio(run, own));
+    assert!(within > 5.0 * untimed && beside < 1.0, "{within} {untimed} {beside}");
+}
+
+#[test]
+fn runs_are_not_called_delayed_where_the_times_add_nothing() {
+    let others = STYLES.map(|style| Curve::of(|_| 5.0 * f64::from(style.name.ends_with("runs"))));
+    let mut game = toy_game(1, RATED);
+    game.help.others = others;
+    assert_eq!(ALLOWANCES.test([&game]).explanations().likeliest(), Some("runs"));
+}
+
+#[test]
+fn help_at_critical_moves_shows_only_where_people_are_at_risk() {
+    let ratio = |risk: f64| critical(2.5, [(Curve::of(|_| risk), Curve::of(|_| 3.0))].into_iter());
+    assert_eq!([0.0, 0.4].map(|risk| ratio(risk).values()[0]), [1.0, 2.0]);
 }
 
 #[test]
@@ -161,10 +197,13 @@ fn played_at(strength: f64, stated: Stated) -> GameLikelihood {
 
 #[test]
 fn later_games_do_not_confirm_what_a_wrong_rating_explains() {
-    let games = vec![played_at(2600.0, RATED); 60];
-    let seen = ALLOWANCES.test(&games[..10]).explanations();
-    let later = FollowUp::of((&seen, 1.0), ALLOWANCES.start(), games.iter().enumerate());
-    assert_eq!(later.outcome, FollowUpOutcome::Undecided, "{:?}", later.scores);
+    let outcome = |strength| {
+        let games = vec![played_at(strength, RATED); 60];
+        let seen = ALLOWANCES.test(&games[..10]).explanations();
+        FollowUp::of((&seen, 1.0), ALLOWANCES.start(), games.iter().enumerate()).outcome
+    };
+    assert_eq!([2600.0, 2850.0].map(outcome), [FollowUpOutcome::Undecided; 2]);
+    assert_eq!(outcome(3150.0), FollowUpOutcome::Confirmed);
 }
 
 #[test]

@@ -53,8 +53,10 @@ impl Weigher<'_> {
         outcomes.retain(|own| is_new(polyglot_key(own.situation.position())));
         let moves =
             Vec::from_iter(outcomes.iter().map(|own| Forecast::new(self.help, own).played()));
-        let clock = self.clock.and_then(|clock| clock.ratio(game, &counted.think_times()));
-        GameLikelihood::of(&Vec::from_iter(&moves), clock, Covariates::of(game, stated))
+        let plies = outcomes.iter().map(|own| own.ply as u32 + 1);
+        let times = self.clock.map(|clock| clock.evidence(game, &counted.think_times(), plies));
+        let covariates = Covariates::of(game, stated);
+        GameLikelihood::of(&Vec::from_iter(&moves), &times.unwrap_or_default(), covariates)
     }
 }
 

@@ -1,7 +1,11 @@
 //! Bots, clocks, stand-ins and thrown games.
 
-use kempelen::{Aspect, Level, Reason, Screening};
-use kempelen_games::shakmaty::{CastlingMode, Chess, Move, Position, san::San};
+use kempelen::{
+    Aspect, Level, Reason, Screening,
+    analysis::CountedPositions,
+    screen::{STYLES, Stated, Weigher},
+};
+use kempelen_games::shakmaty::{CastlingMode, Chess, Color, Move, Position, san::San};
 use kempelen_model::{Conditions, Model, Policy, Scale, Situation, Strength};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
@@ -163,4 +167,41 @@ fn thrown_games_are_named_and_raise_no_level() {
     let player = screen(Input::text(usual + &String::from_iter((20..25).map(quit))));
     assert!(player.underplay.unwrap().games.ends_with(&[9, 10, 11, 12, 13]));
     assert_eq!(player.findings.level, Level::Ordinary);
+}
+
+#[test]
+fn instant_moves_have_hardly_any_part_in_a_delayed_run() {
+    let like_an_engine = |policy: &Policy, _: &mut StdRng| {
+        let guesses = policy.moves().iter().zip(policy.engine());
+        *guesses.max_by(|a, b| a.1.total_cmp(b.1)).unwrap().0
+    };
+    let pgn =
+        games(Manner { choose: like_an_engine, seconds: [|_, _| 2, thoughtful], ..PERSON }, 1, 1);
+    let game = kempelen_games::Reader::from_text(&pgn).games().next().unwrap().unwrap();
+    let calibration = kempelen::Calibration::built_in(false).screen();
+    let [timed, untimed] = [calibration.behaviour.clock.as_ref(), None].map(|clock| {
+        let weigher = Weigher { model: Model::built_in(), help: &calibration.help, clock };
+        let likelihood = weigher.weigh(((&game, Color::White), Stated::Missing), None, |_| true);
+        ["runs", "delayed runs"].map(|name| {
+            let place = STYLES.iter().position(|style| style.name == name).unwrap();
+            likelihood.help.others[place].at(Strength(1600.0))
+        })
+    });
+    assert_eq!(untimed, [timed[0]; 2]);
+    assert!(timed[1].abs() < timed[0].abs() / 10.0, "{timed:?}");
+}
+
+#[test]
+fn a_delay_does_not_depend_on_the_move_played() {
+    let clock = kempelen::Calibration::built_in(false).screen().behaviour.clock.as_ref().unwrap();
+    let [natural, odd] = ["exd5", "a3"].map(|last| {
+        let pgn = format!(
+            "[Site \"lichess.org\"] [TimeControl \"180+0\"] e4 {{[%clk 0:03:00]}} e6 {{[%clk 0:03:00]}} \
+             c4 {{[%clk 0:02:58]}} d5 {{[%clk 0:02:57]}} {last} {{[%clk 0:02:50]}} *"
+        );
+        let game = kempelen_games::Reader::from_text(&pgn).games().next().unwrap().unwrap();
+        let times = CountedPositions::new(Model::built_in(), (&game, Color::White)).think_times();
+        clock.delay(times.last().unwrap())
+    });
+    assert!(natural > 1.0 && natural == odd, "{natural} {odd}");
 }

@@ -5,7 +5,7 @@ use kempelen::{
     analysis::{Helper, Outcomes},
 };
 use kempelen_engine::Judgement;
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Move, Position};
 
 use super::Searcher;
 use crate::simulate::DISGUISE_COSTS;
@@ -22,6 +22,8 @@ pub(crate) struct AdvisedMoves {
     pub second: Move,
     /// The one that most people would play, of those that are nearly as good.
     pub disguised: Move,
+    /// The least that people's likeliest move gives away by the adviser's lines, in expected score.
+    pub stakes: f32,
 }
 
 impl AdvisedMoves {
@@ -36,7 +38,11 @@ impl AdvisedMoves {
         good.iter().try_for_each(|&m| outcomes.of(m).map(drop))?;
         let people = outcomes.policy.probabilities(strength);
         let share = |m: &Move| people[outcomes.place(*m)];
+        let likeliest =
+            outcomes.policy.argmax(strength).to_uci(outcomes.game.start.castles().mode());
+        let left = answer.value(likeliest).or(answer.lines.last().map(|line| line.score))?;
         Some(AdvisedMoves {
+            stakes: answer.best().score.expected() - left.expected(),
             helper: if adviser.budget.nodes >= DEEP { Helper::DeepEngine } else { Helper::Engine },
             best: *good.first()?,
             second: *good.get(1).or(good.first())?,

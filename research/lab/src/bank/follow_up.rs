@@ -5,7 +5,7 @@ use kempelen::{
     Level, PlayerGames, Progress,
     screen::{
         Composition, Explanations, FollowUp, FollowUpOutcome, GameLikelihood, HORIZON,
-        SHORTEST_RECORD, ScreenCalibration, Stated,
+        SHORTEST_RECORD, ScreenCalibration, Stated, Weigher,
     },
 };
 use kempelen_engine::Engine;
@@ -44,10 +44,11 @@ impl Bank {
     ) -> Result<String> {
         let halves = calibration.help.halves();
         let games = |player: &PlayerGames, sides: &[_]| {
-            let models = (model, &halves[1 - half_of(player)]);
+            let clock = calibration.behaviour.clock.as_ref();
+            let weigher = Weigher { model, help: &halves[1 - half_of(player)], clock };
             sides
                 .par_iter()
-                .map(|&side| self.game(models, (engine.name(), Some(engine)), side))
+                .map(|&side| self.game(weigher, (engine.name(), Some(engine)), side))
                 .collect::<Result<Vec<ScoredGame>>>()
         };
         let judged = |player: &PlayerGames| {

@@ -4,20 +4,37 @@ use anyhow::Result;
 use kempelen::{
     Side,
     analysis::{
-        CountedPositions, Forecast, HelpModel, MoveProbabilities,
+        Blunder, CountedPositions, Forecast, MoveProbabilities, Outcomes, ThinkSample,
         judge::{self, budget},
     },
     curve::Curve,
-    screen::{Covariates, GameLikelihood, Stated},
+    screen::{Covariates, GameLikelihood, Stated, TimeEvidence, Weigher},
 };
 use kempelen_engine::Engine;
-use kempelen_model::Model;
 use rand::{RngExt, rngs::StdRng, seq::index::sample};
 
 use super::{AdvisedMoves, Bank, Searcher, strength};
 
-pub(super) const PATTERNS: [&str; 7] =
-    ["always", "disguised", "half", "some-games", "fifth", "rescue", "hints"];
+/// Several are on purpose not just what a style of the screen expects.
+pub(super) const PATTERNS: [&str; 11] = [
+    "always",
+    "disguised",
+    "half",
+    "some-games",
+    "one game",
+    "fifth",
+    "rescue",
+    "large rescue",
+    "signals",
+    "delayed hints",
+    "hints",
+];
+/// The most rescues or signals in a game.
+const FEW: usize = 3;
+/// In centipawns.
+const LARGE_LOSS: f64 = 200.0;
+/// This share of delayed hints takes at least so many seconds.
+const DELAY: (f64, f32) = (0.9, 4.0);
 
 /// One move, as the statistics read it.
 pub(super) struct Scored {
@@ -25,17 +42,29 @@ pub(super) struct Scored {
     pub is_first_choice: bool,
     pub loss: f64,
     pub usual_loss: Curve,
+    pub delay: Option<f64>,
 }
 
-/// The player's move, and any advice: the best, the second and the disguised move.
-pub(super) type ScoredTurn = (Scored, Option<[Scored; 3]>);
+pub(super) struct ScoredTurn {
+    pub own: Scored,
+    advice: Option<Box<ScoredAdvice>>,
+}
+
+struct ScoredAdvice {
+    /// The best move and the second, in the player's own think time.
+    hints: [Scored; 2],
+    delayed: [Scored; 2],
+    disguised: Scored,
+    stakes: f32,
+}
+
 pub(super) type ScoredGame<'a> = (Side<'a>, Vec<ScoredTurn>);
 
 impl Bank {
     /// By the judge of this name. What the bank lacks is searched, if there is an engine.
     pub(super) fn game<'a>(
         &self,
-        (model, help): (&Model, &HelpModel),
+        Weigher { model, help, clock }: Weigher,
         (judge, engine): (&str, Option<&Engine>),
         side: Side<'a>,
     ) -> Result<ScoredGame<'a>> {
@@ -44,70 +73,95 @@ impl Bank {
             (answers, _) => answers.unwrap_or_default(),
         };
         let (counted, advice) = (CountedPositions::new(model, side), self.advice(side)?);
-        let turns =
-            counted.outcomes(Some((&answers, budget(side)))).into_iter().filter_map(|outcomes| {
-                let forecast = Forecast::new(help, &outcomes);
-                let scored = |m| {
-                    let outcome = outcomes.of(m)?;
-                    Some(Scored {
-                        probabilities: forecast.of(m)?,
-                        is_first_choice: outcome == 0,
-                        loss: outcomes.centipawn_loss(outcome).into(),
-                        usual_loss: forecast.usual_loss(),
-                    })
-                };
-                let advice = advice
-                    .as_ref()
-                    .and_then(|all| AdvisedMoves::of(all, &outcomes, strength(side)));
-                let advice = advice.and_then(|own| {
-                    Some([scored(own.best)?, scored(own.second)?, scored(own.disguised)?])
-                });
-                Some((scored(side.0.moves[outcomes.ply])?, advice))
+        let times = counted.think_times();
+        let clock = clock.filter(|clock| clock.ratio(side.0, &times).is_some());
+        let turn = |outcomes: Outcomes| {
+            let forecast = Forecast::new(help, &outcomes);
+            let time = times.iter().find(|own| own.ply as usize == outcomes.ply + 1);
+            let scored = |m, least_seconds: f32| {
+                let (outcome, mut time): (_, Option<ThinkSample>) =
+                    (outcomes.of(m)?, time.copied());
+                time.iter_mut().for_each(|own| own.seconds = own.seconds.max(least_seconds));
+                Some(Scored {
+                    probabilities: forecast.of(m)?,
+                    is_first_choice: outcome == 0,
+                    loss: outcomes.centipawn_loss(outcome).into(),
+                    usual_loss: forecast.usual_loss(),
+                    delay: clock.zip(time).map(|(clock, time)| clock.delay(&time)),
+                })
+            };
+            let advice =
+                advice.as_ref().and_then(|all| AdvisedMoves::of(all, &outcomes, strength(side)));
+            let advice = advice.and_then(|own| {
+                let hints = |least| Some([scored(own.best, least)?, scored(own.second, least)?]);
+                Some(Box::new(ScoredAdvice {
+                    hints: hints(0.0)?,
+                    delayed: hints(DELAY.1)?,
+                    disguised: scored(own.disguised, 0.0)?,
+                    stakes: own.stakes,
+                }))
             });
-        Ok((side, turns.collect()))
+            Some(ScoredTurn { own: scored(side.0.moves[outcomes.ply], 0.0)?, advice })
+        };
+        let outcomes = counted.outcomes(Some((&answers, budget(side))));
+        Ok((side, outcomes.into_iter().filter_map(turn).collect()))
     }
 }
 
 pub(super) fn as_played<'a>(games: &'a [ScoredGame<'a>]) -> Vec<(Side<'a>, Vec<&'a Scored>)> {
-    games.iter().map(|(side, turns)| (*side, turns.iter().map(|turn| &turn.0).collect())).collect()
+    games
+        .iter()
+        .map(|(side, turns)| (*side, turns.iter().map(|turn| &turn.own).collect()))
+        .collect()
 }
 
 pub(super) fn advised<'a>(games: &'a [ScoredGame<'a>]) -> Vec<&'a ScoredGame<'a>> {
-    let has_advice =
-        |(_, turns): &&ScoredGame| turns.is_empty() || turns.iter().any(|turn| turn.1.is_some());
+    let has_advice = |(_, turns): &&ScoredGame| {
+        turns.is_empty() || turns.iter().any(|turn| turn.advice.is_some())
+    };
     games.iter().filter(has_advice).collect()
 }
 
-/// `hints` is one run of 6 to 18 in half the games, of which three in four are the adviser's choice.
+/// Hints are one run of 6 to 18 in half the games, of which three in four are the adviser's choice.
+/// Signals come where the most is at stake.
 pub(super) fn helped<'a>(
     games: &[&'a ScoredGame<'a>],
     pattern: &str,
     rng: &mut StdRng,
 ) -> Vec<(Side<'a>, Vec<&'a Scored>)> {
-    let share = if pattern == "hints" { 0.5 } else { 0.3 };
-    let picked = sample(rng, games.len(), (share * games.len() as f64).round() as usize).into_vec();
+    let count = match pattern {
+        "one game" => 1,
+        "some-games" => (0.3 * games.len() as f64).round() as usize,
+        _ => games.len().div_ceil(2),
+    };
+    let picked = sample(rng, games.len(), count).into_vec();
     let each = games.iter().enumerate().map(|(number, (side, turns))| {
-        let (start, mut rescues) =
-            (rng.random_range(0..turns.len().saturating_sub(6).clamp(1, 16)), 0);
+        let start = rng.random_range(0..turns.len().saturating_sub(6).clamp(1, 16));
         let (run, is_picked) = (start..start + rng.random_range(6..=18), picked.contains(&number));
-        let moves = turns.iter().enumerate().map(|(place, (own, advice))| {
-            let Some([best, second, disguised]) = advice else { return own };
+        let (stakes, mut rescues) = (|| turns.iter().flat_map(|turn| &turn.advice), 0);
+        let moves = turns.iter().enumerate().map(|(place, ScoredTurn { own, advice })| {
+            let Some(advice) = advice else { return own };
+            let (best, is_hinted) = (&advice.hints[0], is_picked && run.contains(&place));
+            let mut is_rescued = |is_blunder| {
+                rescues += usize::from(is_blunder);
+                is_blunder && rescues <= FEW
+            };
             match pattern {
                 "always" => best,
-                "disguised" => disguised,
+                "disguised" => &advice.disguised,
                 "half" if rng.random_bool(0.5) => best,
-                "some-games" if is_picked => best,
+                "some-games" | "one game" if is_picked => best,
                 "fifth" if rng.random_bool(0.2) => best,
-                "rescue" if own.probabilities.is_blunder && rescues < 3 => {
-                    rescues += 1;
+                "rescue" if is_rescued(own.probabilities.blunder(Blunder::Any) > 0.5) => best,
+                "large rescue" if is_rescued(own.loss >= LARGE_LOSS) => best,
+                "signals" if stakes().filter(|own| own.stakes >= advice.stakes).count() <= FEW => {
                     best
                 }
-                "hints" if is_picked && run.contains(&place) => {
-                    if rng.random_bool(0.75) {
-                        best
-                    } else {
-                        second
-                    }
+                "delayed hints" if is_hinted && rng.random_bool(DELAY.0) => {
+                    &advice.delayed[usize::from(rng.random_bool(0.25))]
+                }
+                "delayed hints" | "hints" if is_hinted => {
+                    &advice.hints[usize::from(rng.random_bool(0.25))]
                 }
                 _ => own,
             }
@@ -121,11 +175,9 @@ pub(super) fn helped<'a>(
 pub(super) fn likelihoods(games: &[(Side, Vec<&Scored>)], error: f64) -> Vec<GameLikelihood> {
     let each = games.iter().map(|(side, moves)| {
         let covariates = Covariates::of(side.0, Stated::Established(strength(*side) + error));
-        GameLikelihood::of(
-            &Vec::from_iter(moves.iter().map(|m| &m.probabilities)),
-            None,
-            covariates,
-        )
+        let delays = moves.iter().map(|m| m.delay.unwrap_or(1.0)).collect();
+        let moves = Vec::from_iter(moves.iter().map(|m| &m.probabilities));
+        GameLikelihood::of(&moves, &TimeEvidence { even: None, delays }, covariates)
     });
     each.collect()
 }

@@ -2,7 +2,7 @@
 
 use super::race::FALSE_ALARMS;
 use crate::{
-    calibrate::{Observation, ObservedRecord, TAIL, TwoGroups},
+    calibrate::{Observation, ObservedRecord, TwoGroups},
     markdown::table,
 };
 
@@ -18,9 +18,12 @@ pub(super) fn thresholds(
     let planted = (0..count).filter_map(|number| helped.get(number * helped.len() / count));
     let all = Vec::from_iter(honest.iter().chain(planted).copied());
     let row = |(name, cases, has_two_groups): (&str, &[(Observation, usize)], bool)| {
-        let observed: Vec<ObservedRecord> =
-            cases.iter().map(|own| (own.0, own.1, has_two_groups)).collect();
-        let tail = TwoGroups::fit(&observed, TAIL).honest;
+        let observed = Vec::from_iter(cases.iter().map(|&(last, games)| ObservedRecord {
+            looks: vec![last],
+            games,
+            may_be_helped: has_two_groups,
+        }));
+        let tail = TwoGroups::fit(&observed, true).honest;
         let share = |score| honest.iter().map(|own| tail.survival(score, own.0.kind)).sum::<f64>();
         let mut scores = (0..1000).map(|tenths| f64::from(tenths) / 10.0);
         let threshold = scores.find(|&score| share(score) <= FALSE_ALARMS * honest.len() as f64);

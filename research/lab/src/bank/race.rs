@@ -6,9 +6,11 @@ use std::array;
 use anyhow::{Result, ensure};
 use kempelen::{
     PlayerGames, Progress, Side,
-    analysis::HelpModel,
     curve::Strength,
-    screen::{Allowances, Composition, HORIZON, HelpShares, RecordKind, SHORTEST_RECORD, STYLES},
+    screen::{
+        Allowances, Composition, HORIZON, HelpShares, Reason, RecordKind, SHORTEST_RECORD, STYLES,
+        ScreenCalibration, Weigher,
+    },
 };
 use kempelen_model::Model;
 use rand::{SeedableRng, rngs::StdRng};
@@ -20,19 +22,27 @@ use super::{
     helped::{PATTERNS, Scored, ScoredGame, advised, as_played, helped, likelihoods},
     planting, strength,
 };
-use crate::{calibrate::Observation, evaluate::percent, markdown::table, styles::half_of};
+use crate::{
+    calibrate::{Observation, stated},
+    evaluate::percent,
+    markdown::table,
+    styles::half_of,
+};
 
 /// Each advised player gets each pattern of help so many times, on other moves.
 const DRAWS: usize = 5;
 pub(super) const FALSE_ALARMS: f64 = 0.01;
 /// Real players' bounds are of so many games.
 const BOUNDED: usize = 10;
-/// The two plain statistics, each style alone, and the screen's mixture.
-const STATISTICS: usize = STYLES.len() + 3;
+/// After the two plain statistics and each style alone come the mixture and minus the screen's p-value.
+const MIXTURE: usize = STYLES.len() + 2;
+const LEVEL: usize = MIXTURE + 1;
+const STATISTICS: usize = LEVEL + 1;
 
 /// One player's statistics: as played, rated 300 too low, and with each draw of each pattern.
 struct Runner {
     group: usize,
+    has_clocks: bool,
     honest: [f64; STATISTICS],
     underrated: [f64; STATISTICS],
     help_at_most: Option<f32>,
@@ -46,23 +56,23 @@ impl Bank {
     /// Tables in Markdown, from those of the players' games that the bank has.
     pub fn race(
         &self,
-        (model, help): (&Model, &HelpModel),
+        (model, calibration): (&Model, &ScreenCalibration),
         players: &[PlayerGames],
         progress: &dyn Progress,
     ) -> Result<String> {
         let engine = self.judges().first().copied().unwrap_or_default();
         let players = self.judged_by(engine, players, SHORTEST_RECORD);
-        let halves = help.halves();
+        let (halves, clock) = (calibration.help.halves(), calibration.behaviour.clock.as_ref());
         progress.begin("Racing", players.len() as u64);
         let entries = players.par_iter().enumerate().with_max_len(1).map(|(place, player)| {
-            let models = (model, &halves[1 - half_of(player)]);
+            let weigher = Weigher { model, help: &halves[1 - half_of(player)], clock };
             let games = player
                 .sides
                 .iter()
                 .take(HORIZON)
-                .map(|&side| self.game(models, (engine, None), side));
+                .map(|&side| self.game(weigher, (engine, None), side));
             progress.advance(1);
-            Ok(Runner::of(&games.collect::<Result<Vec<_>>>()?, place as u64))
+            Ok(Runner::of(calibration, &games.collect::<Result<Vec<_>>>()?, place as u64))
         });
         let entries = entries.collect::<Result<Vec<_>>>()?;
         ensure!(
@@ -75,12 +85,12 @@ impl Bank {
     /// The loss ratio that flags 1 in 100 of these players, whose games the bank has.
     pub(crate) fn loss_ratio_limit(
         &self,
-        models: (&Model, &HelpModel),
+        weigher: Weigher,
         players: &[PlayerGames],
     ) -> Result<f64> {
         let engine = self.judges().first().copied().unwrap_or_default();
         let ratios = players.par_iter().map(|player| {
-            let games = player.sides.iter().map(|&side| self.game(models, (engine, None), side));
+            let games = player.sides.iter().map(|&side| self.game(weigher, (engine, None), side));
             Ok(loss_ratio(&as_played(&games.collect::<Result<Vec<_>>>()?), 0.0))
         });
         Ok(threshold(ratios.collect::<Result<_>>()?))
@@ -88,7 +98,7 @@ impl Bank {
 }
 
 impl Runner {
-    fn of(games: &[ScoredGame], seed: u64) -> Runner {
+    fn of(calibration: &ScreenCalibration, games: &[ScoredGame], seed: u64) -> Runner {
         let own = as_played(games);
         let (advised, rng) = (&advised(games), &mut StdRng::seed_from_u64(seed));
         let draws = if advised.len() >= SHORTEST_RECORD { DRAWS } else { 0 };
@@ -100,16 +110,17 @@ impl Runner {
                     .flat_map(|game| &game.1)
                     .zip(games.iter().flat_map(|game| &game.1));
                 let is_helped =
-                    Vec::from_iter(turns.map(|(turn, &played)| !std::ptr::eq(&turn.0, played)));
+                    Vec::from_iter(turns.map(|(turn, &played)| !std::ptr::eq(&turn.own, played)));
                 let share =
                     is_helped.iter().filter(|&&is| is).count() as f32 / is_helped.len() as f32;
-                (statistics(&games, 0.0), bound(&games) >= share)
+                (statistics(calibration, &games, 0.0), bound(&games) >= share)
             })
         };
         Runner {
             group: group(games[0].0),
-            honest: statistics(&own, 0.0),
-            underrated: statistics(&own, -300.0),
+            has_clocks: own.iter().flat_map(|game| &game.1).any(|m| m.delay.is_some()),
+            honest: statistics(calibration, &own, 0.0),
+            underrated: statistics(calibration, &own, -300.0),
             help_at_most: (own.len() >= BOUNDED).then(|| bound(&own[..BOUNDED])),
             kind: Composition::of(&likelihoods(&own, 0.0)).kind(strength(games[0].0), games.len()),
             games: games.len(),
@@ -124,12 +135,19 @@ fn bound(games: &[(Side, Vec<&Scored>)]) -> f32 {
 }
 
 /// With so many points added to every rating.
-fn statistics(games: &[(Side, Vec<&Scored>)], error: f64) -> [f64; STATISTICS] {
+fn statistics(
+    calibration: &ScreenCalibration,
+    games: &[(Side, Vec<&Scored>)],
+    error: f64,
+) -> [f64; STATISTICS] {
     let rating = |side| strength(side) + error;
     let runs = games.iter().map(|(side, moves)| plain_runs(moves, rating(*side))).sum();
     let likelihoods = likelihoods(games, error);
-    let test = Allowances::default().test(&likelihoods);
-    let all = [&[loss_ratio(games, error), runs][..], &test.styles(), &test.parts()[..1]].concat();
+    let test = calibration.allowances.test(&likelihoods);
+    let kinds = Composition::of(&likelihoods).kinds(stated(&likelihoods), HORIZON);
+    let screen =
+        [test.parts()[Reason::Engine as usize], -calibration.p_value(test.score(), &kinds)];
+    let all = [&[loss_ratio(games, error), runs][..], &test.styles(), &screen].concat();
     array::from_fn(|n| all[n])
 }
 
@@ -167,11 +185,14 @@ fn detection(entries: &[Runner]) -> String {
     let thresholds = [false, true].map(|online| {
         array::from_fn::<_, STATISTICS, _>(|statistic| {
             let own = entries.iter().filter(|own| (own.group == 0) == online);
-            threshold(own.map(|own| own.honest[statistic]).collect())
+            match statistic {
+                LEVEL => -FALSE_ALARMS,
+                _ => threshold(own.map(|own| own.honest[statistic]).collect()),
+            }
         })
     });
-    let row = |name: &str, statistic: usize, group: Option<usize>| {
-        let own = || entries.iter().filter(|own| group.is_none_or(|group| own.group == group));
+    let row = |name: &str, statistic: usize, belongs: &dyn Fn(&Runner) -> bool| {
+        let own = || entries.iter().filter(|own| belongs(own));
         let found = |scores: &dyn Fn(&Runner) -> Vec<f64>| {
             let all = Vec::from_iter(own().flat_map(|own| {
                 let threshold = thresholds[usize::from(own.group == 0)][statistic];
@@ -184,13 +205,20 @@ fn detection(entries: &[Runner]) -> String {
         let patterns = (0..PATTERNS.len()).map(|pattern| {
             found(&|own| own.helped.iter().map(|draw| draw[pattern].0[statistic]).collect())
         });
-        [name.into(), counts, found(&|own| vec![own.underrated[statistic]])]
-            .into_iter()
-            .chain(patterns)
-            .collect()
+        [
+            name.into(),
+            counts,
+            found(&|own| vec![own.honest[statistic]]),
+            found(&|own| vec![own.underrated[statistic]]),
+        ]
+        .into_iter()
+        .chain(patterns)
+        .collect()
     };
-    let headings =
-        |first| [&[first, "real and advised players", "rated 300 too low"][..], &PATTERNS].concat();
+    let headings = |first| {
+        [&[first, "real and advised players", "as played", "rated 300 too low"][..], &PATTERNS]
+            .concat()
+    };
     let styles = STYLES.map(|style| format!("only {}", style.name));
     let names = ["the loss ratio", "runs, with nothing fitted"]
         .into_iter()
@@ -198,19 +226,25 @@ fn detection(entries: &[Runner]) -> String {
     let all = names
         .chain(["the screen's mixture"])
         .enumerate()
-        .map(|(statistic, name)| row(name, statistic, None));
-    let groups =
-        GROUPS.into_iter().enumerate().map(|(group, name)| row(name, STATISTICS - 1, Some(group)));
+        .map(|(statistic, name)| row(name, statistic, &|_| true));
+    let groups = GROUPS
+        .into_iter()
+        .enumerate()
+        .map(|(group, name)| row(name, LEVEL, &|own| own.group == group));
+    let groups = groups.chain([
+        row("with clocks", LEVEL, &|own| own.has_clocks),
+        row("**all**", LEVEL, &|_| true),
+    ]);
     format!(
         "{}\n\n{}",
         table(&headings("statistic"), all),
-        table(&headings("the mixture, by group"), groups)
+        table(&headings("at the shipped level"), groups)
     )
 }
 
 fn planted(entries: &[Runner]) -> String {
     let case = |own: &Runner, all: &[f64; STATISTICS]| {
-        (Observation { score: all[STATISTICS - 1], kind: own.kind }, own.games)
+        (Observation { score: all[MIXTURE], kind: own.kind }, own.games)
     };
     let board = || entries.iter().filter(|own| own.group > 0);
     let honest = Vec::from_iter(board().map(|own| case(own, &own.honest)));

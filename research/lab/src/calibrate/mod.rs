@@ -2,6 +2,7 @@
 
 pub mod behaviour;
 mod empirical_null;
+mod looks;
 mod rating;
 mod records;
 mod sample;
@@ -19,9 +20,10 @@ use rayon::prelude::*;
 use self::records::Recorder;
 pub(crate) use self::{
     empirical_null::{ObservedRecord, TwoGroups},
-    screen::{Observation, TAIL},
+    screen::Observation,
 };
 pub use self::{
+    looks::long_record_figures,
     records::{Record, Records, origin, stated},
     sample::{SampleSize, draw_players},
     screen::{p_values, refit},

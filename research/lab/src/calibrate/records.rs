@@ -17,9 +17,7 @@ use crate::{
     styles::half_of,
 };
 
-const FORMAT: &[u8] = b"kempelen-likelihoods 5\n";
-const EARLIER_FORMATS: [&[u8]; 3] =
-    [b"kempelen-likelihoods 2\n", b"kempelen-likelihoods 3\n", b"kempelen-likelihoods 4\n"];
+const VERSION: u8 = 6;
 
 /// One player's games in time order.
 pub type Record = Vec<GameLikelihood>;
@@ -92,17 +90,21 @@ impl Records {
             self.honest.iter().map(pack).collect(),
             others.collect(),
         );
-        Ok([FORMAT, &zstd::encode_all(&postcard::to_stdvec(&stored)?[..], 15)?].concat())
+        Ok([
+            first_line(VERSION).as_bytes(),
+            &zstd::encode_all(&postcard::to_stdvec(&stored)?[..], 15)?,
+        ]
+        .concat())
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Records> {
-        if EARLIER_FORMATS.iter().any(|earlier| bytes.starts_with(earlier)) {
+        if (2..VERSION).map(first_line).any(|earlier| bytes.starts_with(earlier.as_bytes())) {
             bail!(
                 "its likelihoods are of an earlier screen's score; make them again with `lab calibrate`"
             );
         }
         let body = bytes
-            .strip_prefix(FORMAT)
+            .strip_prefix(first_line(VERSION).as_bytes())
             .context("it is no file of likelihoods that this version reads")?;
         let (origin, engine, honest, others): Stored =
             postcard::from_bytes(&zstd::decode_all(body)?)?;
@@ -120,6 +122,10 @@ impl Records {
             (honest.iter().map(unpack).collect::<Result<_>>()?, others.collect::<Result<_>>()?);
         Ok(Records { origin, engine, honest, others })
     }
+}
+
+fn first_line(version: u8) -> String {
+    format!("kempelen-likelihoods {version}\n")
 }
 
 /// Names the method and the styles by which a calibration's likelihoods are made.

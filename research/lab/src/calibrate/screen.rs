@@ -13,14 +13,14 @@ use ndarray::Array1;
 use rayon::prelude::*;
 
 use super::{
-    empirical_null::TwoGroups,
+    empirical_null::{ObservedRecord, TwoGroups},
     records::{Record, Records, origin, stated},
 };
 use crate::bhhh;
 
 pub(super) const FEWEST_PLAYERS: usize = 100;
 /// The share of players who lie above the threshold of the tail.
-pub(crate) const TAIL: f64 = 0.2;
+pub(super) const TAIL: f64 = 0.2;
 /// A record is a case at each of these lengths that it reaches, which shows what more games add.
 const LENGTHS: [usize; 4] = [1, 3, SHORTEST_RECORD, HORIZON];
 /// The allowance for looks is measured at `watch` and where so many players reach the level, and the larger counts.
@@ -57,15 +57,18 @@ pub fn refit(
     );
     let bots = bots(&honest).max(base.allowances.bots);
     let allowances = Allowances { persistence: persistence(&honest), bots, looks: 0.0 };
-    let observed = |record: &[GameLikelihood]| {
-        Some((case(allowances, record)?, record.len(), record[0].covariates.is_online()))
-    };
-    let at_lengths = honest.par_iter().flat_map_iter(|record| {
-        let mut lengths = Vec::from(LENGTHS.map(|length| length.min(record.len())));
+    let events = Vec::from_iter(honest.iter().map(|own| &own[..own.len().min(HORIZON)]));
+    let observed = events.par_iter().map(|event| {
+        let mut lengths = Vec::from(LENGTHS.map(|length| length.min(event.len())));
         lengths.dedup();
-        lengths.into_iter().filter_map(|length| observed(&record[..length]))
+        ObservedRecord {
+            looks: lengths.into_iter().filter_map(|own| case(allowances, &event[..own])).collect(),
+            games: event.len(),
+            may_be_helped: event[0].covariates.is_online(),
+        }
     });
-    let groups = TwoGroups::fit(&at_lengths.collect::<Vec<_>>(), TAIL);
+    let observed: Vec<_> = observed.collect();
+    let groups = TwoGroups::fit(&observed, records.engine.is_some());
     let first = records.engine.clone().map(|name| MeasuredEngine {
         name,
         players: honest.len(),
@@ -88,12 +91,11 @@ pub fn refit(
         ..base.clone()
     };
     // A record shorter than an event shows what looks add only against others of its length.
-    let events = Vec::from_iter(honest.iter().map(|own| &own[..own.len().min(HORIZON)]));
     let smallest = |calibration: &ScreenCalibration| -> Vec<f64> {
         let each = events.par_iter();
         each.map(|event| p_values(calibration, event, event.len()).fold(1.0, f64::min)).collect()
     };
-    let weights = events.iter().map(|own| observed(own).map_or(1.0, |own| groups.honesty(&own)));
+    let weights = observed.iter().map(|own| groups.honesty(own));
     let weighted = Vec::from_iter(smallest(&calibration).into_iter().zip(weights));
     let needed = |level: f64| 1.0 - level.ln() / quantile(weighted.clone(), level).min(level).ln();
     let steadier = (FEWEST_REACHING / honest.len() as f64).max(Level::WATCH.into());

@@ -1,7 +1,7 @@
 //! A disguised engine: a person's probabilities, tilted towards what the judge prefers.
 
 use kempelen::{
-    analysis::{Forecast, Helper, MoveProbabilities, Outcomes},
+    analysis::{Blunder, Forecast, Helper, MoveProbabilities, Outcomes},
     curve::{Curve, Strength},
 };
 use kempelen_model::net::softmax;
@@ -29,7 +29,8 @@ impl OutcomeOption {
         let lead = 2.0 * (f64::from(lead) - 0.5).abs();
         let choice = |outcome| {
             let probabilities = forecast.of_outcome(outcome, 0);
-            let (human, risk) = (probabilities.human(), probabilities.risk().at(rating));
+            let (human, risk) =
+                (probabilities.human(), probabilities.risk(Blunder::Any).at(rating));
             let (person, loss) = (human.at(rating), f64::from(outcomes.expected_loss(outcome)));
             let features = [
                 -10.0 * loss,

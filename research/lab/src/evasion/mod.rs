@@ -13,7 +13,7 @@ use kempelen::{
     PlayerGames, Pool, Progress, Side, Speed,
     analysis::{CountedPositions, Forecast, judge::budget},
     curve::Strength,
-    screen::{Covariates, SHORTEST_RECORD, ScreenCalibration, Stated},
+    screen::{Covariates, SHORTEST_RECORD, ScreenCalibration, Stated, Weigher},
 };
 use kempelen_engine::Engine;
 use kempelen_model::Model;
@@ -55,7 +55,8 @@ impl EvasionStudy<'_> {
         let mut players = self.bank.judged_by(self.engine.name(), players, SHORTEST_RECORD);
         players.retain(|own| own.scale.pool() == Pool::Fide);
         ensure!(!players.is_empty(), "the bank has none of these players' games over the board");
-        let limit = self.bank.loss_ratio_limit((self.model, &self.calibration.help), &players)?;
+        let weigher = Weigher { model: self.model, help: &self.calibration.help, clock: None };
+        let limit = self.bank.loss_ratio_limit(weigher, &players)?;
         let each = RATINGS.map(|rating| self.at(Strength(rating), &players, limit));
         Ok(Evasion(each.into_iter().collect::<Result<_>>()?))
     }
@@ -64,10 +65,12 @@ impl EvasionStudy<'_> {
         self.progress.status(&format!("Learning at {}", rating.0));
         let [(training, like), (test, _)] =
             [self.trial(rating, players, 0)?, self.trial(rating, players, 1)?];
+        let scaled = |generator| (generator, GAINS.map(|gain| test.gaining(generator, gain)));
+        let fixed = Tilt::STARTS.map(scaled);
         let against = |screen| {
-            let learned = Tilt::STARTS.map(|start| training.learn(screen, start));
-            let each = Tilt::STARTS.into_iter().chain(learned).map(|generator| {
-                (generator, GAINS.map(|gain| test.flagged(test.gaining(generator, gain), screen)))
+            let learned = Tilt::STARTS.map(|start| scaled(training.learn(screen, start)));
+            let each = fixed.into_iter().chain(learned).map(|(generator, at_each_gain)| {
+                (generator, at_each_gain.map(|own| test.flagged(own, screen)))
             });
             Detection(each.collect())
         };

@@ -6,7 +6,10 @@ use kempelen::{
     Level,
     curve::{Curve, Strength},
     minimise::minimise,
-    screen::{Contrast, Covariates, GameLikelihood, HORIZON, Reason, STYLES, ScreenCalibration},
+    screen::{
+        Contrast, Covariates, GameLikelihood, HORIZON, Reason, STYLES, ScreenCalibration,
+        TimeEvidence,
+    },
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use rayon::prelude::*;
@@ -113,7 +116,7 @@ impl<'a> EvasionTrial<'a> {
             let chosen =
                 Vec::from_iter(game.iter().map(|all| (all, generator.choose(all, rng.random()))));
             let moves = Vec::from_iter(chosen.iter().map(|&(all, own)| &all[own].probabilities));
-            let mut game = GameLikelihood::of(&moves, None, self.covariates);
+            let mut game = GameLikelihood::of(&moves, &TimeEvidence::default(), self.covariates);
             game.bots.others.fill(Curve::of(|_| NO_EVIDENCE));
             match screen {
                 Round::Without(last) => {

@@ -42,7 +42,7 @@ pub(crate) fn rarity(player: &Screening) -> String {
 
 /// What the level asks of the reader.
 pub(crate) fn meaning(player: &Screening) -> &'static str {
-    let Findings { level, by_rating_alone, ref not_measured, .. } = player.findings;
+    let Findings { level, ref not_measured, .. } = player.findings;
     match level {
         _ if *not_measured == Some(Unmeasured::Picked) => {
             "Screen all of the player's games, or the next ones that they play, before drawing any conclusion."
@@ -54,7 +54,7 @@ pub(crate) fn meaning(player: &Screening) -> &'static str {
         _ if level.is_flagged() && !player.is_listed() => {
             "The player was cleared after a finding like this, and the games since then give no new evidence."
         }
-        _ if by_rating_alone || player.is_like_a_stronger_player() => {
+        _ if player.may_be_underrated() => {
             "A stronger person could play like this, so check the rating before anything else."
         }
         Level::Review => {
@@ -130,9 +130,16 @@ pub(crate) fn pattern(player: &Screening) -> Option<String> {
         "half the moves" => "an engine's choice on about half of the moves",
         "a few moves" => "an engine's choice on some moves of every game",
         "disguise" => "the most natural of an engine's good moves, on nearly every turn",
+        "critical moves" => {
+            "an engine's choice in some of the positions where people go wrong most"
+        }
+        "large rescues" => "an engine's move in place of a few large blunders a game",
         "rescues" => "an engine's move in place of a few blunders a game",
         "some games" => "an engine's choice throughout some of the games",
         "runs" => "an engine's moves in runs, in some of the games",
+        "delayed runs" => {
+            "an engine's moves in runs that have few instant moves, in some of the games"
+        }
         "fewer errors" => "a person's kind of moves, with far fewer errors than the rating allows",
         "a stronger player" => {
             "the moves of a far stronger person, which a rating that is much too low also explains"
