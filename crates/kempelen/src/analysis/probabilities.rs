@@ -40,7 +40,7 @@ pub struct MoveProbabilities {
 pub enum Blunder {
     /// A move that gives away much of a point.
     Any,
-    /// One that gives away about two pawns or more, whoever leads.
+    /// One that gives away about two pawns or more.
     Large,
 }
 
