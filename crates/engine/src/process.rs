@@ -14,6 +14,7 @@ use crate::Fault;
 
 /// These bound the memory that a babbling program can take.
 const LONGEST_LINE: u64 = 16 * 1024;
+const LONGEST_BURST: usize = 64;
 const UNREAD_BURSTS: usize = 16;
 /// How long a program has to quit before it is killed.
 const GRACE: Duration = Duration::from_millis(500);
@@ -30,8 +31,9 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    /// Starts `program`, which then has `patience` to answer each command in full.
-    pub fn spawn(program: &Path, patience: Duration) -> io::Result<Process> {
+    /// Starts `program`, which then has `patience` to answer each command in full. A line that starts
+    /// with `interim` ends no answer, so it may arrive late.
+    pub fn spawn(program: &Path, patience: Duration, interim: &'static str) -> io::Result<Process> {
         let mut command = Command::new(program);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         #[cfg(unix)]
@@ -40,7 +42,7 @@ impl Process {
         let input = child.stdin.take().expect("the input is piped");
         let output = child.stdout.take().expect("the output is piped");
         let (sender, bursts) = mpsc::sync_channel(UNREAD_BURSTS);
-        thread::Builder::new().spawn(move || forward_lines(output, &sender))?;
+        thread::Builder::new().spawn(move || forward_lines(output, interim, &sender))?;
         Ok(Process {
             child,
             input,
@@ -88,14 +90,15 @@ impl Drop for Process {
     }
 }
 
-/// Sends lines on as they arrive together, since waking a thread for each costs more than parsing.
-fn forward_lines(output: ChildStdout, sender: &SyncSender<Vec<String>>) {
+/// Sends lines on in bursts, since waking a thread for each costs more than parsing.
+fn forward_lines(output: ChildStdout, interim: &str, sender: &SyncSender<Vec<String>>) {
     let mut output = BufReader::with_capacity(64 * 1024, output);
     let (mut line, mut burst) = (Vec::new(), Vec::new());
     while let Ok(1..) = output.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) {
         burst.push(String::from_utf8_lossy(&line).trim().to_owned());
+        let can_wait = line.starts_with(interim.as_bytes()) && burst.len() < LONGEST_BURST;
         line.clear();
-        if !output.buffer().contains(&b'\n') && sender.send(std::mem::take(&mut burst)).is_err() {
+        if !can_wait && sender.send(std::mem::take(&mut burst)).is_err() {
             return;
         }
     }
