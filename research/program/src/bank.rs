@@ -102,7 +102,8 @@ impl Fill {
     pub fn run(self, console: &Console) -> Result<()> {
         self.threads.start()?;
         let start = |path: &PathBuf| Engine::start_with_patience(path, PATIENCE);
-        let advisers = self.adviser.iter().map(|(path, budget)| Ok((start(path)?, *budget)));
+        let asked = self.adviser.iter().filter(|_| !self.count);
+        let advisers = asked.map(|(path, budget)| Ok((start(path)?, *budget)));
         let (judge, advisers) = (start(&self.engine)?, advisers.collect::<Result<Vec<_>>>()?);
         make_folder(&self.output)?;
         let mut bank = Bank::open(&self.output)?;

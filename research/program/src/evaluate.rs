@@ -6,9 +6,10 @@ use kempelen::{
     Analyst, Calibration, Error, FeatureTable, PlayerGames, analysis::GameAnalyser,
     output::write_whole, screen::HORIZON,
 };
+use kempelen_engine::Budget;
 use kempelen_lab::{
     bank::{Bank, FOLLOWED},
-    calibrate::{SampleSize, draw_players, long_record_figures},
+    calibrate::{first_games, long_record_figures},
     coach::coaching_figures,
     evaluate::{MoveFigures, ScreeningTrial, bot_figures, rating_figures, screening_figures},
     evasion::EvasionStudy,
@@ -55,6 +56,9 @@ pub enum Evaluate {
         /// The folder that `lab bank` filled from these games
         #[arg(long, value_name = "DIR")]
         bank: PathBuf,
+        /// A size to compare, as NODES:LINES; may be repeated [default: all that the bank has]
+        #[arg(long, value_name = "SIZE", value_parser = super::bank::budget)]
+        budget: Vec<Budget>,
         #[command(flatten)]
         reading: ReadingArgs,
     },
@@ -151,11 +155,11 @@ impl Evaluate {
                     Ok((screening_figures(analyst, players, &trial)?, Vec::new()))
                 })
             }
-            Evaluate::Budgets { bank, reading } => {
+            Evaluate::Budgets { bank, budget, reading } => {
                 let bank = Bank::open(&bank)?;
                 print(&reading, console, |analyst, players| {
                     let model = analyst.analyser().model;
-                    Ok((bank.compare_budgets(model, players, console)?, Vec::new()))
+                    Ok((bank.compare_budgets(model, &budget, players, console)?, Vec::new()))
                 })
             }
             Evaluate::Race { bank, reading } => {
@@ -232,15 +236,6 @@ impl Evaluate {
             }
         }
     }
-}
-
-/// Of every player whom a bank may have.
-fn first_games<'a>(players: &[PlayerGames<'a>], games: usize) -> Vec<PlayerGames<'a>> {
-    draw_players(
-        players,
-        &[],
-        SampleSize { players: usize::MAX, season: games, long_players: 0, games },
-    )
 }
 
 /// `measure` returns tables and their notes.

@@ -161,21 +161,17 @@ impl ClockModel {
         plies: impl Iterator<Item = u32>,
     ) -> TimeEvidence {
         let even = self.ratio(game, samples);
-        let delay = |ply| samples.iter().find(|own| own.ply == ply).map(|own| self.delay(own));
-        let delays = plies.filter(|_| even.is_some()).map(|ply| delay(ply).unwrap_or(1.0));
-        TimeEvidence { even, delays: delays.collect() }
+        let delay = |ply| self.delay(samples.iter().find(|own| own.ply == ply));
+        TimeEvidence { even, delays: plies.filter(|_| even.is_some()).map(delay).collect() }
     }
 
     /// How much likelier a move is to be instant, or not to be, if it is helped. It must not depend on
     /// the move, or slow players' natural moves would count against them.
-    pub fn delay(&self, sample: &ThinkSample) -> f64 {
+    pub fn delay(&self, sample: Option<&ThinkSample>) -> f64 {
+        let Some(sample) = sample.filter(|own| !own.in_time_trouble) else { return 1.0 };
         let (limit, part) = (INSTANT.0.ln_1p(), INSTANT.1);
         let odds = ((limit - self.think.log_time(&sample.of_any_move())) / SCATTER).exp();
-        match sample.log_time() {
-            _ if sample.in_time_trouble => 1.0,
-            own if own <= limit => part,
-            _ => 1.0 + (1.0 - part) * odds,
-        }
+        if sample.log_time() <= limit { part } else { 1.0 + (1.0 - part) * odds }
     }
 
     /// How much likelier a game's times are for a program than for a person.

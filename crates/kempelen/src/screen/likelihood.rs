@@ -77,17 +77,26 @@ impl<const N: usize> Contrast<N> {
         Contrast { person: logs.map(|log| log - total), others }
     }
 
-    /// Each alternative's log Bayes factor for some games at one strength. Its prior has these logs,
-    /// for a person and under each alternative.
-    pub(super) fn ratios<'a>(
-        games: impl Iterator<Item = &'a Contrast<N>> + Clone,
-        (prior, others): (Curve, [Curve; N]),
-    ) -> [f64; N] {
-        let person: Curve = games.clone().map(|game| game.person).sum();
-        let alone = (prior + person).log_total();
-        array::from_fn(|other| {
-            let ratio: Curve = games.clone().map(|game| game.others[other]).sum();
-            (others[other] + person + ratio).log_total() - alone
-        })
+    /// Of some games that are played at one strength.
+    pub(super) fn together<'a>(games: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let others = array::from_fn(|other| games.clone().map(|game| game.others[other]).sum());
+        Contrast { person: games.map(|game| game.person).sum(), others }
+    }
+
+    /// Each alternative's log Bayes factor. The strength's prior has these logs, for a person and
+    /// under each alternative.
+    pub(super) fn ratios(&self, (own, others): (Curve, [Curve; N])) -> [f64; N] {
+        let alone = self.alone(own);
+        array::from_fn(|other| self.under(other, others[other]) - alone)
+    }
+
+    /// A person's log marginal likelihood.
+    pub(super) fn alone(&self, prior: Curve) -> f64 {
+        (prior + self.person).log_total()
+    }
+
+    /// The same for an alternative.
+    pub(super) fn under(&self, other: usize, prior: Curve) -> f64 {
+        (prior + self.person + self.others[other]).log_total()
     }
 }

@@ -227,25 +227,19 @@ fn ratios(games: &[&GameLikelihood]) -> Ratios {
 fn at_one_strength(games: &[&GameLikelihood]) -> Ratios {
     let stated = || games.iter().map(|game| game.covariates.stated);
     let highest = stated().filter_map(Stated::tag).map(|own| own.0).reduce(f64::max);
-    let help = |rating| Contrast::ratios(games.iter().map(|game| &game.help), priors(rating));
-    let mut styles = help(highest);
+    let (help, rated) = (Contrast::together(games.iter().map(|game| &game.help)), priors(highest));
+    let mut styles = help.ratios(rated);
     if stated().any(|own| matches!(own, Stated::Unsettled(_))) {
-        styles.iter_mut().zip(help(None)).for_each(|(own, any)| *own = own.min(any));
+        styles.iter_mut().zip(help.ratios(priors(None))).for_each(|(own, any)| *own = own.min(any));
     }
     let any = prior(None);
-    let bots = Contrast::ratios(games.iter().map(|game| &game.bots), (any, [any; _]));
+    let bots = Contrast::together(games.iter().map(|game| &game.bots)).ratios((any, [any; _]));
     let clock = games.iter().map(|game| game.clock).sum();
-    let all = [&styles[..], &bots, &[clock, underrated(games, highest)]].concat();
-    all.try_into().expect("each alternative has a ratio")
-}
-
-/// As for the style of a stronger player, but only at the strengths that people reach.
-fn underrated(games: &[&GameLikelihood], rating: Option<f64>) -> f64 {
+    // As for the style of a stronger player, but only at the strengths that people reach.
     let style = STYLES.iter().position(|style| style.is_stronger).expect("there is such a style");
-    let (own, others) = priors(rating);
-    let person: Curve = games.iter().map(|game| game.help.person).sum();
-    let ratio: Curve = games.iter().map(|game| game.help.others[style]).sum();
-    (others[style] + prior(None) + person + ratio).log_total() - (own + person).log_total()
+    let underrated = help.under(style, rated.1[style] + any) - help.alone(rated.0);
+    let all = [&styles[..], &bots, &[clock, underrated]].concat();
+    all.try_into().expect("each alternative has a ratio")
 }
 
 /// A person's [`prior`], and that of each style. A stronger player's is what a person's lacks of its

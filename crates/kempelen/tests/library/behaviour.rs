@@ -201,7 +201,7 @@ fn a_delay_does_not_depend_on_the_move_played() {
         );
         let game = kempelen_games::Reader::from_text(&pgn).games().next().unwrap().unwrap();
         let times = CountedPositions::new(Model::built_in(), (&game, Color::White)).think_times();
-        clock.delay(times.last().unwrap())
+        clock.delay(Some(times.last().unwrap()))
     });
     assert!(natural > 1.0 && natural == odd, "{natural} {odd}");
 }

@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 use kempelen::{
     PlayerGames, Progress, Side,
-    analysis::{Chooser, CountedPositions, Helper, OutcomeNet, judge::STRONG},
+    analysis::{Chooser, CountedPositions, Helper, OutcomeNet},
 };
-use kempelen_games::Pool;
+use kempelen_engine::Budget;
+use kempelen_games::{Pool, Speed};
 use kempelen_model::Model;
 use rayon::prelude::*;
 
@@ -21,12 +22,14 @@ use crate::{
 };
 
 const FOLDS: usize = 4;
-/// Online players are the first group. Over the board, each next one starts at one of these strengths.
-const STRENGTHS: [f64; 3] = [f64::MIN, STRONG, 2400.0];
-pub(super) const GROUPS: [&str; 4] = [
+/// Each of the last groups starts at one of these strengths.
+const STRENGTHS: [f64; 3] = [2000.0, 2200.0, 2400.0];
+pub(super) const GROUPS: [&str; 6] = [
     "online",
+    "blitz over the board",
     "over the board, under 2000",
-    "over the board, 2000 to 2399",
+    "over the board, 2000 to 2199",
+    "over the board, 2200 to 2399",
     "over the board, from 2400",
 ];
 const COLUMNS: [&str; Helper::ALL.len()] =
@@ -41,21 +44,29 @@ struct JudgedPosition {
 }
 
 /// A place among the [`GROUPS`].
-pub(super) fn group(side: Side) -> usize {
-    let reached = STRENGTHS.iter().filter(|&&least| strength(side).0 >= least).count();
-    if side.0.pool.value == Pool::Fide { reached } else { 0 }
+pub(super) fn group(side @ (game, _): Side) -> usize {
+    match game.pool.value {
+        Pool::Fide if game.speed.value <= Speed::Blitz => 1,
+        Pool::Fide => 2 + STRENGTHS.iter().filter(|&&least| strength(side).0 >= least).count(),
+        _ => 0,
+    }
 }
 
 impl Bank {
-    /// A table in Markdown, from those of the players' games that have advice and every judge's answers.
+    /// A table in Markdown, from those of the players' games that have advice, and the main judge's answers
+    /// at each of these `budgets`. With none, it takes all that the bank has.
     pub fn compare_budgets(
         &self,
         model: &Model,
+        budgets: &[Budget],
         players: &[PlayerGames],
         progress: &dyn Progress,
     ) -> Result<String> {
-        let mut judges = Vec::from_iter(self.contents().map(|(searcher, _)| searcher));
-        judges.retain(|own| !own.is_adviser && own.engine == self.judges()[0]);
+        let engine = self.main_judge();
+        let held = self.contents().filter(|(own, _)| !own.is_adviser && own.engine == engine);
+        let held = held.map(|(own, _)| own.budget).filter(|_| budgets.is_empty());
+        let all = held.chain(budgets.iter().copied());
+        let mut judges = Vec::from_iter(all.map(|own| Searcher::judge(engine, own)));
         judges.sort_by_key(|judge| (judge.budget.lines, judge.budget.nodes));
         let of_player = |(place, player): (usize, &PlayerGames)| {
             let each = player.sides.iter().map(|&side| self.cases(model, &judges, place, side));
@@ -65,7 +76,7 @@ impl Bank {
         let cases = Vec::from_iter(cases.into_iter().flatten());
         ensure!(
             !cases.is_empty() && !judges.is_empty(),
-            "none of these games has advice and every judge's answers in the bank"
+            "none of these games has advice and answers at every budget in the bank"
         );
         progress.status("Fitting");
         let ratios: Vec<_> =
@@ -96,7 +107,7 @@ impl Bank {
     fn cases(
         &self,
         model: &Model,
-        judges: &[&Searcher],
+        judges: &[Searcher],
         player: usize,
         side: Side,
     ) -> Result<Vec<JudgedPosition>> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use kempelen::{
     Side,
     analysis::{
-        Blunder, CountedPositions, Forecast, MoveProbabilities, Outcomes, ThinkSample,
+        Blunder, CountedPositions, Forecast, MoveProbabilities, Outcomes,
         judge::{self, budget},
     },
     curve::Curve,
@@ -37,11 +37,13 @@ const LARGE_LOSS: f64 = 200.0;
 const DELAY: (f64, f32) = (0.9, 4.0);
 
 /// One move, as the statistics read it.
+#[derive(Clone)]
 pub(super) struct Scored {
     pub probabilities: MoveProbabilities,
     pub is_first_choice: bool,
     pub loss: f64,
     pub usual_loss: Curve,
+    /// All moves of a game have one, or none has.
     pub delay: Option<f64>,
 }
 
@@ -78,30 +80,31 @@ impl Bank {
         let turn = |outcomes: Outcomes| {
             let forecast = Forecast::new(help, &outcomes);
             let time = times.iter().find(|own| own.ply as usize == outcomes.ply + 1);
-            let scored = |m, least_seconds: f32| {
-                let (outcome, mut time): (_, Option<ThinkSample>) =
-                    (outcomes.of(m)?, time.copied());
-                time.iter_mut().for_each(|own| own.seconds = own.seconds.max(least_seconds));
+            let mut slow = time.copied();
+            slow.iter_mut().for_each(|own| own.seconds = own.seconds.max(DELAY.1));
+            let [delay, slow] = [time, slow.as_ref()].map(|own| clock.map(|c| c.delay(own)));
+            let scored = |m| {
+                let outcome = outcomes.of(m)?;
                 Some(Scored {
                     probabilities: forecast.of(m)?,
                     is_first_choice: outcome == 0,
                     loss: outcomes.centipawn_loss(outcome).into(),
                     usual_loss: forecast.usual_loss(),
-                    delay: clock.zip(time).map(|(clock, time)| clock.delay(&time)),
+                    delay,
                 })
             };
             let advice =
                 advice.as_ref().and_then(|all| AdvisedMoves::of(all, &outcomes, strength(side)));
             let advice = advice.and_then(|own| {
-                let hints = |least| Some([scored(own.best, least)?, scored(own.second, least)?]);
+                let hints = [scored(own.best)?, scored(own.second)?];
                 Some(Box::new(ScoredAdvice {
-                    hints: hints(0.0)?,
-                    delayed: hints(DELAY.1)?,
-                    disguised: scored(own.disguised, 0.0)?,
+                    delayed: hints.clone().map(|hint| Scored { delay: slow, ..hint }),
+                    hints,
+                    disguised: scored(own.disguised)?,
                     stakes: own.stakes,
                 }))
             });
-            Some(ScoredTurn { own: scored(side.0.moves[outcomes.ply], 0.0)?, advice })
+            Some(ScoredTurn { own: scored(side.0.moves[outcomes.ply])?, advice })
         };
         let outcomes = counted.outcomes(Some((&answers, budget(side))));
         Ok((side, outcomes.into_iter().filter_map(turn).collect()))
@@ -175,7 +178,7 @@ pub(super) fn helped<'a>(
 pub(super) fn likelihoods(games: &[(Side, Vec<&Scored>)], error: f64) -> Vec<GameLikelihood> {
     let each = games.iter().map(|(side, moves)| {
         let covariates = Covariates::of(side.0, Stated::Established(strength(*side) + error));
-        let delays = moves.iter().map(|m| m.delay.unwrap_or(1.0)).collect();
+        let delays = moves.iter().filter_map(|m| m.delay).collect();
         let moves = Vec::from_iter(moves.iter().map(|m| &m.probabilities));
         GameLikelihood::of(&moves, &TimeEvidence { even: None, delays }, covariates)
     });

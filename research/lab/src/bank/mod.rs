@@ -68,6 +68,11 @@ impl Bank {
         names
     }
 
+    /// The first of the [judges](Bank::judges). An empty bank's has no name.
+    pub fn main_judge(&self) -> &str {
+        self.judges().first().copied().unwrap_or_default()
+    }
+
     /// `None` too for answers from the time of another opening book.
     pub fn answers(&self, searcher: &Searcher, side: Side) -> Result<Option<Vec<Judgement>>> {
         let answers = self.volume(searcher).map_or(Ok(None), |volume| volume.get(side))?;

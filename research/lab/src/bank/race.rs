@@ -5,7 +5,7 @@ use std::array;
 
 use anyhow::{Result, ensure};
 use kempelen::{
-    PlayerGames, Progress, Side,
+    Level, PlayerGames, Progress, Side,
     curve::Strength,
     screen::{
         Allowances, Composition, HORIZON, HelpShares, Reason, RecordKind, SHORTEST_RECORD, STYLES,
@@ -60,7 +60,7 @@ impl Bank {
         players: &[PlayerGames],
         progress: &dyn Progress,
     ) -> Result<String> {
-        let engine = self.judges().first().copied().unwrap_or_default();
+        let engine = self.main_judge();
         let players = self.judged_by(engine, players, SHORTEST_RECORD);
         let (halves, clock) = (calibration.help.halves(), calibration.behaviour.clock.as_ref());
         progress.begin("Racing", players.len() as u64);
@@ -88,7 +88,7 @@ impl Bank {
         weigher: Weigher,
         players: &[PlayerGames],
     ) -> Result<f64> {
-        let engine = self.judges().first().copied().unwrap_or_default();
+        let engine = self.main_judge();
         let ratios = players.par_iter().map(|player| {
             let games = player.sides.iter().map(|&side| self.game(weigher, (engine, None), side));
             Ok(loss_ratio(&as_played(&games.collect::<Result<Vec<_>>>()?), 0.0))
@@ -186,7 +186,7 @@ fn detection(entries: &[Runner]) -> String {
         array::from_fn::<_, STATISTICS, _>(|statistic| {
             let own = entries.iter().filter(|own| (own.group == 0) == online);
             match statistic {
-                LEVEL => -FALSE_ALARMS,
+                LEVEL => -f64::from(Level::WATCH),
                 _ => threshold(own.map(|own| own.honest[statistic]).collect()),
             }
         })

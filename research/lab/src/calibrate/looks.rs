@@ -8,22 +8,21 @@ use kempelen::{
 };
 use rayon::prelude::*;
 
-use super::{SampleSize, draw_players, p_values, records::Recorder};
+use super::{first_games, p_values, records::Recorder};
 use crate::{bank::Bank, evaluate::share, markdown::table};
 
 const LENGTHS: [usize; 4] = [HORIZON, 50, 100, 300];
 
 /// A table in Markdown, from the players who have 50 games at one speed. With a bank, it takes the
-/// games that its first judge has searched, and else it uses no engine.
+/// games that its main judge has searched, and else it uses no engine.
 pub fn long_record_figures(
     (analyser, calibration): (GameAnalyser, &ScreenCalibration),
     bank: Option<&Bank>,
     players: &[PlayerGames],
 ) -> Result<String> {
     let [_, fewest, .., games] = LENGTHS;
-    let size = SampleSize { players: usize::MAX, season: games, long_players: 0, games };
-    let bank = bank.map(|bank| (bank, bank.judges().first().copied().unwrap_or_default()));
-    let mut players = draw_players(players, &[], size);
+    let bank = bank.map(|bank| (bank, bank.main_judge()));
+    let mut players = first_games(players, games);
     players.retain(|player| player.sides.len() >= fewest);
     if let Some((bank, engine)) = bank {
         players = bank.judged_by(engine, &players, fewest);

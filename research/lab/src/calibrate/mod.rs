@@ -25,7 +25,7 @@ pub(crate) use self::{
 pub use self::{
     looks::long_record_figures,
     records::{Record, Records, origin, stated},
-    sample::{SampleSize, draw_players},
+    sample::{SampleSize, draw_players, first_games},
     screen::{p_values, refit},
 };
 use crate::bank::{Bank, Filling};

@@ -42,6 +42,12 @@ pub fn draw_players<'a>(
     draw(players, spare, size).into_iter().map(|run| run.player).collect()
 }
 
+/// Of every player whom a bank may have.
+pub fn first_games<'a>(players: &[PlayerGames<'a>], games: usize) -> Vec<PlayerGames<'a>> {
+    let size = SampleSize { players: usize::MAX, season: games, long_players: 0, games };
+    draw_players(players, &[], size)
+}
+
 /// Spread evenly over ratings within each scale and speed, and most of all over the usual ones.
 pub(super) fn draw<'a>(
     players: &[PlayerGames<'a>],
