@@ -41,6 +41,8 @@ pub mod net;
 #[doc(hidden)]
 pub mod simd;
 #[doc(hidden)]
+pub mod transformer;
+#[doc(hidden)]
 pub mod weights;
 
 pub use book::Book;

@@ -16,6 +16,7 @@ mod openings;
 pub mod paper;
 pub mod play;
 pub mod plot;
+mod positions;
 pub mod simulate;
 mod stored;
 mod stratify;
@@ -27,6 +28,7 @@ use kempelen_engine::Limit;
 
 pub use lot::lot;
 pub use openings::index_openings;
+pub use positions::write_positions;
 pub use styles::Styles;
 pub use train::{Trainer, TrainingPlan};
 

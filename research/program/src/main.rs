@@ -14,11 +14,16 @@ mod seasons;
 mod source;
 mod validate;
 
-use std::{env, process::ExitCode};
+use std::{
+    env,
+    io::{IsTerminal, stdout},
+    process::ExitCode,
+};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
-use kempelen_cli::{UciCommand, console::Console};
+use kempelen_cli::{UciCommand, args::InputArgs, console::Console};
+use kempelen_lab::write_positions;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -31,6 +36,8 @@ enum Lab {
     Make(make::Make),
     /// Search real players' games once, and keep the answers for later fits; run it again to resume
     Bank(bank::Fill),
+    /// Write positions in binary, for a pipe into the transformer's training
+    Positions(InputArgs),
     /// Measure a model and its calibration on rated players
     #[command(subcommand)]
     Evaluate(evaluate::Evaluate),
@@ -62,6 +69,13 @@ impl Lab {
         match self {
             Lab::Make(command) => command.run(console),
             Lab::Bank(command) => command.run(console),
+            Lab::Positions(input) => {
+                ensure!(
+                    !stdout().is_terminal(),
+                    "the output is binary; send it to a file or a pipe"
+                );
+                write_positions(input.stream(console)?, console.results())
+            }
             Lab::Evaluate(command) => command.run(console),
             Lab::Validate(command) => command.run(console),
             Lab::Experiments(command) => command.run(console),

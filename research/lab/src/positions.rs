@@ -1,0 +1,81 @@
+//! Positions for the transformer's training, as `research/transformer/positions.py` reads them.
+
+use std::{collections::HashMap, io::Write};
+
+use anyhow::{Result, ensure};
+use kempelen_games::{Game, Speed};
+use kempelen_model::{Scale, Situation, transformer::Encoded};
+use rand::{RngExt, SeedableRng, rngs::StdRng};
+use shakmaty::{Chess, Position};
+
+const HEADER: &str = "kempelen-positions 1";
+const MOST_GAMES_A_PLAYER: usize = 1500;
+/// Earlier plies recur, and seldom count in a screen, so only some are taken.
+const OPENING: usize = 14;
+
+/// Of the rated players in finished games, other than bullet.
+pub fn write_positions(
+    games: impl Iterator<Item = Result<Game>>,
+    mut output: impl Write,
+) -> Result<()> {
+    let (mut counts, mut rng) = (HashMap::<_, usize>::new(), StdRng::seed_from_u64(0));
+    let mut is_empty = true;
+    writeln!(output, "{HEADER}")?;
+    for (number, game) in (0u32..).zip(games) {
+        let game = game?;
+        let is_usual = game.start == Chess::new() && game.speed.value > Speed::Bullet;
+        let Some(result) = game.result.filter(|_| is_usual) else { continue };
+        let is_wanted = game.players.as_ref().map(|player| {
+            let count = counts.entry(player.name.clone()).or_default();
+            *count += 1;
+            *count <= MOST_GAMES_A_PLAYER
+        });
+        for (ply, (situation, &m)) in Situation::along(&game).zip(&game.moves).enumerate() {
+            let turn = situation.position().turn();
+            let Some(rating) = game.players[turn].rating.filter(|_| is_wanted[turn]) else {
+                continue;
+            };
+            if ply < OPENING && !rng.random_bool(0.02 + 0.03 * ply as f64) {
+                continue;
+            }
+            let Encoded { planes, context, legal } =
+                Encoded::new(&situation, Scale::of(&game).strength(rating.into()));
+            let half_points = result.winner().map_or(1, |winner| 2 * u16::from(winner == turn));
+            let row = (planes.iter().chain(&legal).flat_map(|own| own.0.to_le_bytes()))
+                .chain(context.into_iter().flat_map(f32::to_le_bytes))
+                .chain((Encoded::place(m, turn) as u16).to_le_bytes())
+                .chain(half_points.to_le_bytes())
+                .chain(number.to_le_bytes());
+            output.write_all(&Vec::from_iter(row))?;
+            is_empty = false;
+        }
+    }
+    ensure!(!is_empty, "no finished game of a rated player was found, other than bullet");
+    Ok(output.flush()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use kempelen_games::Reader;
+
+    use super::*;
+
+    #[test]
+    fn each_row_has_a_legal_move_and_its_players_result() {
+        let pgn = include_str!("../../../examples/simulated-event.pgn");
+        let games = Vec::from_iter(Reader::from_text(pgn).games().take(5).map(Result::unwrap));
+        let mut bytes = Vec::new();
+        write_positions(games.iter().cloned().map(Ok), &mut bytes).unwrap();
+        let (rows, rest) = bytes[HEADER.len() + 1..].as_chunks::<984>();
+        let plies: usize = games.iter().map(|game| game.moves.len()).sum();
+        assert!(rest.is_empty() && (plies - games.len() * OPENING..plies).contains(&rows.len()));
+        for row in rows {
+            let (legal, m) = (&row[352..864], usize::from(row[976]) + 256 * usize::from(row[977]));
+            assert_eq!(legal[m / 8] >> (m % 8) & 1, 1);
+            let turn = shakmaty::Color::from_white(row[956..960] == 1f32.to_le_bytes());
+            let winner = games[usize::from(row[980])].result.unwrap().winner();
+            assert_eq!([Some(!turn), None, Some(turn)][usize::from(row[978])], winner);
+        }
+        assert!(write_positions(std::iter::empty(), Vec::new()).is_err());
+    }
+}
