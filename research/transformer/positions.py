@@ -7,6 +7,7 @@ from network import CONTEXT, PLANES, SQUARES
 from torch import Tensor
 
 HEADER = b"kempelen-positions 1\n"
+END = b"end\n"
 # In bytes: the planes, the legal moves, the context, the move, the result and the game's number.
 FIELDS = [8 * PLANES, 8 * SQUARES, 4 * CONTEXT, 2, 2, 4]
 CASTLING_PLANES = [6, 21]
@@ -25,12 +26,12 @@ def read(source: BinaryIO, device: str) -> Tensor:
     """A row of bytes for each position."""
     if source.readline(len(HEADER)) != HEADER:
         raise SystemExit("error: the input is not from this version of `kempelen lab positions`")
-    parts = []
-    while part := bytearray(source.read(100_000 * sum(FIELDS))):
-        parts.append(torch.frombuffer(part, dtype=torch.uint8).to(device))
-    if not parts or len(parts[-1]) % sum(FIELDS):
-        raise SystemExit("error: the input is empty or cut short")
-    return torch.cat(parts).view(-1, sum(FIELDS))
+    data = bytearray()
+    while part := source.read(1 << 24):
+        data += part
+    if data[len(data) // sum(FIELDS) * sum(FIELDS) :] != END:
+        raise SystemExit("error: the input is cut short")
+    return torch.frombuffer(data, dtype=torch.uint8)[: -len(END)].view(-1, sum(FIELDS)).to(device)
 
 
 def games(rows: Tensor) -> Tensor:
@@ -38,7 +39,7 @@ def games(rows: Tensor) -> Tensor:
 
 
 def unpack(rows: Tensor, mirrored_share: float) -> Batch:
-    """So many of the boards on which nobody may castle are mirrored from left to right."""
+    """This share of the boards on which nobody may castle is mirrored from left to right."""
     planes, legal, context, move, result, _ = (own.contiguous() for own in rows.split(FIELDS, 1))
     shifts = torch.arange(8, device=rows.device, dtype=torch.uint8)
     planes = (planes[..., None] >> shifts & 1).bool().view(-1, PLANES, 8, 8)

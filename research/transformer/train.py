@@ -8,6 +8,7 @@ import network
 import positions
 import torch
 from network import Weights
+from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
@@ -55,14 +56,30 @@ def report(weights: Weights, held_out: Tensor, batch: int, step: int) -> None:
     print(f"step {step}: log loss {loss:.4f}, first choice played {first:.1%}", flush=True)
 
 
+def first_weights(start: Path | None) -> Weights:
+    torch.manual_seed(0)
+    weights = network.random_weights()
+    if start:
+        with safe_open(start, "pt") as file:
+            if (file.metadata() or {}).get("format") != network.FORMAT:
+                raise SystemExit(f"error: the format of {start} is not {network.FORMAT!r}")
+        # The stored templates include the offsets.
+        weights |= load_file(start) | {"offsets": 0 * weights["offsets"]}
+    return {name: own.float().to(DEVICE).requires_grad_() for name, own in weights.items()}
+
+
 def train(rows: Tensor, weights: Weights, steps: int, batch: int, checkpoint: Path) -> None:
-    is_held = positions.games(rows) % HELD_OUT == 0
+    games = positions.games(rows)
+    is_held = (games - games[0]) % HELD_OUT == 0
     held_out, places = rows[is_held], torch.nonzero(~is_held)[:, 0]
     if len(places) < batch:
         raise SystemExit("error: the positions do not fill one batch")
     parts, done = optimisers(weights), 0
+    plan = (network.FORMAT, steps, batch, len(rows), weights["planes"][0].tolist())
     if checkpoint.exists():
-        done, saved, states = torch.load(checkpoint, DEVICE)
+        its_plan, done, saved, states = torch.load(checkpoint, "cpu")
+        if its_plan != plan:
+            raise SystemExit(f"error: {checkpoint} is of other games or options; move it away")
         for name in weights:
             weights[name].data.copy_(saved[name])
         for part, state in zip(parts, states):
@@ -84,7 +101,7 @@ def train(rows: Tensor, weights: Weights, steps: int, batch: int, checkpoint: Pa
         if (step + 1) % REPORT_EVERY == 0 and step + 1 < steps:
             report(weights, held_out, batch, step + 1)
             partial = checkpoint.with_suffix(".partial")
-            torch.save((step + 1, weights, [part.state_dict() for part in parts]), partial)
+            torch.save((plan, step + 1, weights, [part.state_dict() for part in parts]), partial)
             partial.replace(checkpoint)
     report(weights, held_out, batch, steps)
 
@@ -96,11 +113,11 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=16_000)
     parser.add_argument("--batch", type=int, default=4096, help="the positions of one step")
     args = parser.parse_args()
-    torch.manual_seed(0)
-    weights = network.random_weights()
-    if args.start:
-        weights |= load_file(args.start) | {"offsets": 0 * weights["offsets"]}
-    weights = {name: own.float().to(DEVICE).requires_grad_() for name, own in weights.items()}
+    if args.output.is_dir() or not args.output.parent.is_dir():
+        parser.error("the output must be a file in a folder that exists")
+    if args.steps < 0 or args.batch < 1:
+        parser.error("the steps cannot be negative, and a batch needs a position")
+    weights = first_weights(args.start)
     rows, checkpoint = positions.read(sys.stdin.buffer, DEVICE), Path(f"{args.output}.checkpoint")
     train(rows, weights, args.steps, args.batch, checkpoint)
     save_file(network.shipped(weights), args.output, {"format": network.FORMAT})

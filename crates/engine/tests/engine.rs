@@ -316,7 +316,7 @@ fn a_program_that_is_no_engine_is_refused() {
         Engine::start_with_patience(path, Duration::from_millis(200)).err().unwrap().to_string()
     };
     assert!(refusal(Path::new("/no/such/engine")).contains("could not be started"));
-    for body in ["exit 0", "exec cat", "exec yes", "exec cat /dev/zero"] {
+    for body in ["exit 0", "exec cat", "exec yes", "exec yes info", "exec cat /dev/zero"] {
         let message = refusal(&Script::new(body).file("engine"));
         assert!(message.contains("does not work as a UCI chess engine"), "{body}: {message}");
     }

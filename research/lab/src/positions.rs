@@ -9,6 +9,8 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 use shakmaty::{Chess, Position};
 
 const HEADER: &str = "kempelen-positions 1";
+/// It tells the reader that the writing did not fail part way.
+const END: &[u8] = b"end\n";
 const MOST_GAMES_A_PLAYER: usize = 1500;
 /// Earlier plies recur, and seldom count in a screen, so only some are taken.
 const OPENING: usize = 14;
@@ -27,7 +29,7 @@ pub fn write_positions(
         let Some(result) = game.result.filter(|_| is_usual) else { continue };
         let is_wanted = game.players.as_ref().map(|player| {
             let count = counts.entry(player.name.clone()).or_default();
-            *count += 1;
+            *count += usize::from(!player.is_anonymous() && player.rating.is_some());
             *count <= MOST_GAMES_A_PLAYER
         });
         for (ply, (situation, &m)) in Situation::along(&game).zip(&game.moves).enumerate() {
@@ -51,6 +53,7 @@ pub fn write_positions(
         }
     }
     ensure!(!is_empty, "no finished game of a rated player was found, other than bullet");
+    output.write_all(END)?;
     Ok(output.flush()?)
 }
 
@@ -68,7 +71,7 @@ mod tests {
         write_positions(games.iter().cloned().map(Ok), &mut bytes).unwrap();
         let (rows, rest) = bytes[HEADER.len() + 1..].as_chunks::<984>();
         let plies: usize = games.iter().map(|game| game.moves.len()).sum();
-        assert!(rest.is_empty() && (plies - games.len() * OPENING..plies).contains(&rows.len()));
+        assert!(rest == END && (plies - games.len() * OPENING..plies).contains(&rows.len()));
         for row in rows {
             let (legal, m) = (&row[352..864], usize::from(row[976]) + 256 * usize::from(row[977]));
             assert_eq!(legal[m / 8] >> (m % 8) & 1, 1);

@@ -334,7 +334,8 @@ fn a_bank_grows_by_what_it_lacks_and_compares_budgets() {
     assert!(evidence("2000:2") > evidence("200:2").max(0.0), "{tables}");
     let one = sandbox.run(&format!("{compare} --budget 200:2")).out;
     assert!(one.contains("| 200:2 |") && !one.contains("| 2000:2 |"), "{one}");
-    sandbox.fails(&format!("{compare} --budget 200:2 --budget 300:2"), "at every budget");
+    sandbox
+        .fails(&format!("{compare} --budget 200:2 --budget 300:2"), "no answers of the size 300:2");
 
     // Only games at the screen's own budget count.
     sandbox.run(&format!("{bank} --most-players 1"));

@@ -1,6 +1,6 @@
 //! What the transformer reads. The board is seen from the side to move.
 
-use std::array;
+use std::{array, ops::Range};
 
 use kempelen_games::Speed;
 use shakmaty::{Bitboard, Color, Move, Piece, Position, Role, Square};
@@ -10,8 +10,10 @@ use crate::{Scale, Situation, Strength};
 pub(super) const SQUARES: usize = 64;
 pub(super) const PLANES: usize = 44;
 pub(super) const CONTEXT: usize = 28;
-/// Training saw no later ply.
+/// Later plies are too rare to learn from, so they all read as this one.
 const LAST_PLY: u32 = 254;
+/// The plies before move 40, after which a classical game gets more time.
+const TIME_TROUBLE: Range<f32> = 66.0..80.0;
 
 pub struct Encoded {
     /// For each side come its pieces by role, its rooks that may castle, its attacks by role, and the
@@ -84,16 +86,15 @@ fn context(situation: &Situation, strength: Strength) -> [f32; CONTEXT] {
     let ply = (2 * moves + position.turn().fold_wb(0, 1)).min(LAST_PLY) as f32;
     let kinds: [f32; 16] = array::from_fn(|own| f32::from(own == kind));
     let by_pool: [f32; 4] = array::from_fn(|own| f32::from(own == pool) * strength);
-    let (is_mirrored, is_before_time_control) = (false, (66.0..80.0).contains(&ply));
     let rest = [
         strength,
         strength * strength / 2.0,
-        // Only training mirrors a board.
-        is_mirrored.into(),
+        // Training sets this to 1 where it mirrors the board.
+        0.0,
         position.turn().is_white().into(),
         ply / 80.0,
         (ply / 30.0).min(1.0),
-        is_before_time_control.into(),
+        TIME_TROUBLE.contains(&ply).into(),
         1.0,
     ];
     [&kinds[..], &by_pool, &rest].concat().try_into().expect("every number is there")

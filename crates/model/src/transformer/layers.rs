@@ -27,6 +27,7 @@ pub(super) fn normalised(rows: Matrix) -> Matrix {
     divided(rows, sizes)
 }
 
+/// No maximum is taken off, since logits of normalised queries and keys stay within the range of [`exp`].
 pub(super) fn softmax_rows(logits: Matrix) -> Matrix {
     let (width, weights) = (logits.ncols() as f32, each(logits, exp));
     let totals = moments(&weights, &weights).into_iter().map(|(mean, _)| width * mean);

@@ -1,5 +1,5 @@
 //! A transformer over the 64 squares. It predicts people's moves far better than the
-//! [`Model`](crate::Model) does, and takes about a hundred times as long.
+//! [`Model`](crate::Model) does, and takes some dozens of times as long.
 
 mod block;
 mod input;

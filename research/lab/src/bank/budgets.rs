@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use kempelen::{
     PlayerGames, Progress, Side,
     analysis::{Chooser, CountedPositions, Helper, OutcomeNet},
@@ -64,9 +64,13 @@ impl Bank {
     ) -> Result<String> {
         let engine = self.main_judge();
         let held = self.contents().filter(|(own, _)| !own.is_adviser && own.engine == engine);
-        let held = held.map(|(own, _)| own.budget).filter(|_| budgets.is_empty());
-        let all = held.chain(budgets.iter().copied());
-        let mut judges = Vec::from_iter(all.map(|own| Searcher::judge(engine, own)));
+        let mut judges = Vec::from_iter(held.map(|(own, _)| own));
+        if let Some(Budget { nodes, lines }) =
+            budgets.iter().find(|&&asked| judges.iter().all(|own| own.budget != asked))
+        {
+            bail!("the bank has no answers of the size {nodes}:{lines}");
+        }
+        judges.retain(|own| budgets.is_empty() || budgets.contains(&own.budget));
         judges.sort_by_key(|judge| (judge.budget.lines, judge.budget.nodes));
         let of_player = |(place, player): (usize, &PlayerGames)| {
             let each = player.sides.iter().map(|&side| self.cases(model, &judges, place, side));
@@ -75,8 +79,8 @@ impl Bank {
         let cases = players.par_iter().enumerate().map(of_player).collect::<Result<Vec<_>>>()?;
         let cases = Vec::from_iter(cases.into_iter().flatten());
         ensure!(
-            !cases.is_empty() && !judges.is_empty(),
-            "none of these games has advice and answers at every budget in the bank"
+            !cases.is_empty(),
+            "none of these games has advice and answers of every size that is compared"
         );
         progress.status("Fitting");
         let ratios: Vec<_> =
@@ -107,7 +111,7 @@ impl Bank {
     fn cases(
         &self,
         model: &Model,
-        judges: &[Searcher],
+        judges: &[&Searcher],
         player: usize,
         side: Side,
     ) -> Result<Vec<JudgedPosition>> {

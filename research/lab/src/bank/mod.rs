@@ -68,7 +68,7 @@ impl Bank {
         names
     }
 
-    /// The first of the [judges](Bank::judges). An empty bank's has no name.
+    /// The first of the [judges](Bank::judges), or an empty name if there is none.
     pub fn main_judge(&self) -> &str {
         self.judges().first().copied().unwrap_or_default()
     }

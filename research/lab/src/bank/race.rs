@@ -230,6 +230,7 @@ fn detection(entries: &[Runner]) -> String {
     let groups = GROUPS
         .into_iter()
         .enumerate()
+        .filter(|&(group, _)| entries.iter().any(|own| own.group == group))
         .map(|(group, name)| row(name, LEVEL, &|own| own.group == group));
     let groups = groups.chain([
         row("with clocks", LEVEL, &|own| own.has_clocks),
