@@ -9,7 +9,7 @@ use std::{
 use rusqlite::{Connection, OptionalExtension, params_from_iter, types::Value};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Budget, Depths, Limit};
+use crate::{Budget, Depths, Limit, Questions};
 
 /// Kept in SQLite's `user_version`. A change to a table or to its answers needs a new one. A
 /// further table does not, since programs that do not know it leave it alone.
@@ -37,6 +37,12 @@ CREATE TABLE IF NOT EXISTS judgement (
     questions TEXT NOT NULL,
     answer BLOB NOT NULL,
     PRIMARY KEY (engine, nodes, lines, questions)
+);
+CREATE TABLE IF NOT EXISTS prediction (
+    model TEXT NOT NULL,
+    questions TEXT NOT NULL,
+    answer BLOB NOT NULL,
+    PRIMARY KEY (model, questions)
 )";
 
 type Cause = Box<dyn Error + Send + Sync>;
@@ -64,12 +70,14 @@ pub(crate) enum Key {
     Position(String, Limit),
     /// The fingerprint of some [questions](crate::Questions).
     Game(String, Budget),
+    /// The same, asked of a model.
+    Prediction(String),
 }
 
 impl Key {
     /// Its table, the columns of that table's key, and their values.
     fn row(&self, engine: &str) -> (&'static str, &'static str, Vec<Value>) {
-        let (Key::Position(subject, _) | Key::Game(subject, _)) = self;
+        let (Key::Position(subject, _) | Key::Game(subject, _) | Key::Prediction(subject)) = self;
         let mut values: Vec<Value> = vec![engine.to_owned().into(), subject.clone().into()];
         match *self {
             Key::Position(_, Limit::Depths(Depths { all_moves, best_line })) => {
@@ -84,6 +92,7 @@ impl Key {
                 values.extend([nodes.into(), lines.into()]);
                 ("judgement", "engine, questions, nodes, lines", values)
             }
+            Key::Prediction(_) => ("prediction", "model, questions", values),
         }
     }
 }
@@ -123,11 +132,32 @@ impl Cache {
         self.failure.as_ref()?.get()
     }
 
-    pub(crate) fn get<T: DeserializeOwned>(
+    /// A slow model's answer to the same questions as a judge's. Its name covers all else that the answer depends on.
+    #[doc(hidden)]
+    pub fn prediction<T: Serialize + DeserializeOwned>(
+        &self,
+        model: &str,
+        questions: Questions,
+        predict: impl FnOnce() -> T,
+    ) -> Result<T, CacheError> {
+        self.get_or_make(model, &Key::Prediction(questions.fingerprint()), || Ok(predict()))
+    }
+
+    pub(crate) fn get_or_make<T: Serialize + DeserializeOwned, E: From<CacheError>>(
         &self,
         engine: &str,
         key: &Key,
-    ) -> Result<Option<T>, CacheError> {
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        if let Some(answer) = self.get(engine, key)? {
+            return Ok(answer);
+        }
+        let answer = make()?;
+        self.put(engine, key, &answer)?;
+        Ok(answer)
+    }
+
+    fn get<T: DeserializeOwned>(&self, engine: &str, key: &Key) -> Result<Option<T>, CacheError> {
         let (table, columns, values) = key.row(engine);
         let query = format!("SELECT answer FROM {table} WHERE ({columns}) = ({})", marks(&values));
         self.with(|connection| {
@@ -140,12 +170,7 @@ impl Cache {
         })
     }
 
-    pub(crate) fn put(
-        &self,
-        engine: &str,
-        key: &Key,
-        answer: &impl Serialize,
-    ) -> Result<(), CacheError> {
+    fn put(&self, engine: &str, key: &Key, answer: &impl Serialize) -> Result<(), CacheError> {
         let (table, columns, mut values) = key.row(engine);
         self.with(|connection| {
             values.push(postcard::to_stdvec(answer)?.into());

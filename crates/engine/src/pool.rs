@@ -57,6 +57,11 @@ impl Engine {
         Engine { cache: Some(cache), ..self }
     }
 
+    #[doc(hidden)]
+    pub fn cache(&self) -> Option<&Cache> {
+        self.cache.as_ref()
+    }
+
     /// Why a [dispensable](Cache::dispensable) cache was given up, if it was.
     pub fn cache_failure(&self) -> Option<&CacheError> {
         self.cache.as_ref()?.failure()
@@ -129,12 +134,7 @@ impl Engine {
         search: impl FnOnce() -> Result<T, EngineError>,
     ) -> Result<T, EngineError> {
         let Some(cache) = &self.cache else { return search() };
-        if let Some(answer) = cache.get(&self.identity, key)? {
-            return Ok(answer);
-        }
-        let answer = search()?;
-        cache.put(&self.identity, key, &answer)?;
-        Ok(answer)
+        cache.get_or_make(&self.identity, key, search)
     }
 
     /// A failure is reported as one at `position`.

@@ -31,9 +31,8 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    /// Starts `program`, which then has `patience` to answer each command in full. A line that starts
-    /// with `interim` ends no answer, so it may arrive late.
-    pub fn spawn(program: &Path, patience: Duration, interim: &'static str) -> io::Result<Process> {
+    /// Starts `program`, which then has `patience` to answer each command in full.
+    pub fn spawn(program: &Path, patience: Duration) -> io::Result<Process> {
         let mut command = Command::new(program);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         #[cfg(unix)]
@@ -42,7 +41,7 @@ impl Process {
         let input = child.stdin.take().expect("the input is piped");
         let output = child.stdout.take().expect("the output is piped");
         let (sender, bursts) = mpsc::sync_channel(UNREAD_BURSTS);
-        thread::Builder::new().spawn(move || forward_lines(output, interim, &sender))?;
+        thread::Builder::new().spawn(move || forward_lines(output, &sender))?;
         Ok(Process {
             child,
             input,
@@ -90,13 +89,14 @@ impl Drop for Process {
     }
 }
 
-/// Sends lines on in bursts, since waking a thread for each costs more than parsing.
-fn forward_lines(output: ChildStdout, interim: &str, sender: &SyncSender<Vec<String>>) {
+/// Sends lines on in bursts, since waking a thread for each costs more than parsing. An
+/// `info` line ends no answer, so it can wait.
+fn forward_lines(output: ChildStdout, sender: &SyncSender<Vec<String>>) {
     let mut output = BufReader::with_capacity(64 * 1024, output);
     let (mut line, mut burst) = (Vec::new(), Vec::new());
     while let Ok(1..) = output.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) {
         burst.push(String::from_utf8_lossy(&line).trim().to_owned());
-        let can_wait = line.starts_with(interim.as_bytes()) && burst.len() < LONGEST_BURST;
+        let can_wait = line.starts_with(b"info") && burst.len() < LONGEST_BURST;
         line.clear();
         if !can_wait && sender.send(std::mem::take(&mut burst)).is_err() {
             return;

@@ -42,7 +42,7 @@ impl Uci {
     pub fn start(program: &Path, patience: Duration) -> Result<Uci, Fault> {
         const MOST_OPTIONS: usize = 1000;
 
-        let mut process = Process::spawn(program, patience, "info").map_err(Fault::Spawn)?;
+        let mut process = Process::spawn(program, patience).map_err(Fault::Spawn)?;
         process.send("uci")?;
         let mut name = program.display().to_string();
         let (mut options, mut declarations) = (HashMap::new(), String::new());

@@ -7,13 +7,14 @@ use crate::{
     screen::ScreenCalibration,
 };
 
-const FORMAT: &str = "kempelen-calibration 7";
+const FORMAT: &str = "kempelen-calibration 8";
 /// Their ratings and scales are read as they are. Their p-values are of another statistic.
-const EARLIER_FORMATS: [&str; 4] = [
+const EARLIER_FORMATS: [&str; 5] = [
     "kempelen-calibration 3",
     "kempelen-calibration 4",
     "kempelen-calibration 5",
     "kempelen-calibration 6",
+    "kempelen-calibration 7",
 ];
 
 /// What real players whom the model never saw look like through one model and one engine.

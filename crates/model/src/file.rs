@@ -109,12 +109,15 @@ impl<'a> TensorFile<'a> {
         self.tensors.tensor(name).is_ok()
     }
 
+    pub fn matrix(&self, name: &str) -> Option<Matrix> {
+        let view = self.tensors.tensor(name).ok()?;
+        Matrix::from_shape_vec(<[usize; 2]>::try_from(view.shape()).ok()?, decode(&view)?).ok()
+    }
+
     pub fn fill(&self, tensors: Vec<(String, &mut Matrix)>) -> Result<(), ModelError> {
         for (name, tensor) in tensors {
-            let view = self.tensors.tensor(&name).ok();
-            let view = view.filter(|view| view.shape() == tensor.shape());
-            let values = view.and_then(|view| decode(&view)).ok_or(ModelError::Tensor(name))?;
-            flat_mut(tensor).copy_from_slice(&values);
+            let found = self.matrix(&name).filter(|own| own.dim() == tensor.dim());
+            *tensor = found.ok_or(ModelError::Tensor(name))?;
         }
         Ok(())
     }

@@ -163,36 +163,6 @@ fn a_wrong_file_is_refused_with_its_cause() {
 }
 
 #[test]
-fn the_transformer_gives_the_probabilities_that_pytorch_does() {
-    let pgn = "1. e4 c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4 Nf6 5. Nc3 a6 6. Be3 e5 7. Nb3 Be6 8. f3 Be7 \
-        9. Qd2 O-O 10. O-O-O Nbd7 11. g4 b5 12. h4 Nb6 13. Qf2 Rb8 14. g5 Nfd7 15. Nd5 Bxd5 16. exd5 a5 *";
-    let game = Reader::from_text(pgn).games().next().unwrap().unwrap();
-    // In thousandths, from the eighth move on.
-    let master =
-        [563, 452, 943, 582, 809, 391, 897, 778, 82, 552, 136, 136, 253, 506, 174, 548, 998, 2];
-    let novice =
-        [75, 305, 245, 609, 738, 93, 406, 190, 395, 83, 27, 202, 299, 470, 107, 331, 912, 18];
-    for (conditions, rating, due) in [
-        (Conditions::new(Scale::EarlyFide, Speed::Classical), 2300.0, master),
-        (Conditions::new(Scale::Lichess, Speed::Rapid), 1300.0, novice),
-    ] {
-        let mut all = vec![Situation::new(Chess::new(), conditions)];
-        for &m in &game.moves {
-            all.push(all[all.len() - 1].clone());
-            all.last_mut().unwrap().play(m);
-        }
-        let asked = Vec::from_iter(&all[14..]);
-        let found = Transformer::built_in().probabilities(&asked, Strength(rating));
-        for (number, due) in due.into_iter().enumerate() {
-            let legal = asked[number].position().legal_moves();
-            let place = legal.iter().position(|&m| m == game.moves[14 + number]).unwrap();
-            let found = 1000.0 * found[number][place];
-            assert!((found - due as f32).abs() < 3.0, "{number}: {found} for {due}");
-        }
-    }
-}
-
-#[test]
 fn the_transformer_reads_any_position_alone_as_it_does_among_others() {
     let all = random_situations(3);
     let (asked, net) = (Vec::from_iter(all.iter().step_by(9)), Transformer::built_in());

@@ -8,6 +8,7 @@ pub mod calibrate;
 pub mod coach;
 pub mod evaluate;
 pub mod evasion;
+mod game_counts;
 mod linear;
 mod logit;
 mod lot;

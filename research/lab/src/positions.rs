@@ -1,17 +1,19 @@
 //! Positions for the transformer's training, as `research/transformer/positions.py` reads them.
 
-use std::{collections::HashMap, io::Write};
+use std::io::Write;
 
 use anyhow::{Result, ensure};
 use kempelen_games::{Game, Speed};
 use kempelen_model::{Scale, Situation, transformer::Encoded};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
-use shakmaty::{Chess, Position};
+use shakmaty::Position;
+
+use crate::game_counts::GameCounts;
 
 const HEADER: &str = "kempelen-positions 1";
 /// It tells the reader that the writing did not fail part way.
 const END: &[u8] = b"end\n";
-const MOST_GAMES_A_PLAYER: usize = 1500;
+const MOST_GAMES_A_PLAYER: u32 = 1500;
 /// Earlier plies recur, and seldom count in a screen, so only some are taken.
 const OPENING: usize = 14;
 
@@ -20,21 +22,19 @@ pub fn write_positions(
     games: impl Iterator<Item = Result<Game>>,
     mut output: impl Write,
 ) -> Result<()> {
-    let (mut counts, mut rng) = (HashMap::<_, usize>::new(), StdRng::seed_from_u64(0));
+    let (mut counts, mut rng) = (GameCounts::default(), StdRng::seed_from_u64(0));
     let mut is_empty = true;
     writeln!(output, "{HEADER}")?;
     for (number, game) in (0u32..).zip(games) {
         let game = game?;
-        let is_usual = game.start == Chess::new() && game.speed.value > Speed::Bullet;
-        let Some(result) = game.result.filter(|_| is_usual) else { continue };
-        let is_wanted = game.players.as_ref().map(|player| {
-            let count = counts.entry(player.name.clone()).or_default();
-            *count += usize::from(!player.is_anonymous() && player.rating.is_some());
-            *count <= MOST_GAMES_A_PLAYER
-        });
+        let Some(result) = game.result.filter(|_| game.speed.value > Speed::Bullet) else {
+            continue;
+        };
+        let Some([white, black]) = counts.add(&game) else { continue };
         for (ply, (situation, &m)) in Situation::along(&game).zip(&game.moves).enumerate() {
             let turn = situation.position().turn();
-            let Some(rating) = game.players[turn].rating.filter(|_| is_wanted[turn]) else {
+            let is_wanted = turn.fold_wb(white, black) <= MOST_GAMES_A_PLAYER;
+            let Some(rating) = game.players[turn].rating.filter(|_| is_wanted) else {
                 continue;
             };
             if ply < OPENING && !rng.random_bool(0.02 + 0.03 * ply as f64) {
@@ -43,7 +43,11 @@ pub fn write_positions(
             let Encoded { planes, context, legal } =
                 Encoded::new(&situation, Scale::of(&game).strength(rating.into()));
             let half_points = result.winner().map_or(1, |winner| 2 * u16::from(winner == turn));
-            let row = (planes.iter().chain(&legal).flat_map(|own| own.0.to_le_bytes()))
+            let mut targets = [0; 64];
+            for place in legal.into_iter().map(|m| Encoded::place(m, turn)) {
+                targets[place / 64] |= 1 << (place % 64);
+            }
+            let row = (planes.iter().map(|own| own.0).chain(targets).flat_map(u64::to_le_bytes))
                 .chain(context.into_iter().flat_map(f32::to_le_bytes))
                 .chain((Encoded::place(m, turn) as u16).to_le_bytes())
                 .chain(half_points.to_le_bytes())

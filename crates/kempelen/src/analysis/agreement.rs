@@ -39,8 +39,8 @@ impl MoveAgreement {
 
     /// `None` without an engine.
     pub(super) fn new(forecast: &Forecast) -> Option<MoveAgreement> {
-        let outcomes @ &Outcomes { game, ply, judgement, .. } = forecast.outcomes;
-        let (judgement, _) = judgement?;
+        let outcomes @ &Outcomes { game, ply, judged, .. } = forecast.outcomes;
+        let judgement = &judged?.judgement;
         let value = judgement.value(game.moves[ply].to_uci(game.start.castles().mode()))?;
         let is = |rank| move |outcome| f32::from(outcomes.rank(outcome) == Some(rank));
         let [first, second, third] = [0, 1, 2].map(|rank| is(rank)(outcomes.played()));

@@ -13,6 +13,7 @@ use super::{
     game::{GameAnalysis, MoveAnalysis},
     help_model::HelpModel,
     judge::{self, BUDGETS, STRONG},
+    judged::Judged,
     likelihoods::Likelihoods,
     outcomes::Outcomes,
     probabilities::{Forecast, POWER, TILT},
@@ -27,7 +28,7 @@ use crate::{
 
 /// Raise it with any change to what an analysis finds, to how it is stored, or to a score's
 /// formula. Stored analyses are then made again, and a calibration has to be.
-const METHOD: u32 = 11;
+const METHOD: u32 = 12;
 
 /// Analyses games with a model and, if there is one, an engine.
 #[derive(Clone, Copy)]
@@ -58,7 +59,8 @@ impl<'a> GameAnalyser<'a> {
         let constants =
             (DEPTHS, Judgement::method(), BUDGETS, STRONG, DECISIVE_MATERIAL, POWER, TILT);
         let book = Book::built_in().fingerprint();
-        format!("method {METHOD} {constants:?} {}, book {book:016x}", Outcomes::method())
+        let (outcomes, transformer) = (Outcomes::method(), Judged::method());
+        format!("method {METHOD} {constants:?} {outcomes}, {transformer}, book {book:016x}")
     }
 
     /// A stored analysis serves an analyser with the same signature as its maker.
@@ -89,8 +91,23 @@ impl<'a> GameAnalyser<'a> {
         self.stored(side, &[&self.whole(side)])
     }
 
-    pub(crate) fn stored_answers(&self, side: Side) -> Option<Vec<Judgement>> {
-        cache::unpack_answers(&self.cache?.answers(self.slot(side))?, side, self.engine?)
+    /// `None` without an engine.
+    pub(crate) fn judged(&self, side: Side) -> Result<Option<Vec<Judged>>, EngineError> {
+        self.heed_stop()?;
+        let Some(engine) = self.engine else { return Ok(None) };
+        let answers = (self.answers(engine, side)?, judge::budget(side));
+        Ok(Some(Judged::all(side, answers, engine.cache())?))
+    }
+
+    /// The judge's, from the cache if it has them.
+    pub(crate) fn answers(
+        &self,
+        engine: &Engine,
+        side: Side,
+    ) -> Result<Vec<Judgement>, EngineError> {
+        let stored = self.cache.and_then(|cache| cache.answers(self.slot(side)));
+        let stored = stored.and_then(|bytes| cache::unpack_answers(&bytes, side, engine));
+        stored.map_or_else(|| judge::judge(engine, side, self.progress), Ok)
     }
 
     fn slot(&self, (game, side): Side) -> Slot {
@@ -170,12 +187,8 @@ impl<'a> GameAnalyser<'a> {
             (Some(_), false) => &policies,
             (Some(_), true) => &self.model.policies(&for_model(&turns)),
         };
-        let search = |engine| {
-            self.stored_answers(side).map_or_else(|| judge::judge(engine, side, self.progress), Ok)
-        };
-        let judgements = self.engine.map(search).transpose()?;
-        let judged = judgements.as_deref().map(|all| (all, judge::budget(side)));
-        let moves = counted(side, (&turns, unaided), judged).into_iter();
+        let judged = self.judged(side)?;
+        let moves = counted(side, (&turns, unaided), judged.as_deref()).into_iter();
         analysis.moves = moves.map(|own| analyse_move(help, &own, &best[own.ply / 2])).collect();
         analysis.think_times = think::samples(game, &turns, unaided);
         analysis.profile =

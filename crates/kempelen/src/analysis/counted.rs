@@ -1,11 +1,11 @@
 //! The positions of one side whose moves count in a screen.
 
-use kempelen_engine::{Budget, Judgement};
 use kempelen_model::{Model, Policy};
 
 use super::{
     analyser::GameAnalyser,
     judge::open_plies,
+    judged::Judged,
     outcomes::Outcomes,
     think::{self, ThinkSample},
     turn::{DECISIVE_MATERIAL, Openings, Turn},
@@ -27,7 +27,7 @@ impl<'a> CountedPositions<'a> {
         CountedPositions { side, policies: analyser.policies_without_engine(&turns), turns }
     }
 
-    pub fn outcomes<'b>(&'b self, judged: Option<(&'b [Judgement], Budget)>) -> Vec<Outcomes<'b>> {
+    pub fn outcomes<'b>(&'b self, judged: Option<&'b [Judged]>) -> Vec<Outcomes<'b>> {
         counted(self.side, (&self.turns, &self.policies), judged)
     }
 
@@ -40,16 +40,13 @@ impl<'a> CountedPositions<'a> {
 pub(super) fn counted<'a>(
     side @ (game, _): Side<'a>,
     (turns, policies): (&'a [Turn], &'a [Policy]),
-    judged: Option<(&'a [Judgement], Budget)>,
+    judged: Option<&'a [Judged]>,
 ) -> Vec<Outcomes<'a>> {
     // A side's first turn is the first ply or the second.
     let at = |ply: usize| (&turns[ply / 2].situation, &policies[ply / 2]);
-    let outcomes = |ply, judgement| Outcomes::new((game, ply), at(ply), judgement);
+    let outcomes = |ply, judged| Outcomes::new((game, ply), at(ply), judged);
     match judged {
-        Some((judgements, budget)) => {
-            let open = judgements.iter().filter(|own| !own.best().score.is_hopeless());
-            open.map(|own| outcomes(own.ply, Some((own, budget)))).collect()
-        }
+        Some(all) => all.iter().map(|own| outcomes(own.judgement.ply, Some(own))).collect(),
         None => {
             let is_open = |&ply: &usize| at(ply).0.material_lead().abs() < DECISIVE_MATERIAL;
             open_plies(side).into_iter().filter(is_open).map(|ply| outcomes(ply, None)).collect()

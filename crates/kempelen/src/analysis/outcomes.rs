@@ -3,13 +3,14 @@
 //! A move is one of the judge's lines, or else falls into a class of loss. Without an engine, the
 //! model's guess at an engine's move stands in for the judge.
 
-use kempelen_engine::{Budget, Judgement, Score};
+use kempelen_engine::Score;
 use kempelen_games::{Game, Pool, Speed};
 use kempelen_model::{Policy, Scale, Situation, Strength, net::Matrix};
 use shakmaty::{Move, Position};
 
-use super::judge::BUDGETS;
+use super::{judge::BUDGETS, judged::Judged};
 
+/// The most that a position has.
 pub const LINES: usize = BUDGETS[0].lines as usize;
 /// In damped centipawns: where each class of loss ends, and a typical loss within it.
 const CLASSES: [(f32, f32); 6] =
@@ -26,8 +27,8 @@ const GREATEST_LOSS: i16 = 300;
 /// People's probabilities are read at these strengths.
 const PEOPLE: [f64; 3] = [1200.0, 1900.0, 2600.0];
 
-const OF_AN_OUTCOME: usize = LINES + CLASSES.len() + 12;
-const OF_A_POSITION: usize = 17;
+const OF_AN_OUTCOME: usize = LINES + CLASSES.len() + 15;
+const OF_A_POSITION: usize = 22;
 pub(super) const FEATURES: usize = OF_AN_OUTCOME + OF_A_POSITION;
 
 /// One position whose move counts. Its outcomes are its lines, and then any classes.
@@ -38,7 +39,7 @@ pub struct Outcomes<'a> {
     pub situation: &'a Situation,
     /// The model's, without an engine.
     pub policy: &'a Policy,
-    pub judgement: Option<(&'a Judgement, Budget)>,
+    pub judged: Option<&'a Judged>,
     /// Places among the policy's moves, the best first.
     lines: Vec<usize>,
     /// Of each move that has a value.
@@ -49,11 +50,11 @@ impl<'a> Outcomes<'a> {
     pub fn new(
         (game, ply): (&'a Game, usize),
         (situation, policy): (&'a Situation, &'a Policy),
-        judgement: Option<(&'a Judgement, Budget)>,
+        judged: Option<&'a Judged>,
     ) -> Outcomes<'a> {
         let (mode, guesses) = (situation.position().castles().mode(), policy.engine());
         let names = Vec::from_iter(policy.moves().iter().map(|m| m.to_uci(mode)));
-        let (lines, losses) = if let Some((own, _)) = judgement {
+        let (lines, losses) = if let Some(Judged { judgement: own, .. }) = judged {
             let place = |uci| names.iter().position(|&name| name == uci);
             let loss = |&uci| Some((damped(own.best().score) - damped(own.value(uci)?)).max(0.0));
             let lines = own.lines.iter().take(LINES).filter_map(|line| place(line.first));
@@ -66,7 +67,7 @@ impl<'a> Outcomes<'a> {
             let losses = guesses.iter().map(loss).collect();
             (lines, losses)
         };
-        Outcomes { game, ply, situation, policy, judgement, lines, losses }
+        Outcomes { game, ply, situation, policy, judged, lines, losses }
     }
 
     /// Names the constants that shape an outcome.
@@ -122,18 +123,24 @@ impl<'a> Outcomes<'a> {
     pub fn features(&self) -> Matrix {
         let [weak, usual, strong] = PEOPLE.map(|own| self.policy.probabilities(Strength(own)));
         let (lines, engine) = (self.lines.len(), self.policy.engine());
+        let people = self.judged.map_or(&usual, |own| &own.people);
         let count = lines + if engine.len() > lines { CLASSES.len() } else { 0 };
         // The judge may put an unlisted move in any class, so each class has them all.
-        let (mut shares, mut rest) = (vec![[0.0; 4]; count], 0.0);
+        let (mut shares, mut rest) = (vec![[0.0; 5]; count], [0.0; 3]);
         for place in 0..engine.len() {
             let is_listed = self.lines.contains(&place);
-            let known = self.at(place).filter(|_| is_listed || self.judgement.is_none());
+            let known = self.at(place).filter(|_| is_listed || self.judged.is_none());
             for sums in &mut shares[known.map_or(lines..count, |own| own..own + 1)] {
-                let own = [weak[place], usual[place], strong[place], engine[place]];
+                let own = [weak[place], usual[place], strong[place], engine[place], people[place]];
                 sums.iter_mut().zip(own).for_each(|(sum, share)| *sum += share);
             }
-            rest += if is_listed { 0.0 } else { usual[place] };
+            if !is_listed {
+                let own = [usual[place], people[place], people[place] * log(engine[place])];
+                rest.iter_mut().zip(own).for_each(|(sum, more)| *sum += more);
+            }
         }
+        // The last tells whether the moves outside the lines that tempt people look sound.
+        let [usual_rest, rest, soundness] = rest;
 
         let (game, position) = (self.game, self.situation.position());
         let least = (0..lines).map(|line| self.loss(line)).fold(0.0, f32::max);
@@ -143,8 +150,8 @@ impl<'a> Outcomes<'a> {
             (least / 30.0).asinh(),
             log(shares[0][1]),
             log(shares[0][3]),
-            log(rest),
-            -usual.iter().map(|share| share * share.ln()).sum::<f32>() - 1.5,
+            log(usual_rest),
+            entropy(&usual) - 1.5,
             lead,
             lead.abs(),
             self.steadiness(0, 4),
@@ -155,9 +162,14 @@ impl<'a> Outcomes<'a> {
             f32::from(Scale::of(game) == Scale::EarlyLichess),
             f32::from(Scale::of(game).as_learned() == Scale::ChessCom),
             f32::from(Speed::Classical as u8 - game.speed.value as u8) / 2.0,
-            f32::from(self.judgement.is_some_and(|(_, budget)| budget == BUDGETS[1])),
+            f32::from(self.judged.is_some_and(|own| own.budget == BUDGETS[1])),
+            log(shares[0][4]),
+            log(rest),
+            rest,
+            soundness / rest.max(f32::MIN_POSITIVE) + 2.0,
+            entropy(people) - 1.5,
         ];
-        let row = |(outcome, &[weak, usual, strong, engine]): (usize, &[f32; 4])| {
+        let row = |(outcome, &[weak, usual, strong, engine, people]): (usize, &[f32; 5])| {
             let m = self.lines.get(outcome).map(|&place| self.policy.moves()[place]);
             let (loss, rank) = (self.loss(outcome), |at| position.turn().relative_rank(at));
             let kind = if outcome < lines { outcome } else { outcome - lines + LINES };
@@ -175,6 +187,9 @@ impl<'a> Outcomes<'a> {
                 m.is_some_and(|m| m.is_capture()).into(),
                 m.is_some_and(|m| m.from().map(|at| rank(at.rank())) > Some(rank(m.to().rank())))
                     .into(),
+                log(people),
+                people,
+                m.map_or(0.0, |_| log(people)),
             ];
             let kinds = (0..LINES + CLASSES.len()).map(move |other| f32::from(other == kind));
             kinds.chain(own).chain(common)
@@ -193,7 +208,7 @@ impl<'a> Outcomes<'a> {
     /// Without an engine, the material tells who leads.
     fn best(&self) -> Score {
         let material = || Score::Centipawns(100 * self.situation.material_lead() as i16);
-        self.judgement.map_or_else(material, |(own, _)| own.best().score)
+        self.judged.map_or_else(material, |own| own.judgement.best().score)
     }
 
     fn loss(&self, outcome: usize) -> f32 {
@@ -210,7 +225,10 @@ impl<'a> Outcomes<'a> {
 
     /// The share of so many last depths at which an outcome was the judge's choice.
     fn steadiness(&self, outcome: usize, depths: usize) -> f32 {
-        let Some(((own, _), line)) = self.judgement.zip(self.rank(outcome)) else { return 0.0 };
+        let Some((Judged { judgement: own, .. }, line)) = self.judged.zip(self.rank(outcome))
+        else {
+            return 0.0;
+        };
         let last = own.choices.iter().rev().take(depths);
         let agreeing = last.clone().filter(|&&choice| choice == own.lines[line].first);
         agreeing.count() as f32 / last.len() as f32
@@ -220,6 +238,10 @@ impl<'a> Outcomes<'a> {
 /// Centipawns that count for less the more one side leads.
 fn damped(score: Score) -> f32 {
     200.0 * (f32::from(score.centipawns()) / 200.0).asinh()
+}
+
+fn entropy(shares: &[f32]) -> f32 {
+    -shares.iter().map(|share| share * share.ln()).sum::<f32>()
 }
 
 fn log(share: f32) -> f32 {

@@ -173,7 +173,7 @@ mod tests {
     use super::*;
     use crate::{
         Calibration,
-        analysis::{CountedPositions, judge},
+        analysis::{CountedPositions, Judged, judge},
         features::positions,
     };
 
@@ -187,12 +187,11 @@ mod tests {
         let alternatives = &Vec::from_iter(legal.iter().map(|&m| (plies[0], m)));
         let questions = Questions { start: &game.start, moves: &game.moves, plies, alternatives };
         let engine = Engine::start(&find_stockfish().expect("this test needs Stockfish")).unwrap();
-        let (answers, counted) = (
-            engine.judge(questions, budget).unwrap(),
-            CountedPositions::new(Model::built_in(), side),
-        );
+        let answers = (engine.judge(questions, budget).unwrap(), budget);
+        let all = Judged::all(side, answers, None).unwrap();
+        let counted = CountedPositions::new(Model::built_in(), side);
 
-        for judged in [None, Some((&answers[..], budget))] {
+        for judged in [None, Some(&all[..])] {
             let outcomes =
                 counted.outcomes(judged).into_iter().find(|own| own.ply == plies[0]).unwrap();
             let forecast =

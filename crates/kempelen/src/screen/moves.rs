@@ -35,7 +35,7 @@ pub struct MoveEvidence {
     pub ply: usize,
     /// Such as `23... Nxe4`.
     pub notation: String,
-    /// Among the judge's four lines, from 1. It needs an engine, like the next two.
+    /// Among the judge's lines, from 1. It needs an engine, like the next two.
     pub engine_rank: Option<u8>,
     /// Capped at 300.
     pub centipawn_loss: Option<u16>,

@@ -17,11 +17,7 @@ use super::{
     tail::{Composition, SHORTEST_RECORD},
     weighing::Weigher,
 };
-use crate::{
-    analysis::{GameAnalyser, judge::judge},
-    players::PlayerGames,
-    scale::ScaleTransform,
-};
+use crate::{analysis::GameAnalyser, players::PlayerGames, scale::ScaleTransform};
 
 pub const PLAYERS_FOR_THRESHOLDS: usize = 1000;
 /// They are matched at this share of the players, which is steadier than that of `watch`.
@@ -62,11 +58,8 @@ impl OwnThresholds {
         let records = players.par_iter().with_max_len(1).map(|player| {
             let mut seen = HashSet::new();
             let games = player.sides.iter().take(HORIZON).map(|&side| {
-                let answers = analyser
-                    .engine
-                    .map(|engine| judge(engine, side, analyser.progress))
-                    .transpose()?;
-                Ok(weigher.weigh((side, stated(side, transform)), answers.as_deref(), |key| {
+                let judged = analyser.judged(side)?;
+                Ok(weigher.weigh((side, stated(side, transform)), judged.as_deref(), |key| {
                     seen.insert(key)
                 }))
             });

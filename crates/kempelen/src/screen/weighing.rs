@@ -2,7 +2,6 @@
 
 use std::array;
 
-use kempelen_engine::Judgement;
 use kempelen_model::Model;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +12,7 @@ use super::{
     style::STYLES,
 };
 use crate::{
-    analysis::{Bot, CountedPositions, Forecast, HelpModel, judge::budget},
+    analysis::{Bot, CountedPositions, Forecast, HelpModel, Judged},
     curve::{Curve, POINTS},
     players::Side,
     repertoire::polyglot_key,
@@ -45,11 +44,11 @@ impl Weigher<'_> {
     pub fn weigh(
         self,
         (side @ (game, _), stated): (Side, Stated),
-        answers: Option<&[Judgement]>,
+        judged: Option<&[Judged]>,
         mut is_new: impl FnMut(u64) -> bool,
     ) -> GameLikelihood {
         let counted = CountedPositions::new(self.model, side);
-        let mut outcomes = counted.outcomes(answers.map(|all| (all, budget(side))));
+        let mut outcomes = counted.outcomes(judged);
         outcomes.retain(|own| is_new(polyglot_key(own.situation.position())));
         let moves =
             Vec::from_iter(outcomes.iter().map(|own| Forecast::new(self.help, own).played()));

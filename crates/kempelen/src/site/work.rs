@@ -6,7 +6,6 @@ use std::{
 };
 
 use jiff::{SignedDuration, Timestamp};
-use kempelen_engine::Judgement;
 use kempelen_model::Scale;
 use rayon::prelude::*;
 use shakmaty::Color;
@@ -19,10 +18,10 @@ use super::{
 };
 use crate::{
     Game,
-    analysis::{AnalysisCache, GameAnalyser, judge, pack_answers},
+    analysis::{AnalysisCache, GameAnalyser, Judged, judge::budget, pack_answers},
     analyst::Analyst,
     calibration::Calibration,
-    error::Result,
+    error::{Error, Result},
     note::Note,
     players::Side,
     scale::ScaleTransform,
@@ -79,13 +78,13 @@ impl<'a> Tools<'a> {
         if self.analyser.engine.is_some() { Weight::Judged } else { Weight::Quick }
     }
 
-    fn weigh(&self, side: Side, answers: Option<&[Judgement]>, seen: &HashSet<u32>) -> Weighed {
+    fn weigh(&self, side: Side, judged: Option<&[Judged]>, seen: &HashSet<u32>) -> Weighed {
         let (help, clock) = (&self.calibration.help, self.calibration.behaviour.clock.as_ref());
         let (weigher, stated) = (
             Weigher { model: self.analyser.model, help, clock },
             screen::stated(side, self.transform),
         );
-        weighed(side, seen, |is_new| weigher.weigh((side, stated), answers, is_new))
+        weighed(side, seen, |is_new| weigher.weigh((side, stated), judged, is_new))
     }
 
     /// From what is stored of the side if that will do. Else it also returns the answers to keep.
@@ -108,9 +107,11 @@ impl<'a> Tools<'a> {
             return Ok((own, None));
         }
         let engine = analyser.engine.expect("only an engine judges");
-        let stored = analyser.stored_answers(side);
-        let answers = stored.map_or_else(|| judge::judge(engine, side, analyser.progress), Ok)?;
-        Ok((self.weigh(side, Some(&answers), seen), Some(pack_answers(&answers, side, engine))))
+        let answers = analyser.answers(engine, side)?;
+        let packed = pack_answers(&answers, side, engine);
+        let judged =
+            Judged::all(side, (answers, budget(side)), engine.cache()).map_err(Error::Cache)?;
+        Ok((self.weigh(side, Some(&judged), seen), Some(packed)))
     }
 }
 

@@ -158,8 +158,10 @@ fn a_model_a_calibration_and_a_table_of_features_are_used() {
         [&earlier, &*QUICK].map(|own| own.screen(&two_games(), &all()).unwrap().players);
     assert!(own.iter().zip(&usual).all(|(own, usual)| own.findings.score == usual.findings.score));
 
-    let league = Analyst::builder().calibration(sample("calibration-7.json")).build().unwrap();
-    assert_eq!(league.rate(&two_games(), &all()).unwrap().players[0].scale, "League");
+    for name in ["calibration-7.json", "calibration-8.json"] {
+        let league = Analyst::builder().calibration(sample(name)).build().unwrap();
+        assert_eq!(league.rate(&two_games(), &all()).unwrap().players[0].scale, "League");
+    }
 
     let rows = FeatureTable::read_parquet(&sample("features-1.parquet")).unwrap().rows;
     assert_eq!((rows.len(), rows[1].name.as_str(), rows[1].rating), (4, "Rowan, Rita", Some(1520)));

@@ -3,7 +3,7 @@
 use shakmaty::{Color, Role, Square};
 
 /// A square's number as `us` sees it, so that both colours play up the board.
-pub(super) fn seen_by(us: Color, square: Square) -> Square {
+pub(crate) fn seen_by(us: Color, square: Square) -> Square {
     us.fold_wb(square, square.flip_vertical())
 }
 

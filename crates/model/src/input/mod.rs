@@ -11,5 +11,6 @@ mod vocabulary;
 
 pub use batch::Batch;
 pub(crate) use board::{condition_columns, pool, speed};
+pub(crate) use buckets::seen_by;
 pub use shortlist::{Shortlist, ShortlistSize};
 pub use vocabulary::{Vocabulary, vocabulary};

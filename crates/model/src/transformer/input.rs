@@ -3,9 +3,9 @@
 use std::{array, ops::Range};
 
 use kempelen_games::Speed;
-use shakmaty::{Bitboard, Color, Move, Piece, Position, Role, Square};
+use shakmaty::{Bitboard, Color, Move, MoveList, Piece, Position, Role, Square};
 
-use crate::{Scale, Situation, Strength};
+use crate::{Scale, Situation, Strength, input::seen_by};
 
 pub(super) const SQUARES: usize = 64;
 pub(super) const PLANES: usize = 44;
@@ -22,8 +22,7 @@ pub struct Encoded {
     pub planes: [Bitboard; PLANES],
     /// The pool, the speed, the player's strength and colour, and how far the game has come.
     pub context: [f32; CONTEXT],
-    /// For each square, where its piece may go.
-    pub legal: [Bitboard; SQUARES],
+    pub legal: MoveList,
 }
 
 impl Encoded {
@@ -49,12 +48,9 @@ impl Encoded {
             let is_capture = m.is_some_and(|m| m.is_capture());
             planes.extend([from, to, if is_capture { to } else { Bitboard::EMPTY }]);
         }
-        let (mut legal, mut all) = ([Bitboard::EMPTY; SQUARES], [Bitboard::EMPTY; 2]);
-        for [from, to] in position.legal_moves().into_iter().map(|m| ends(m, us)) {
-            legal[usize::from(from)].add(to);
-            all = [all[0].with(from), all[1].with(to)];
-        }
-        planes.extend(all);
+        let legal = position.legal_moves();
+        planes
+            .extend([0, 1].map(|end| Bitboard::from_iter(legal.iter().map(|&m| ends(m, us)[end]))));
         let planes = planes.try_into().expect("every plane is there");
         Encoded { planes, context: context(situation, strength), legal }
     }
@@ -68,7 +64,7 @@ impl Encoded {
 
 /// Castling ends on the rook's square.
 pub(super) fn ends(m: Move, turn: Color) -> [Square; 2] {
-    [m.from().unwrap_or(m.to()), m.to()].map(|own| turn.fold_wb(own, own.flip_vertical()))
+    [m.from().unwrap_or(m.to()), m.to()].map(|own| seen_by(turn, own))
 }
 
 fn context(situation: &Situation, strength: Strength) -> [f32; CONTEXT] {

@@ -1,18 +1,33 @@
 //! The transformer's layers that have no weights.
+//!
+//! Each adds up its numbers in the same order, however wide the processor's vectors are. The rounding to
+//! integers would turn a difference in the last digit into one in the second.
 
 use std::f32::consts::{LN_2, LOG2_E};
 
 use super::input::SQUARES;
 use crate::{
     matrix::{Matrix, flat_mut, rows_of, rows_of_mut},
-    simd::{moments, vectorised},
+    simd::vectorised,
 };
+
+/// Adding it rounds a number, and leaves the result in the lowest bits.
+pub(super) const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+/// The numbers in the widest vector.
+const LANES: usize = 16;
 
 /// Adds the `addend` again and again, until the `sums` end.
 pub(super) fn add_repeated(sums: &mut [f32], addend: &[f32]) {
-    for sums in sums.chunks_exact_mut(addend.len()) {
-        sums.iter_mut().zip(addend).for_each(|(sum, more)| *sum += more);
-    }
+    vectorised(
+        #[inline(always)]
+        || {
+            for sums in sums.chunks_exact_mut(addend.len()) {
+                for (sum, more) in sums.iter_mut().zip(addend) {
+                    *sum += more;
+                }
+            }
+        },
+    );
 }
 
 /// Adds each position's row to the rows of all its squares.
@@ -21,17 +36,34 @@ pub(super) fn add_to_each(squares: &mut Matrix, positions: &Matrix) {
     each.zip(rows_of(positions)).for_each(|(squares, position)| add_repeated(squares, position));
 }
 
+/// For each position, the mean of its squares' rows.
+pub(super) fn means(squares: &Matrix) -> Matrix {
+    let mut means = Matrix::zeros((squares.nrows() / SQUARES, squares.ncols()));
+    for (number, mean) in rows_of_mut(&mut means).enumerate() {
+        for square in rows_of(squares).skip(number * SQUARES).take(SQUARES) {
+            mean.iter_mut().zip(square).for_each(|(sum, more)| *sum += more / SQUARES as f32);
+        }
+    }
+    means
+}
+
 /// Each row over its root mean square.
 pub(super) fn normalised(rows: Matrix) -> Matrix {
-    let sizes = moments(&rows, &rows).into_iter().map(|(_, square)| (square + f32::EPSILON).sqrt());
-    divided(rows, sizes)
+    let width = rows.ncols() as f32;
+    divided(
+        rows,
+        #[inline(always)]
+        |row| (fold(row, |own| own * own, |a, b| a + b) / width + f32::EPSILON).sqrt(),
+    )
 }
 
 /// No maximum is taken off, since logits of normalised queries and keys stay within the range of [`exp`].
 pub(super) fn softmax_rows(logits: Matrix) -> Matrix {
-    let (width, weights) = (logits.ncols() as f32, each(logits, exp));
-    let totals = moments(&weights, &weights).into_iter().map(|(mean, _)| width * mean);
-    divided(weights, totals)
+    divided(
+        each(logits, exp),
+        #[inline(always)]
+        |row| fold(row, |own| own, |a, b| a + b),
+    )
 }
 
 /// In its approximation by tanh.
@@ -55,19 +87,41 @@ pub(super) fn each(mut matrix: Matrix, function: impl Fn(f32) -> f32) -> Matrix 
     matrix
 }
 
-fn divided(mut matrix: Matrix, divisors: impl Iterator<Item = f32>) -> Matrix {
-    for (row, factor) in rows_of_mut(&mut matrix).zip(divisors.map(f32::recip)) {
-        row.iter_mut().for_each(|value| *value *= factor);
+/// Joins a term of each number, from zero on. The row's length is a multiple of [`LANES`].
+#[inline(always)]
+pub(super) fn fold(row: &[f32], term: impl Fn(f32) -> f32, join: impl Fn(f32, f32) -> f32) -> f32 {
+    let mut lanes = [0.0; LANES];
+    for chunk in row.as_chunks::<LANES>().0 {
+        for lane in 0..LANES {
+            lanes[lane] = join(lanes[lane], term(chunk[lane]));
+        }
     }
+    for half in [8, 4, 2, 1] {
+        for lane in 0..half {
+            lanes[lane] = join(lanes[lane], lanes[lane + half]);
+        }
+    }
+    lanes[0]
+}
+
+fn divided(mut matrix: Matrix, divisor: impl Fn(&[f32]) -> f32) -> Matrix {
+    vectorised(
+        #[inline(always)]
+        || {
+            for row in rows_of_mut(&mut matrix) {
+                let factor = divisor(row).recip();
+                for value in row {
+                    *value *= factor;
+                }
+            }
+        },
+    );
     matrix
 }
 
 /// Unlike `f32::exp`, it fits into vector instructions. It stays far from zero and from infinity.
 #[inline(always)]
 fn exp(x: f32) -> f32 {
-    /// Adding it rounds a number, and leaves the result in the lowest bits.
-    const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
-
     let x = x.clamp(-60.0, 60.0);
     let rounded = x * LOG2_E + ROUNDER;
     let rest = x - (rounded - ROUNDER) * LN_2;

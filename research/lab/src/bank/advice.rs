@@ -36,7 +36,10 @@ impl AdvisedMoves {
         let answer = answers.iter().find(|own| own.ply == outcomes.ply)?;
         let good = Vec::from_iter(nearly_as_good(answer, outcomes.situation.position()));
         good.iter().try_for_each(|&m| outcomes.of(m).map(drop))?;
-        let people = outcomes.policy.probabilities(strength);
+        // Nobody's idea of a natural move is just one of our models', so the two take turns.
+        let quick = outcomes.policy.probabilities(strength);
+        let slow = outcomes.judged.filter(|_| (outcomes.ply / 2).is_multiple_of(2));
+        let people = slow.map_or(&quick, |own| &own.people);
         let share = |m: &Move| people[outcomes.place(*m)];
         let likeliest =
             outcomes.policy.argmax(strength).to_uci(outcomes.game.start.castles().mode());

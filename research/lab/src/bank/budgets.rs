@@ -115,16 +115,15 @@ impl Bank {
         player: usize,
         side: Side,
     ) -> Result<Vec<JudgedPosition>> {
-        let answers = judges.iter().map(|judge| self.answers(judge, side));
-        let (Some(advice), Some(answers)) =
-            (self.advice(side)?, answers.collect::<Result<Option<Vec<_>>>>()?)
-        else {
+        let Some(advice) = self.advice(side)? else { return Ok(Vec::new()) };
+        let answers = judges.iter().map(|judge| self.judged(judge, side));
+        let Some(answers) = answers.collect::<Result<Option<Vec<_>>>>()? else {
             return Ok(Vec::new());
         };
         let (counted, strength) = (CountedPositions::new(model, side), strength(side));
         let mut by_ply = BTreeMap::<_, Vec<_>>::new();
-        for (judge, answers) in judges.iter().zip(&answers) {
-            for outcomes in counted.outcomes(Some((answers, judge.budget))) {
+        for judged in &answers {
+            for outcomes in counted.outcomes(Some(judged)) {
                 let advice = AdvisedMoves::of(&advice, &outcomes, strength);
                 let example = advice.map(|_| example(&outcomes, strength, advice));
                 by_ply.entry(outcomes.ply).or_default().extend(example);

@@ -4,7 +4,7 @@ use anyhow::Result;
 use kempelen::{
     Side,
     analysis::{
-        Blunder, CountedPositions, Forecast, MoveProbabilities, Outcomes,
+        Blunder, CountedPositions, Forecast, Judged, MoveProbabilities, Outcomes,
         judge::{self, budget},
     },
     curve::Curve,
@@ -70,9 +70,11 @@ impl Bank {
         (judge, engine): (&str, Option<&Engine>),
         side: Side<'a>,
     ) -> Result<ScoredGame<'a>> {
-        let answers = match (self.answers(&Searcher::judge(judge, budget(side)), side)?, engine) {
-            (None, Some(engine)) => judge::judge(engine, side, &())?,
-            (answers, _) => answers.unwrap_or_default(),
+        let judged = match (self.judged(&Searcher::judge(judge, budget(side)), side)?, engine) {
+            (None, Some(engine)) => {
+                Judged::all(side, (judge::judge(engine, side, &())?, budget(side)), engine.cache())?
+            }
+            (judged, _) => judged.unwrap_or_default(),
         };
         let (counted, advice) = (CountedPositions::new(model, side), self.advice(side)?);
         let times = counted.think_times();
@@ -106,7 +108,7 @@ impl Bank {
             });
             Some(ScoredTurn { own: scored(side.0.moves[outcomes.ply])?, advice })
         };
-        let outcomes = counted.outcomes(Some((&answers, budget(side))));
+        let outcomes = counted.outcomes(Some(&judged));
         Ok((side, outcomes.into_iter().filter_map(turn).collect()))
     }
 }

@@ -18,15 +18,19 @@ use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use anyhow::{Context, Result};
 use kempelen::{
     PlayerGames, Side, Strength,
-    analysis::judge::{budget, open_plies},
+    analysis::{
+        Judged,
+        judge::{budget, open_plies},
+    },
     output::has_extension,
 };
-use kempelen_engine::Judgement;
+use kempelen_engine::{Cache, Judgement};
 use kempelen_model::Scale;
 
 pub(crate) use self::advice::AdvisedMoves;
@@ -37,6 +41,8 @@ pub use self::{filling::Filling, follow_up::FOLLOWED, volume::Searcher};
 pub struct Bank {
     folder: PathBuf,
     volumes: Vec<Volume>,
+    /// The transformer's answers, in a folder within. Without it, as on a read-only disk, they are made each time.
+    cache: OnceLock<Option<Cache>>,
 }
 
 impl Bank {
@@ -49,7 +55,8 @@ impl Bank {
         let load = |path: &PathBuf| {
             Volume::load(path).with_context(|| format!("cannot use {}", path.display()))
         };
-        Ok(Bank { folder: folder.into(), volumes: paths.iter().map(load).collect::<Result<_>>()? })
+        let volumes = paths.iter().map(load).collect::<Result<_>>()?;
+        Ok(Bank { folder: folder.into(), volumes, cache: OnceLock::new() })
     }
 
     /// Each searcher, with the number of sides that it has answered for.
@@ -77,6 +84,15 @@ impl Bank {
     pub fn answers(&self, searcher: &Searcher, side: Side) -> Result<Option<Vec<Judgement>>> {
         let answers = self.volume(searcher).map_or(Ok(None), |volume| volume.get(side))?;
         Ok(answers.filter(|all| all.iter().map(|own| own.ply).eq(open_plies(side))))
+    }
+
+    /// The same answers, for the positions that count.
+    pub fn judged(&self, judge: &Searcher, side: Side) -> Result<Option<Vec<Judged>>> {
+        let Some(answers) = self.answers(judge, side)? else { return Ok(None) };
+        let cache = self
+            .cache
+            .get_or_init(|| Cache::open(&self.folder.join("cache")).ok().map(Cache::dispensable));
+        Ok(Some(Judged::all(side, (answers, judge.budget), cache.as_ref())?))
     }
 
     /// Each player's games that an engine has judged as a screen would, if those are at least so many.

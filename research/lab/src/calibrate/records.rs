@@ -67,14 +67,14 @@ impl Recorder<'_> {
         transform: ScaleTransform,
         seen: &mut HashSet<u64>,
     ) -> Result<GameLikelihood> {
-        let answers = |(bank, engine): (&Bank, _)| {
-            let answers = bank.answers(&Searcher::judge(engine, budget(side)), side)?;
-            answers.context("the bank was filled with another opening book; run `lab bank` again")
+        let judged = |(bank, engine): (&Bank, _)| {
+            let judged = bank.judged(&Searcher::judge(engine, budget(side)), side)?;
+            judged.context("the bank was filled with another opening book; run `lab bank` again")
         };
-        let (answers, Recorder { help, clock, .. }) = (self.bank.map(answers).transpose()?, self);
+        let (judged, Recorder { help, clock, .. }) = (self.bank.map(judged).transpose()?, self);
         let (weigher, stated) =
             (Weigher { model: self.analyser.model, help, clock }, screen::stated(side, transform));
-        Ok(weigher.weigh((side, stated), answers.as_deref(), |key| seen.insert(key)))
+        Ok(weigher.weigh((side, stated), judged.as_deref(), |key| seen.insert(key)))
     }
 }
 

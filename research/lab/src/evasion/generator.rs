@@ -25,7 +25,7 @@ pub(super) struct Tilt(pub [f64; FEATURES]);
 impl OutcomeOption {
     /// Each outcome of a position.
     pub fn all(forecast: &Forecast, outcomes: &Outcomes, rating: Strength) -> Vec<OutcomeOption> {
-        let lead = outcomes.judgement.map_or(0.5, |(own, _)| own.best().score.expected());
+        let lead = outcomes.judged.map_or(0.5, |own| own.judgement.best().score.expected());
         let lead = 2.0 * (f64::from(lead) - 0.5).abs();
         let choice = |outcome| {
             let probabilities = forecast.of_outcome(outcome, 0);

@@ -6,10 +6,10 @@
 use anyhow::{Context, Result};
 use kempelen::{
     Game, Progress,
-    analysis::{Forecast, HelpModel, Outcomes, judge::BUDGETS},
+    analysis::{Forecast, HelpModel, Judged, Outcomes, judge::BUDGETS},
     curve::Strength,
 };
-use kempelen_engine::{Engine, Judgement, Limit, Line, Questions, Score};
+use kempelen_engine::{Engine, Limit, Line, Questions, Score};
 use kempelen_model::{Book, Conditions, Model, Policy, Situation};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use rayon::prelude::*;
@@ -79,20 +79,21 @@ impl MatchSetup<'_> {
         let moves = [&game.moves[..], &[policy.argmax(rating)]].concat();
         let (start, plies) = (&Chess::new(), &[game.moves.len()]);
         let questions = Questions { start, moves: &moves, plies, alternatives: &[] };
-        let mut judgement = self.engine.judge(questions, BUDGETS[0])?.remove(0);
+        let judgement = self.engine.judge(questions, BUDGETS[0])?.remove(0);
         if judgement.best().score.is_hopeless() {
             return Ok(Err(judgement.best().score.centipawns() > 0));
         }
-        let outcomes = self.outcomes((situation, policy), &judgement);
+        let mut judged = Judged::new(situation, judgement, BUDGETS[0]);
+        let outcomes = self.outcomes((situation, policy), &judged);
         let choices = OutcomeOption::all(&Forecast::new(self.help, &outcomes), &outcomes, rating);
         let wanted = generator.choose(&choices, rng.random());
-        if let Some(line) = judgement.lines.get(wanted) {
+        if let Some(line) = judged.judgement.lines.get(wanted) {
             return Ok(Ok(line.first.to_move(position)?));
         }
         let mut tried = Vec::new();
-        for m in others(MoveDistribution::of(policy, rating), &judgement.lines, rng) {
-            judgement.others.push(self.value(position, m)?);
-            let outcomes = self.outcomes((situation, policy), &judgement);
+        for m in others(MoveDistribution::of(policy, rating), &judged.judgement.lines, rng) {
+            judged.judgement.others.push(self.value(position, m)?);
+            let outcomes = self.outcomes((situation, policy), &judged);
             let miss = outcomes.of(m).map_or(usize::MAX, |own| own.abs_diff(wanted));
             tried.push((miss, m));
             if miss == 0 {
@@ -102,12 +103,8 @@ impl MatchSetup<'_> {
         Ok(Ok(tried.into_iter().min_by_key(|own| own.0).context("a class has a move")?.1))
     }
 
-    fn outcomes<'b>(
-        &'b self,
-        turn: (&'b Situation, &'b Policy),
-        own: &'b Judgement,
-    ) -> Outcomes<'b> {
-        Outcomes::new((self.like, 0), turn, Some((own, BUDGETS[0])))
+    fn outcomes<'b>(&'b self, turn: (&'b Situation, &'b Policy), own: &'b Judged) -> Outcomes<'b> {
+        Outcomes::new((self.like, 0), turn, Some(own))
     }
 
     /// As the judge would, with one line's share of the nodes.

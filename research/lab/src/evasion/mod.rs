@@ -106,9 +106,9 @@ impl EvasionStudy<'_> {
         );
         let positions = |&side: &Side| -> Result<Positions> {
             let judge = Searcher::judge(self.engine.name(), budget(side));
-            let answers = self.bank.answers(&judge, side)?.unwrap_or_default();
+            let judged = self.bank.judged(&judge, side)?.unwrap_or_default();
             let counted = CountedPositions::new(self.model, side);
-            let all = counted.outcomes(Some((&answers, budget(side))));
+            let all = counted.outcomes(Some(&judged));
             let help = &self.calibration.help;
             Ok(all
                 .iter()

@@ -24,9 +24,9 @@ use crate::{
     play::Agent,
 };
 
-const FORMAT: &str = "kempelen-styles 4";
+const FORMAT: &str = "kempelen-styles 5";
 /// Their weights are for searches or bots that no screen has any more.
-const EARLIER_FORMATS: [&str; 2] = ["kempelen-styles 2", "kempelen-styles 3"];
+const EARLIER_FORMATS: [&str; 3] = ["kempelen-styles 2", "kempelen-styles 3", "kempelen-styles 4"];
 
 /// The person's choice comes first.
 pub(crate) type OutcomeExample = network::Example<OUTPUTS>;
@@ -134,8 +134,8 @@ fn examples(
     };
     let mut judged = Vec::new();
     for budget in BUDGETS {
-        let answers = bank.answers(&Searcher::judge(engine, budget), side)?.unwrap_or_default();
-        judged.extend(counted.outcomes(Some((&answers, budget))).iter().map(of));
+        let all = bank.judged(&Searcher::judge(engine, budget), side)?.unwrap_or_default();
+        judged.extend(counted.outcomes(Some(&all)).iter().map(of));
     }
     Ok([judged, counted.outcomes(None).iter().map(of).collect()])
 }

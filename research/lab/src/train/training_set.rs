@@ -1,7 +1,6 @@
 //! The training games, packed into a temporary file so that memory need not hold them.
 
 use std::{
-    collections::HashMap,
     fs::File,
     io::{BufWriter, Read, Seek, SeekFrom, Write},
     path::Path,
@@ -19,6 +18,7 @@ use shakmaty::{CastlingMode, Chess, Color, Move, packed::PackedUciMove};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
 use super::reservoir::Reservoir;
+use crate::game_counts::GameCounts;
 
 /// A few people have thousands of games, and the model is not to be a model of them.
 const GAMES_A_PLAYER: u32 = 400;
@@ -113,18 +113,11 @@ impl TrainingSet {
         let (mut bounds, mut moves, mut hasher) = (vec![0], 0.0, Xxh3::new());
         let (mut sample, mut embedded_sides) =
             (Reservoir::of(sample), [(); STRATA].map(|()| Reservoir::of(embedded_sides)));
-        let mut games_played = HashMap::<u64, u32>::new();
+        let mut games_played = GameCounts::default();
         for game in games {
             let game = game?;
-            if game.start != Chess::new() || game.is_chess960() {
-                continue;
-            }
+            let Some(counts) = games_played.add(&game) else { continue };
             let players = [&game.players.white, &game.players.black];
-            let counts = players.map(|player| {
-                let count = games_played.entry(xxh3_64(player.name.as_bytes())).or_default();
-                *count += u32::from(!player.is_anonymous() && player.rating.is_some());
-                *count
-            });
             let strengths = [0, 1].map(|side| {
                 let rating = players[side].rating.filter(|_| counts[side] <= GAMES_A_PLAYER);
                 rating.map(|rating| Scale::of(&game).strength(rating.into()).0 as f32)
