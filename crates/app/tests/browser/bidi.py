@@ -154,17 +154,32 @@ class Browser:
         return answer["result"].get("value")
 
     def click(self, words, selector="a, button, label, summary"):
-        """With the pointer, once nothing covers it and the page has not drawn it anew."""
+        """With the pointer, once nothing covers it.
+
+        The page may be drawn anew between the aim and the press, as when an analysis ends. Such a
+        press is kept from the page and made again. One that lands on its element is never repeated.
+        """
         aim = """(own) => {
           own.scrollIntoView({ block: "nearest" });
           const box = own.getClientRects()[0];
           const at = box && [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
-          if (at && own.contains(document.elementFromPoint(...at))) return at.join();
-          own.scrollIntoView({ block: "center" });
+          if (!at || !own.contains(document.elementFromPoint(...at)))
+            return own.scrollIntoView({ block: "center" });
+          window.missed = false;
+          window.swallow ??= (click) => missed && (click.preventDefault(), click.stopPropagation());
+          addEventListener("click", swallow, true);
+          const check = ({ target }) => (missed = !own.contains(target));
+          addEventListener("pointerdown", check, { capture: true, once: true });
+          return at.join();
         }"""
-        x, y = map(int, until(lambda: self.call(aim, self.find(selector, words))).split(","))
         presses = [{"type": kind, "button": 0} for kind in ["pointerDown", "pointerUp"]]
-        self.act("pointer", [{"type": "pointerMove", "x": x, "y": y}, *presses])
+
+        def lands():
+            x, y = map(int, until(lambda: self.call(aim, self.find(selector, words))).split(","))
+            self.act("pointer", [{"type": "pointerMove", "x": x, "y": y}, *presses])
+            return not self.value("window.missed")
+
+        until(lands, lambda: f"every press missed {selector} {words!r}")
 
     def saved(self, words):
         """Presses a button that saves a file, and returns the file's text in place of saving it."""
