@@ -8,6 +8,7 @@ use std::{
 
 use rusqlite::{Connection, OptionalExtension, params_from_iter, types::Value};
 use serde::{Serialize, de::DeserializeOwned};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Budget, Depths, Limit, Questions};
 
@@ -165,15 +166,17 @@ impl Cache {
                 .prepare_cached(&query)?
                 .query_row(params_from_iter(values), |row| row.get(0))
                 .optional()?;
-            // A row that no longer decodes is searched again and replaced.
-            Ok(answer.and_then(|bytes| postcard::from_bytes(&bytes).ok()))
+            // A damaged row is searched again and replaced.
+            Ok(answer.and_then(|bytes| decode(&bytes)))
         })
     }
 
     fn put(&self, engine: &str, key: &Key, answer: &impl Serialize) -> Result<(), CacheError> {
         let (table, columns, mut values) = key.row(engine);
         self.with(|connection| {
-            values.push(postcard::to_stdvec(answer)?.into());
+            let mut bytes = postcard::to_stdvec(answer)?;
+            bytes.extend(checksum(&bytes));
+            values.push(bytes.into());
             let marks = marks(&values);
             let insert =
                 format!("INSERT OR REPLACE INTO {table} ({columns}, answer) VALUES ({marks})");
@@ -202,6 +205,16 @@ impl Cache {
     }
 }
 
+/// A checksum follows the answer. Earlier releases wrote none, and they read past it.
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let (answer, rest) = postcard::take_from_bytes(bytes).ok()?;
+    (rest.is_empty() || rest == checksum(&bytes[..bytes.len() - rest.len()])).then_some(answer)
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 4] {
+    (xxh3_64(bytes) as u32).to_le_bytes()
+}
+
 fn connect(folder: &Path, path: &Path) -> Result<Connection, Cause> {
     fs::create_dir_all(folder)?;
     // SQLite fails at once, without waiting, if two programs switch a new file to WAL together.
@@ -219,4 +232,26 @@ fn connect(folder: &Path, path: &Path) -> Result<Connection, Cause> {
         connection.pragma_update(None, "user_version", FORMAT)?;
     }
     Ok(connection)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_with_any_bit_changed_is_made_again() {
+        let (cache, key) = (Cache::in_memory().unwrap(), Key::Prediction(Default::default()));
+        let answer = vec![vec![3u8, 40, 7], vec![0, 200]];
+        cache.put("model", &key, &answer).unwrap();
+        let connection = || cache.connection.lock().unwrap();
+        let whole: Vec<u8> =
+            connection().query_row("SELECT answer FROM prediction", [], |row| row.get(0)).unwrap();
+        for bit in 0..8 * whole.len() {
+            let mut bytes = whole.clone();
+            bytes[bit / 8] ^= 1 << (bit % 8);
+            connection().execute("UPDATE prediction SET answer = ?", [bytes]).unwrap();
+            let made = cache.get_or_make("model", &key, || Ok::<_, CacheError>(answer.clone()));
+            assert_eq!(made.unwrap(), answer, "bit {bit}");
+        }
+    }
 }

@@ -27,6 +27,11 @@ pub fn at_rating(curves: &Matrix, rows: Range<usize>, rating: f32) -> Vec<f32> {
     curves[rows].iter().map(|[a, b, c]| a + b * linear + c * square).collect()
 }
 
+/// In nats, of probabilities none of which is zero.
+pub fn entropy(probabilities: &[f32]) -> f32 {
+    -probabilities.iter().map(|own| own * own.ln()).sum::<f32>()
+}
+
 /// Logits as probabilities, none of which is zero.
 pub fn softmax(mut logits: Vec<f32>) -> Vec<f32> {
     let highest = logits.iter().copied().fold(f32::MIN, f32::max);

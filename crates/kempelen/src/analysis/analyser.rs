@@ -92,7 +92,8 @@ impl<'a> GameAnalyser<'a> {
     }
 
     /// `None` without an engine.
-    pub(crate) fn judged(&self, side: Side) -> Result<Option<Vec<Judged>>, EngineError> {
+    #[doc(hidden)]
+    pub fn judged(&self, side: Side) -> Result<Option<Vec<Judged>>, EngineError> {
         self.heed_stop()?;
         let Some(engine) = self.engine else { return Ok(None) };
         let answers = (self.answers(engine, side)?, judge::budget(side));

@@ -5,7 +5,10 @@
 
 use kempelen_engine::Score;
 use kempelen_games::{Game, Pool, Speed};
-use kempelen_model::{Policy, Scale, Situation, Strength, net::Matrix};
+use kempelen_model::{
+    Policy, Scale, Situation, Strength,
+    net::{Matrix, entropy},
+};
 use shakmaty::{Move, Position};
 
 use super::{judge::BUDGETS, judged::Judged};
@@ -238,10 +241,6 @@ impl<'a> Outcomes<'a> {
 /// Centipawns that count for less the more one side leads.
 fn damped(score: Score) -> f32 {
     200.0 * (f32::from(score.centipawns()) / 200.0).asinh()
-}
-
-fn entropy(shares: &[f32]) -> f32 {
-    -shares.iter().map(|share| share * share.ln()).sum::<f32>()
 }
 
 fn log(share: f32) -> f32 {

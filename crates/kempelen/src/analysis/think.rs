@@ -3,7 +3,7 @@
 use std::array;
 
 use kempelen_games::Game;
-use kempelen_model::{Policy, Strength};
+use kempelen_model::{Policy, Strength, net::entropy};
 use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 
@@ -111,7 +111,7 @@ fn sample(
         share,
         probabilities.iter().copied().fold(0.0, f32::max),
         1.0,
-        -probabilities.iter().map(|p| p * p.ln()).sum::<f32>(),
+        entropy(&probabilities),
         probabilities[turn.place_in(policy)].ln().max(-5.0),
         turn.in_book.into(),
         (-number / 6.0).exp(),

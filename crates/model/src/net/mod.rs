@@ -14,7 +14,7 @@ pub use ranker::{BlockTrace, Ranker, RankerTrace, ResidualBlock, Standardised, r
 
 // The arithmetic that training shares with the networks.
 pub use crate::{
-    curve::{CURVE, at_rating, rating_terms, softmax},
+    curve::{CURVE, at_rating, entropy, rating_terms, softmax},
     groups::Groups,
     matrix::{Matrix, flat, flat_mut, row, rows_of, rows_of_mut, transposed},
     simd::{self, product},

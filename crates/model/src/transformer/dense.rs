@@ -3,7 +3,10 @@
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::NdTensorView;
 
-use super::layers::{ROUNDER, fold};
+use super::{
+    input::SQUARES,
+    layers::{ROUNDER, fold},
+};
 use crate::{
     matrix::{Matrix, flat, flat_mut, larger, rows_of},
     simd::vectorised,
@@ -15,7 +18,7 @@ const LARGEST_INPUT: f32 = 127.0;
 /// Inputs are unsigned, and this stands for zero.
 const ZERO: u8 = 128;
 /// The size of one product. A larger one would be shared among threads, which all have their own games.
-const ROWS: usize = 64;
+const ROWS: usize = SQUARES;
 const COLUMNS: usize = 128;
 
 thread_local! {

@@ -1,5 +1,5 @@
 //! A transformer over the 64 squares. It predicts people's moves far better than the
-//! [`Model`](crate::Model) does, and takes several times as long.
+//! [`Model`](crate::Model) does, and takes about 25 times as long.
 
 mod block;
 mod dense;

@@ -4,8 +4,8 @@ use anyhow::Result;
 use kempelen::{
     Side,
     analysis::{
-        Blunder, CountedPositions, Forecast, Judged, MoveProbabilities, Outcomes,
-        judge::{self, budget},
+        Blunder, CountedPositions, Forecast, GameAnalyser, MoveProbabilities, Outcomes,
+        judge::budget,
     },
     curve::Curve,
     screen::{Covariates, GameLikelihood, Stated, TimeEvidence, Weigher},
@@ -70,11 +70,9 @@ impl Bank {
         (judge, engine): (&str, Option<&Engine>),
         side: Side<'a>,
     ) -> Result<ScoredGame<'a>> {
-        let judged = match (self.judged(&Searcher::judge(judge, budget(side)), side)?, engine) {
-            (None, Some(engine)) => {
-                Judged::all(side, (judge::judge(engine, side, &())?, budget(side)), engine.cache())?
-            }
-            (judged, _) => judged.unwrap_or_default(),
+        let judged = match self.judged(&Searcher::judge(judge, budget(side)), side)? {
+            Some(judged) => judged,
+            None => GameAnalyser::new(model, engine).judged(side)?.unwrap_or_default(),
         };
         let (counted, advice) = (CountedPositions::new(model, side), self.advice(side)?);
         let times = counted.think_times();
