@@ -167,7 +167,7 @@ impl Cache {
                 .query_row(params_from_iter(values), |row| row.get(0))
                 .optional()?;
             // A damaged row is searched again and replaced.
-            Ok(answer.and_then(|bytes| decode(&bytes)))
+            Ok(answer.and_then(|bytes| decode(&bytes, key)))
         })
     }
 
@@ -205,10 +205,11 @@ impl Cache {
     }
 }
 
-/// A checksum follows the answer. Earlier releases wrote none, and they read past it.
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+/// A checksum follows the answer. Earlier releases kept only positions, wrote none, and read past it.
+fn decode<T: DeserializeOwned>(bytes: &[u8], key: &Key) -> Option<T> {
     let (answer, rest) = postcard::take_from_bytes(bytes).ok()?;
-    (rest.is_empty() || rest == checksum(&bytes[..bytes.len() - rest.len()])).then_some(answer)
+    let is_earlier = rest.is_empty() && matches!(key, Key::Position(..));
+    (is_earlier || rest == checksum(&bytes[..bytes.len() - rest.len()])).then_some(answer)
 }
 
 fn checksum(bytes: &[u8]) -> [u8; 4] {

@@ -6,7 +6,7 @@ use kempelen::{
     Analyst, Error,
     output::{Guard, write_whole},
 };
-use kempelen_lab::validate::{Group, validate};
+use kempelen_lab::validate::{Checkpoint, Group, validate};
 
 use kempelen_cli::{args::AnalystArgs, console::Console};
 
@@ -20,6 +20,9 @@ pub struct Validate {
     /// What `lab evaluate evasion` printed, for the page's section on it
     #[arg(long, value_name = "FILE")]
     evasion: Option<PathBuf>,
+    /// Keep each group's figures in this file, and measure only the groups that it lacks
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
     /// The Markdown file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -30,13 +33,21 @@ pub struct Validate {
 impl Validate {
     pub fn run(self, console: &Console) -> Result<()> {
         let plan = Group::read_plan(&self.plan, &self.data)?;
-        let files = plan.iter().map(|group| &group.file).chain([&self.plan]).chain(&self.evasion);
+        let labels = Vec::from_iter(plan.iter().filter_map(Group::labels));
+        let files = plan.iter().map(|group| &group.file).chain(&labels).chain([&self.plan]);
         let evasion = self.evasion.as_ref().map(fs::read_to_string).transpose()?;
-        Guard::reading(files.chain(self.analyst.paths())).file(&self.output)?;
+        let mut guard = Guard::reading(files.chain(&self.evasion).chain(self.analyst.paths()));
+        self.checkpoint.iter().chain([&self.output]).try_for_each(|path| guard.file(path))?;
+        let checkpoint = self.checkpoint.as_deref().map(Checkpoint::open).transpose()?;
         let with = self.analyst.build(None, console)?;
         with.analyser().engine.ok_or(Error::NoEngine("this"))?;
         let without = Analyst::builder().model(self.analyst.model).progress(console.shared());
-        let page = validate(&plan, [&with, &without.build()?], evasion.as_deref(), console)?;
+        let page = validate(
+            (&plan, checkpoint.unwrap_or_default()),
+            [&with, &without.build()?],
+            evasion.as_deref(),
+            console,
+        )?;
         Ok(write_whole(&self.output, page.as_bytes())?)
     }
 }

@@ -68,7 +68,7 @@ fn the_validation_page_counts_the_players_that_screen_flags() {
     let plan = "kind\tfile\tplayers\twith_engine\ttitle
 honest\tevent.pgn\t*l*\t2\tsome
 underrated\tevent.pgn\tHazel*\t1\tlowered
-labelled\tevent.pgn\tTurk*\t1\tsimulated
+labelled\tevent.pgn\tTurk*\t\tsimulated
 moves\tevent.pgn\tHazel*\t1\tmoves";
     let labels = format!("name\tstyle\n{HELPED}\talways");
     let sandbox = Sandbox::with(&[
@@ -76,12 +76,29 @@ moves\tevent.pgn\tHazel*\t1\tmoves";
         ("event.tsv", &labels),
         ("plan.tsv", plan),
     ]);
-    sandbox.run("lab validate plan.tsv -o page.md");
+    sandbox.run("lab validate plan.tsv --checkpoint figures.json -o page.md");
     let page = sandbox.text("page.md");
     assert!(page.contains("| simulated: always | 1 | 1 | 1 | 0 | 1 |"), "{page}");
-    assert!(page.contains("| lowered | 1 | 0 | 0 | 1 | 0 | 0 |"), "{page}");
+    assert!(page.contains("| lowered | 1 | 0 | 0 | 0 | 0% | 1 | 0 | 0 | 0 | 0% |"), "{page}");
     assert!(page.contains("| some | 2 |") && !page.contains(['{', '}']), "{page}");
     sandbox.fails("lab validate plan.tsv -o event.pgn", "event.pgn");
+    sandbox
+        .fails("lab validate plan.tsv --checkpoint page.md -o other.md", "no file of the format");
+
+    // A mark in the checkpoint shows which groups are taken from it.
+    sandbox.write(
+        "figures.json",
+        sandbox.text("figures.json").replace("\"title\":\"", "\"title\":\"kept "),
+    );
+    sandbox.write("event.tsv", labels.replace("always", "half"));
+    sandbox.write("plan.tsv", plan.replace("*l*\t2", "*l*\t1"));
+    sandbox.run("lab validate plan.tsv --checkpoint figures.json -o page.md");
+    let page = sandbox.text("page.md");
+    for row in ["| kept lowered | 1 |", "| kept moves |", "| simulated: half | 1 |", "| some | 1 |"]
+    {
+        assert!(page.contains(row), "{row} {page}");
+    }
+    assert!(!sandbox.text("figures.json").contains("always"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kempelen_games::Speed;
+use kempelen_games::{Pool, Speed};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -38,10 +38,10 @@ pub struct ScreenCalibration {
     pub behaviour: Behaviour,
 }
 
-/// The games and players that false alarms were measured on, over the board or online.
+/// The games and players of one pool that false alarms were measured on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Coverage {
-    pub online: bool,
+    pub pool: Pool,
     pub speeds: Vec<Speed>,
     pub strengths: [f64; 2],
 }
@@ -150,11 +150,11 @@ impl ScreenCalibration {
     ) -> Result<(), Unmeasured> {
         let (mut all, mut outside, mut reason) = (0, 0, Unmeasured::Rating);
         for &GameLikelihood { covariates, moves, .. } in games {
-            let online = covariates.is_online();
+            let pool = covariates.scale.pool();
             let known = self
                 .coverage
                 .iter()
-                .find(|known| known.online == online && known.speeds.contains(&covariates.speed));
+                .find(|known| known.pool == pool && known.speeds.contains(&covariates.speed));
             all += moves;
             match known.map(|known| known.strengths) {
                 None => (outside, reason) = (outside + moves, Unmeasured::Speed(covariates.speed)),

@@ -129,7 +129,8 @@ impl<'a> Reference<'a> {
         if moves < FEWEST_MOVES {
             return Findings { moves, ..Findings::default() };
         }
-        let (p_value, any_rating) = (self.of(games).p_value(score), self.at_any_rating(games));
+        let p_value = self.of(games).p_value(score);
+        let any_rating = self.at_any_rating(games, p_value);
         let mut findings = Findings {
             moves,
             score: Some(score as f32),
@@ -141,10 +142,11 @@ impl<'a> Reference<'a> {
         findings
     }
 
-    fn at_any_rating(self, games: &[&GameLikelihood]) -> AnyRating {
+    /// Its p-value is no smaller than the one `with_rating`, since a wider allowance must not count against anyone.
+    fn at_any_rating(self, games: &[&GameLikelihood], with_rating: f32) -> AnyRating {
         let games = Vec::from_iter(games.iter().map(|game| game.with(Stated::Unsettled(None))));
         let score = self.calibration.allowances.test(&games).score();
-        let p_value = self.of(&Vec::from_iter(&games)).p_value(score);
+        let p_value = self.of(&Vec::from_iter(&games)).p_value(score).max(with_rating);
         AnyRating { score: score as f32, p_value, extrapolated: p_value <= self.smallest() }
     }
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     curve::{Curve, Strength, logistic},
-    players::PlayerGames,
+    players::{PlayerGames, median},
     scale::ScaleTransform,
 };
 
@@ -52,6 +52,8 @@ pub struct Composition {
     moves: Vec<(Covariates, usize)>,
     /// Whether the player may have any rating in some game.
     is_unsettled: bool,
+    /// The strengths that the rating tags give, settled or not, in rising order.
+    tags: Vec<f64>,
     /// The log-likelihood of all the moves for a person of each strength.
     person: Curve,
     /// Those with a move that counts.
@@ -69,6 +71,9 @@ impl Composition {
         self.games += usize::from(game.moves > 0);
         self.person += game.help.person;
         self.is_unsettled |= matches!(game.covariates.stated, Stated::Unsettled(_));
+        if let Some(Strength(tag)) = game.covariates.stated.tag() {
+            self.tags.insert(self.tags.partition_point(|&other| other <= tag), tag);
+        }
         self.count(Covariates { stated: Stated::Missing, ..game.covariates }, game.moves);
     }
 
@@ -80,14 +85,16 @@ impl Composition {
     }
 
     /// The kinds that a score is held against, in an event of `horizon` games. A player who may have
-    /// any rating is also held against those who are as strong as their moves.
+    /// any rating is also held against those who are as strong as their moves, and against those
+    /// whom they would meet without the mark.
     pub fn kinds(&self, stated: Option<Strength>, horizon: usize) -> Vec<RecordKind> {
         let shown = (self.is_unsettled || stated.is_none())
             .then(|| (self.person + prior(None)).quantiles([0.5])[0]);
+        let unmarked = median(&self.tags).filter(|_| self.is_unsettled).map(Strength);
         let length = self.games.clamp(1, horizon);
         let progress = length as f64 / horizon as f64;
         let kind = |strength| RecordKind { progress, ..self.kind(strength, length) };
-        stated.into_iter().chain(shown).map(kind).collect()
+        stated.into_iter().chain(shown).chain(unmarked).map(kind).collect()
     }
 
     /// The same record, if it had gone on for at least so many games.

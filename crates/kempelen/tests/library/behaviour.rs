@@ -67,6 +67,10 @@ fn games(manner: Manner, first: u64, count: u64) -> String {
     (first..first + count).map(game).collect()
 }
 
+pub fn usual_games(count: u64) -> String {
+    games(PERSON, 1, count)
+}
+
 /// Those of a player who takes three seconds over every move.
 pub fn even_games(count: u64) -> Vec<String> {
     let manner = Manner { seconds: [|_, _| 3, thoughtful], ..PERSON };

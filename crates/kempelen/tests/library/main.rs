@@ -13,6 +13,7 @@ mod features;
 mod history;
 mod identity;
 mod joining;
+mod pinned;
 mod policy;
 mod rating;
 mod report;

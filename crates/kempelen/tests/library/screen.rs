@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use kempelen::{
     Effort, GapSide, Level, Reason, Screening, Unmeasured,
     report::PerMove,
@@ -202,18 +204,30 @@ fn a_mark_on_a_rating_never_strengthens_a_finding() {
         let mut players = results.players;
         players.sort_by(|a, b| a.name.cmp(&b.name));
         let of_one = |player: Screening| {
+            assert!(
+                player.findings.unlike_a_person.map(|own| own.p_value) >= player.findings.p_value
+            );
             let looks = player.history.unwrap().games.into_iter().map(|own| own.running_p_value);
             looks.chain([player.findings.p_value, player.after_move_20.p_value])
         };
         Vec::from_iter(players.into_iter().flat_map(of_one))
     };
-    let mark = |line: &str| match line.contains("Elo \"") {
-        true => line.replace("\"]", "?\"]\n"),
-        false => format!("{line}\n"),
+    let retagged = |rounds: Range<usize>, change: i32, mark: &str| {
+        let line = |line: &str| match line.split_once("Elo \"") {
+            Some((tag, rest)) => {
+                format!("{tag}Elo \"{}{mark}\"]\n", rest[..4].parse::<i32>().unwrap() + change)
+            }
+            None => format!("{line}\n"),
+        };
+        String::from_iter(String::from_iter(rounds.map(round)).lines().map(line))
     };
-    let (plain, marked) = (p_values(EVENT.into()), p_values(EVENT.lines().map(mark).collect()));
-    assert!(plain.iter().zip(&marked).all(|(plain, marked)| marked >= plain));
-    assert!(plain.len() == marked.len() && plain != marked);
+    // A mark on some games takes their tags out of the stated rating.
+    for (first, change) in [(1, 0), (5, -300), (5, 300)] {
+        let [plain, marked] = ["", "?"]
+            .map(|mark| p_values(retagged(1..first, change, "") + &retagged(first..10, 0, mark)));
+        assert!(plain.iter().zip(&marked).all(|(plain, marked)| marked >= plain), "{change}");
+        assert!(plain.len() == marked.len() && plain != marked);
+    }
 }
 
 #[test]
@@ -363,4 +377,6 @@ fn there_is_no_level_where_false_alarms_were_not_measured() {
     assert_eq!(reason(games("3300", Pool::Fide, Speed::Classical)), Some(Unmeasured::Rating));
     let bullet = Some(Unmeasured::Speed(Speed::Bullet));
     assert_eq!(reason(games("1900", Pool::Fide, Speed::Bullet)), bullet);
+    assert_eq!(reason(games("1900", Pool::Lichess, Speed::Bullet)), None);
+    assert_eq!(reason(games("1900", Pool::ChessCom, Speed::Bullet)), bullet);
 }

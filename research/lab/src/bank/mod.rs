@@ -11,6 +11,7 @@ mod follow_up;
 mod helped;
 mod planting;
 mod race;
+mod split;
 mod volume;
 
 use std::{

@@ -1,7 +1,7 @@
 //! A race of statistics: how much simulated help each finds when it flags 1 real player in 100.
 //! Each player is scored by the half of the network that never saw them.
 
-use std::array;
+use std::{array, iter};
 
 use anyhow::{Result, ensure};
 use kempelen::{
@@ -20,7 +20,9 @@ use super::{
     Bank,
     budgets::{GROUPS, group},
     helped::{PATTERNS, Scored, ScoredGame, advised, as_played, helped, likelihoods},
-    planting, strength,
+    planting,
+    split::{SPLITS, SplitTest},
+    strength,
 };
 use crate::{
     calibrate::{Observation, stated},
@@ -34,8 +36,10 @@ const DRAWS: usize = 5;
 pub(super) const FALSE_ALARMS: f64 = 0.01;
 /// Real players' bounds are of so many games.
 const BOUNDED: usize = 10;
-/// After the two plain statistics and each style alone come the mixture and minus the screen's p-value.
-const MIXTURE: usize = STYLES.len() + 2;
+/// After the two plain statistics and each style alone come the [`SPLITS`], the mixture and minus the screen's p-value.
+const STYLE: usize = 2;
+const SPLIT: usize = STYLE + STYLES.len();
+const MIXTURE: usize = SPLIT + SPLITS.len();
 const LEVEL: usize = MIXTURE + 1;
 const STATISTICS: usize = LEVEL + 1;
 
@@ -74,11 +78,12 @@ impl Bank {
             progress.advance(1);
             Ok(Runner::of(calibration, &games.collect::<Result<Vec<_>>>()?, place as u64))
         });
-        let entries = entries.collect::<Result<Vec<_>>>()?;
+        let mut entries = entries.collect::<Result<Vec<_>>>()?;
         ensure!(
             entries.iter().any(|own| !own.helped.is_empty()),
             "no player has advice in seven games"
         );
+        add_splits(&mut entries);
         Ok([detection(&entries), bounds(&entries), planted(&entries)].join("\n\n"))
     }
 
@@ -147,8 +152,27 @@ fn statistics(
     let kinds = Composition::of(&likelihoods).kinds(stated(&likelihoods), HORIZON);
     let screen =
         [test.parts()[Reason::Engine as usize], -calibration.p_value(test.score(), &kinds)];
-    let all = [&[loss_ratio(games, error), runs][..], &test.styles(), &screen].concat();
+    let (plain, splits) = ([loss_ratio(games, error), runs], [0.0; SPLITS.len()]);
+    let all = [&plain[..], &test.styles(), &splits, &screen].concat();
     array::from_fn(|n| all[n])
+}
+
+/// They rest on all the real players, over the board and online apart.
+fn add_splits(entries: &mut [Runner]) {
+    let splits = || SPLITS.into_iter().enumerate();
+    for (online, (place, (_, test_of))) in
+        [false, true].into_iter().flat_map(|own| iter::repeat(own).zip(splits()))
+    {
+        let mut own = Vec::from_iter(entries.iter_mut().filter(|own| (own.group == 0) == online));
+        let honest = Vec::from_iter(own.iter().map(|own| &own.honest[STYLE..SPLIT]));
+        let test = SplitTest::fit(test_of, &honest);
+        for Runner { honest, underrated, helped, .. } in &mut own {
+            let helped = helped.iter_mut().flatten().map(|draw| &mut draw.0);
+            for all in [honest, underrated].into_iter().chain(helped) {
+                all[SPLIT + place] = test.statistic(&all[STYLE..SPLIT]);
+            }
+        }
+    }
 }
 
 /// The usual centipawn loss over the player's.
@@ -224,6 +248,7 @@ fn detection(entries: &[Runner]) -> String {
         .into_iter()
         .chain(styles.iter().map(String::as_str));
     let all = names
+        .chain(SPLITS.map(|(name, _)| name))
         .chain(["the screen's mixture"])
         .enumerate()
         .map(|(statistic, name)| row(name, statistic, &|_| true));

@@ -8,7 +8,7 @@ use kempelen::{
         MeasuredEngine, NullDistribution, Reason, RecordKind, SHORTEST_RECORD, ScreenCalibration,
     },
 };
-use kempelen_games::Speed;
+use kempelen_games::{Pool, Speed};
 use ndarray::Array1;
 use rayon::prelude::*;
 
@@ -27,7 +27,7 @@ const LENGTHS: [usize; 4] = [1, 3, SHORTEST_RECORD, HORIZON];
 const FEWEST_REACHING: f64 = 20.0;
 /// So few real players get more than even odds for a bot.
 const LIKE_BOTS: f64 = 0.002;
-/// For a speed to count as measured.
+/// For a speed of a pool to count as measured.
 const FEWEST_AT_A_SPEED: usize = 20;
 /// The fitted curves are trusted this far beyond the weakest and the strongest player.
 const MARGIN: f64 = 150.0;
@@ -83,25 +83,21 @@ pub fn refit(
         allowances,
         players: honest.len(),
         tail: groups.honest.clone(),
-        coverage: [false, true]
-            .into_iter()
-            .filter_map(|online| coverage(&honest, online))
-            .collect(),
+        coverage: Pool::ALL.into_iter().filter_map(|pool| coverage(&honest, pool)).collect(),
         engines: first.into_iter().chain(others).collect(),
         ..base.clone()
     };
     // A record shorter than an event shows what looks add only against others of its length.
-    let smallest = |calibration: &ScreenCalibration| -> Vec<f64> {
-        let each = events.par_iter();
-        each.map(|event| p_values(calibration, event, event.len()).fold(1.0, f64::min)).collect()
-    };
-    let weights = observed.iter().map(|own| groups.honesty(own));
-    let weighted = Vec::from_iter(smallest(&calibration).into_iter().zip(weights));
+    let weighted = events.par_iter().zip(&observed).map(|(event, own)| {
+        (p_values(&calibration, event, event.len()).fold(1.0, f64::min), groups.honesty(own))
+    });
+    let weighted: Vec<_> = weighted.collect();
     let needed = |level: f64| 1.0 - level.ln() / quantile(weighted.clone(), level).min(level).ln();
     let steadier = (FEWEST_REACHING / honest.len() as f64).max(Level::WATCH.into());
     let looks = needed(Level::WATCH.into()).max(needed(steadier));
     calibration.allowances.looks = (100.0 * looks).ceil() / 100.0;
-    let all = smallest(&calibration);
+    let smallest = |event| p_values(&calibration, event, HORIZON).fold(1.0, f64::min);
+    let all: Vec<_> = events.par_iter().copied().map(smallest).collect();
     let [watch, review] = [Level::WATCH, Level::REVIEW]
         .map(|limit| all.iter().filter(|&&own| own < limit.into()).count());
     progress.note(&format!(
@@ -212,11 +208,11 @@ fn rounded(value: f64) -> f64 {
     (100.0 * value).round() / 100.0
 }
 
-fn coverage(records: &[&Record], online: bool) -> Option<Coverage> {
+fn coverage(records: &[&Record], pool: Pool) -> Option<Coverage> {
     let own = || {
         records
             .iter()
-            .filter(|games| games.first().is_some_and(|game| game.covariates.is_online() == online))
+            .filter(|games| games.first().is_some_and(|game| game.covariates.scale.pool() == pool))
     };
     let is_measured = |speed: &Speed| {
         own().filter(|games| games[0].covariates.speed == *speed).count() >= FEWEST_AT_A_SPEED
@@ -224,7 +220,7 @@ fn coverage(records: &[&Record], online: bool) -> Option<Coverage> {
     let [low, high] = [f64::min, f64::max]
         .map(|end| own().filter_map(|own| stated(own)).map(|own| own.0).reduce(end));
     Some(Coverage {
-        online,
+        pool,
         speeds: Speed::ALL.into_iter().filter(is_measured).collect(),
         strengths: [(low? - MARGIN).round(), (high? + MARGIN).round()],
     })

@@ -1,26 +1,23 @@
 //! The page's tables, set into its text.
 
-use kempelen::{Analyst, Estimate, GameEvidence, Level, Reason, Screening, screen::HORIZON};
+use kempelen::Analyst;
 
-use super::{GroupKind, GroupResults};
+use super::{
+    GroupKind, Row,
+    tally::{COMMON, Figure, LENGTHS, Tally},
+};
 use crate::{
-    evaluate::{MoveFigures, mean, percent, share},
+    evaluate::{percent, share},
     markdown::table,
 };
 
-type Screened = GroupResults<Vec<Screening>>;
-
-pub(super) fn write(
-    analysts: [&Analyst; 2],
-    screens: &[Screened],
-    moves: &[GroupResults<MoveFigures>],
-) -> String {
-    let of = |kinds: &'static [GroupKind]| screens.iter().filter(|row| kinds.contains(&row.kind));
+pub(super) fn write(analysts: [&Analyst; 2], rows: &[Row]) -> String {
+    let of = |kinds: &'static [GroupKind]| rows.iter().filter(|row| kinds.contains(&row.kind));
     let honest = || of(&[GroupKind::Honest]);
-    let all = GroupResults {
+    let all = Row {
         kind: GroupKind::Honest,
         title: "**all of these**".into(),
-        results: [0, 1].map(|n| honest().flat_map(|row| row.results[n].clone()).collect()),
+        tallies: [0, 1].map(|n| Tally::together(honest().map(|row| &row.tallies[n]))),
     };
     let [with, without] = analysts.map(|analyst| analyst.calibration().screen());
     let others = with.engines.iter().skip(1).map(|engine| {
@@ -36,157 +33,118 @@ pub(super) fn write(
         ("longer records", longer_records(&all)),
         ("detection", detection(of(&[GroupKind::Aided, GroupKind::Labelled, GroupKind::Even]))),
         ("stand-ins", stand_ins(of(&[GroupKind::StandIns]))),
-        ("behaviour", behaviour(honest())),
+        ("behaviour", behaviour(&all.tallies[1])),
         ("ratings", ratings(honest())),
-        ("moves", predictions(moves)),
+        ("moves", predictions(of(&[GroupKind::Moves]))),
     ];
     let fill =
         |page: String, (name, text): &(_, String)| page.replace(&format!("{{{name}}}"), text);
     parts.iter().fold(include_str!("page.md").into(), fill)
 }
 
-/// Makes a table whose columns stand twice: with the engine, and without.
-fn side_by_side<'a, T: 'a>(
-    headings: &[&str],
-    rows: impl Iterator<Item = &'a GroupResults<T>>,
-    cells: impl Fn(&T) -> Vec<String>,
+/// Makes a table whose columns stand twice: with the engine, and without. It has blanks where nobody
+/// was measured.
+fn side_by_side<'a, const N: usize>(
+    headings: [&str; N],
+    rows: impl Iterator<Item = &'a Row>,
+    cells: impl Fn(&Tally) -> [String; N],
 ) -> String {
     let half = |mode: &str| {
         let first = format!("**{mode}:** {}", headings[0]);
         Vec::from_iter([first].into_iter().chain(headings[1..].iter().map(|&own| own.into())))
     };
+    let cells =
+        |own: &Tally| if own.is_empty() { [const { String::new() }; N] } else { cells(own) };
     let rows = rows.map(|row| {
-        [row.title.clone()].into_iter().chain(row.results.iter().flat_map(&cells)).collect()
+        [row.title.clone()].into_iter().chain(row.tallies.iter().flat_map(&cells)).collect()
     });
     table(&[vec![String::new()], half("engine"), half("no engine")].concat(), rows)
 }
 
-/// The same, with blanks where nobody was screened.
-fn screened<'a>(
-    headings: &[&str],
-    rows: impl Iterator<Item = &'a Screened>,
-    cells: impl Fn(&[Screening]) -> Vec<String>,
-) -> String {
-    side_by_side(headings, rows, |players| {
-        if players.is_empty() { vec![String::new(); headings.len()] } else { cells(players) }
+fn out_of(tally: &Tally, figure: Figure) -> String {
+    format!("{} of {}", tally.hits(figure), tally.count(figure))
+}
+
+fn whole_percent(tally: &Tally, figure: Figure) -> String {
+    match tally.count(figure) {
+        0 => String::new(),
+        _ => format!("{:.0}%", 100.0 * tally.mean(figure)),
+    }
+}
+
+fn levels<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
+    let common = format!("p under {COMMON}");
+    side_by_side(["players", "flagged", "review", "ever flagged", &common], rows, |tally| {
+        let [flagged, review, ever] = [Figure::Flagged, Figure::Review, Figure::EverFlagged]
+            .map(|figure| tally.hits(figure).to_string());
+        let players = tally.count(Figure::HasLevel).to_string();
+        [players, flagged, review, ever, whole_percent(tally, Figure::UnderCommon)]
     })
 }
 
-fn has_level(player: &&Screening) -> bool {
-    player.findings.level >= Level::Ordinary
-}
-
-fn levels<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
-    screened(&["players", "flagged", "review"], rows, |players| {
-        let reach = |level| players.iter().filter(|own| own.findings.level >= level).count();
-        let counts = [players.len(), reach(Level::Watch), reach(Level::Review)];
-        counts.map(|count| count.to_string()).into()
+fn detection<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
+    side_by_side(["players", "flagged", "review", "as a bot"], rows, |tally| {
+        let [flagged, review, bots] =
+            [Figure::Flagged, Figure::Review, Figure::Bot].map(|figure| tally.hits(figure));
+        [tally.count(Figure::HasLevel), flagged, review, bots].map(|count| count.to_string())
     })
 }
 
-fn detection<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
-    screened(&["players", "flagged", "review", "as a bot"], rows, |players| {
-        let reach = |level| players.iter().filter(|own| own.findings.level >= level).count();
-        let bots = players.iter().filter(|own| own.reasons.contains(&Reason::Bot)).count();
-        [players.len(), reach(Level::Watch), reach(Level::Review), bots]
-            .map(|count| count.to_string())
-            .into()
-    })
-}
-
-/// How many of the players whose record is long enough are said to have changed.
-fn changed(players: &[Screening]) -> String {
-    let tested = || players.iter().filter_map(|player| player.same_player_p_value);
-    format!(
-        "{} of {}",
-        tested().filter(|&p_value| p_value < Level::WATCH).count(),
-        tested().count()
-    )
-}
-
-fn stand_ins<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
-    let rows =
-        rows.map(|row| vec![row.title.clone(), changed(&row.results[0]), changed(&row.results[1])]);
+fn stand_ins<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
+    let rows = rows.map(|row| {
+        let changed = row.tallies.iter().map(|tally| out_of(tally, Figure::Changed));
+        [row.title.clone()].into_iter().chain(changed).collect()
+    });
     table(&["", "one player", "with a stand-in"], rows)
 }
 
-fn behaviour<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
-    let all = Vec::from_iter(rows.flat_map(|row| row.results[1].clone()));
-    let timed = || all.iter().filter_map(|player| Some((player, player.think_time?)));
-    let with_evidence = || timed().filter(|(_, time)| time.games > 0);
-    let by_clock = with_evidence().filter(|(own, _)| own.reasons.contains(&Reason::Clock)).count();
-    let underplayed = all.iter().filter(|player| player.underplay.is_some()).count();
+fn behaviour(all: &Tally) -> String {
     let rows = [
-        ("a change of player is reported", changed(&all)),
-        ("games far below the rating are reported", format!("{underplayed} of {}", all.len())),
-        ("flagged for their think times", format!("{by_clock} of {}", with_evidence().count())),
+        ("a change of player is reported", out_of(all, Figure::Changed)),
+        ("games far below the rating are reported", out_of(all, Figure::Underplay)),
+        ("flagged for their think times", out_of(all, Figure::Clock)),
         (
             "mean correlation of a player's log think time with the model's",
-            format!("{:.2}", mean(timed().map(|(_, time)| time.correlation))),
+            format!("{:.2}", all.mean(Figure::Correlation)),
         ),
     ];
     table(&["", "real players"], rows.map(|(name, figure)| vec![name.into(), figure]))
 }
 
-fn overall(all: &Screened) -> String {
-    let ever_flagged = |player: &Screening| {
-        let games = player.history.iter().flat_map(|history| &history.games);
-        games.filter_map(|game| game.running_p_value).any(|p_value| p_value < Level::WATCH)
-    };
-    let rows = ["engine", "no engine"].into_iter().zip(&all.results).map(|(mode, players)| {
-        let judged = || players.iter().filter(has_level);
-        vec![
-            mode.into(),
-            percent(judged().count() as f64 / players.len() as f64),
-            share(judged().map(|player| player.findings.level.is_flagged())),
-            share(judged().map(ever_flagged)),
-            share(judged().map(|player| player.findings.level == Level::Review)),
-        ]
+fn overall(all: &Row) -> String {
+    let rows = ["engine", "no engine"].into_iter().zip(&all.tallies).map(|(mode, tally)| {
+        let shares = [Figure::Flagged, Figure::EverFlagged, Figure::Review]
+            .map(|figure| share((0..tally.count(figure)).map(|n| n < tally.hits(figure))));
+        [mode.into(), percent(tally.mean(Figure::HasLevel))].into_iter().chain(shares).collect()
     });
-    table(&["", "given a level", "flagged", "flagged after any game", "review"], rows)
+    table(&["", "given a level", "flagged", "ever flagged", "review"], rows)
 }
 
-fn longer_records(all: &Screened) -> String {
-    let rows = [HORIZON, 25, 50].map(|games| {
-        let cell = |players: &Vec<Screening>| {
-            let looks = players.iter().filter_map(|own| own.history.as_ref()?.games.get(..games));
-            let flagged = |looks: &[GameEvidence]| {
-                looks.iter().filter_map(|own| own.running_p_value).any(|p| p < Level::WATCH)
-            };
-            format!("{} of {}", looks.clone().filter(|looks| flagged(looks)).count(), looks.count())
-        };
-        [games.to_string()].into_iter().chain(all.results.iter().map(cell)).collect()
+fn longer_records(all: &Row) -> String {
+    let rows = LENGTHS.map(|(games, figure)| {
+        let cells = all.tallies.iter().map(|tally| out_of(tally, figure));
+        [games.to_string()].into_iter().chain(cells).collect()
     });
     table(&["games", "engine", "no engine"], rows)
 }
 
-fn ratings<'a>(rows: impl Iterator<Item = &'a Screened>) -> String {
-    screened(&["one game", "all games", "bias", "covered"], rows, |players| {
-        let rated = || {
-            players
-                .iter()
-                .filter_map(|player| Some((player, player.estimate?, player.stated_rating?)))
-        };
-        let miss = |estimate: Estimate, stated: u16| f64::from(estimate.rating) - f64::from(stated);
-        let of_all = || rated().map(|(_, estimate, stated)| miss(estimate, stated));
-        let of_one = rated().flat_map(|(player, _, stated)| {
-            let games = player.history.iter().flat_map(|history| &history.games);
-            games.filter_map(move |game| Some(miss(game.estimate?, stated)))
-        });
-        let covered =
-            rated().map(|(_, estimate, stated)| (estimate.low..=estimate.high).contains(&stated));
-        vec![
-            format!("{:.0}", mean(of_one.map(f64::abs))),
-            format!("{:.0}", mean(of_all().map(f64::abs))),
-            format!("{:+.0}", mean(of_all())),
-            format!("{:.0}%", 100.0 * mean(covered)),
+fn ratings<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
+    side_by_side(["one game", "all games", "bias", "covered"], rows, |tally| {
+        [
+            format!("{:.0}", tally.mean(Figure::ErrorOfOneGame)),
+            format!("{:.0}", tally.mean(Figure::Error)),
+            format!("{:+.0}", tally.mean(Figure::Bias)),
+            whole_percent(tally, Figure::Covered),
         ]
     })
 }
 
-fn predictions(rows: &[GroupResults<MoveFigures>]) -> String {
-    side_by_side(&["positions", "first choice played", "log loss"], rows.iter(), |figures| {
-        let (positions, hits, loss) = figures.overall();
-        vec![positions.to_string(), percent(hits), format!("{loss:.3}")]
+fn predictions<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
+    side_by_side(["positions", "first choice played", "log loss"], rows, |tally| {
+        [
+            tally.count(Figure::LogLoss).to_string(),
+            percent(tally.mean(Figure::FirstChoice)),
+            format!("{:.3}", tally.mean(Figure::LogLoss)),
+        ]
     })
 }

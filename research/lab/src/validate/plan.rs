@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use kempelen::PlayerGames;
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// One row of a plan.
@@ -17,12 +17,12 @@ pub struct Group {
     pub file: PathBuf,
     /// A pattern of names, as for `--player`.
     pub players: String,
-    /// The most players to measure with the engine. Without it, all are measured.
-    pub with_engine: usize,
+    /// The most players to measure with the engine, or a blank for all. Without it, all are measured.
+    pub with_engine: Option<usize>,
     pub title: String,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum GroupKind {
     /// Real players who are taken as honest.
@@ -54,16 +54,20 @@ impl Group {
         Ok(groups.map(|group| Group { file: data.join(&group.file), ..group }).collect())
     }
 
+    /// The file of its players' styles, if it has one.
+    pub fn labels(&self) -> Option<PathBuf> {
+        (self.kind == GroupKind::Labelled)
+            .then(|| self.file.with_extension("").with_extension("tsv"))
+    }
+
     /// The players of each row that the group has on the page, in an order that is as good as random.
     pub(super) fn rows<'a>(
         &self,
         mut players: Vec<PlayerGames<'a>>,
     ) -> Result<BTreeMap<String, Vec<PlayerGames<'a>>>> {
         players.sort_by_key(|player| xxh3_64(player.name.as_bytes()));
-        if self.kind != GroupKind::Labelled {
-            return Ok([(self.title.clone(), players)].into());
-        }
-        let labels = read_table::<StyleLabel>(&self.file.with_extension("").with_extension("tsv"))?;
+        let Some(labels) = self.labels() else { return Ok([(self.title.clone(), players)].into()) };
+        let labels = read_table::<StyleLabel>(&labels)?;
         let styles: HashMap<_, _> = labels.iter().map(|row| (&row.name, &row.style)).collect();
         let mut rows = BTreeMap::<_, Vec<_>>::new();
         for player in players {
