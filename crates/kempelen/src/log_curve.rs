@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::curve::{Curve, POINTS, Strength};
 
 /// Steps in one unit of a log. Rounding moves a season's score by about a hundredth.
-const STEPS: f64 = 512.0;
+pub(crate) const STEPS: f64 = 512.0;
 
 /// A quantity of zero or more at each strength, to a thousandth of itself.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -5,25 +5,31 @@ use kempelen_games::Game;
 use kempelen_model::{Book, DEPTHS, Model, Policy, Situation, embedding::Ending};
 use rayon::prelude::*;
 use shakmaty::Position;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     agreement::MoveAgreement,
+    bots,
     cache::{self, AnalysisCache, Slot},
     counted::counted,
     game::{GameAnalysis, MoveAnalysis},
     help_model::HelpModel,
     judge::{self, BUDGETS, STRONG},
     judged::Judged,
-    likelihoods::Likelihoods,
+    likelihoods::{Likelihoods, REFERENCE, TELLING_GAME},
     outcomes::Outcomes,
     probabilities::{Forecast, POWER, TILT},
     profile::Profile,
-    think,
+    think::{self, ThinkSample},
     turn::{DECISIVE_MATERIAL, Openings, Turn, for_model},
 };
 use crate::{
-    curve::Curve, log_curve::LogCurve, model_and_engine::ModelAndEngine, players::Side,
-    progress::Progress, repertoire::polyglot_key,
+    curve::Curve,
+    log_curve::{self, LogCurve},
+    model_and_engine::ModelAndEngine,
+    players::Side,
+    progress::Progress,
+    repertoire::polyglot_key,
 };
 
 /// Raise it with any change to what an analysis finds, to how it is stored, or to a score's
@@ -60,7 +66,11 @@ impl<'a> GameAnalyser<'a> {
             (DEPTHS, Judgement::method(), BUDGETS, STRONG, DECISIVE_MATERIAL, POWER, TILT);
         let book = Book::built_in().fingerprint();
         let (outcomes, transformer) = (Outcomes::method(), Judged::method());
-        format!("method {METHOD} {constants:?} {outcomes}, {transformer}, book {book:016x}")
+        let inputs = (ThinkSample::method(), bots::PEOPLE, REFERENCE.0, TELLING_GAME);
+        let curves = (Curve::strengths(), log_curve::STEPS);
+        let all = format!("{constants:?} {inputs:?} {curves:?} {outcomes}");
+        let all = xxh3_64(all.as_bytes());
+        format!("method {METHOD} {all:016x}, {transformer}, book {book:016x}")
     }
 
     /// A stored analysis serves an analyser with the same signature as its maker.

@@ -10,7 +10,7 @@ use super::choice_net::ChoiceNet;
 
 const FEATURES: usize = 35;
 /// People's probabilities are read at these strengths, since bots are nearest to weak players.
-const PEOPLE: [f64; 3] = [500.0, 1200.0, 1900.0];
+pub(super) const PEOPLE: [f64; 3] = [500.0, 1200.0, 1900.0];
 
 /// It has an output for each of [`Bot::FITTED`].
 pub type BotNet = ChoiceNet<FEATURES, { Bot::FITTED.len() }>;

@@ -11,7 +11,7 @@ use crate::{features::positions, players::Side, progress::Progress};
 
 /// The usual one, and the one for strong players over the board.
 pub const BUDGETS: [Budget; 2] =
-    [Budget { nodes: 20_000, lines: 4 }, Budget { nodes: 75_000, lines: 3 }];
+    [Budget { nodes: 20_000, lines: 4 }, Budget { nodes: 60_000, lines: 3 }];
 /// From this strength on, a smaller search misses much over the board.
 pub const STRONG: f64 = 2000.0;
 

@@ -21,7 +21,7 @@ enum Stage {
 }
 
 /// The rating at which the engine's signs are compared with what people do.
-const REFERENCE: Strength = Strength(1900.0);
+pub(super) const REFERENCE: Strength = Strength(1900.0);
 /// Anyone may lose or agree to draw a shorter game. So only its moves count, and such games alone give no rating.
 pub(crate) const TELLING_GAME: usize = 12;
 

@@ -36,6 +36,11 @@ pub struct ThinkSample {
 pub struct ThinkModel(pub [f64; THINK_INPUTS]);
 
 impl ThinkSample {
+    /// The values of the constants that shape a sample.
+    pub(super) fn method() -> String {
+        format!("{:?}", (STRENGTH.0, MOVES_TO_COME, TIME_TROUBLE))
+    }
+
     /// The move's number on the score sheet.
     pub(crate) fn number(&self, game: &Game) -> u32 {
         let before = self.ply - 1 + u32::from(game.start.turn().is_black());

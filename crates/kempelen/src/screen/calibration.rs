@@ -10,7 +10,7 @@ use super::{
     behaviour::Behaviour,
     likelihood::GameLikelihood,
     sequential::{Allowances, SequentialTest},
-    tail::{NullDistribution, RecordKind},
+    tail::{LONGEST_MEASURED, NullDistribution, RecordKind, SHORTEST_RECORD},
 };
 use crate::{
     analysis::{GameAnalyser, HelpModel},
@@ -74,7 +74,7 @@ impl ScreenCalibration {
     /// Changes with the model's weights, the opening book, the searches and the hypotheses.
     pub fn method(analyser: &GameAnalyser) -> String {
         let all = format!(
-            "{} {:?} {SPENDING:?} {}",
+            "{} {:?} {SPENDING:?} {SHORTEST_RECORD} {LONGEST_MEASURED} {}",
             GameAnalyser::method(),
             SequentialTest::method(),
             analyser.model.fingerprint()

@@ -23,13 +23,13 @@ const QUICK: f32 = 3.0;
 pub const EVEN_SHARES: [f64; 2] = [0.002, 0.02];
 /// The probability of a very even, an even and any other game, for a program and for a person. A
 /// person's are far above the measured shares, since some people are even in game after game.
-pub(super) const OUTCOMES: [[f64; 3]; 2] = [[0.6, 0.25, 0.15], [0.01, 0.1, 0.89]];
+const OUTCOMES: [[f64; 3]; 2] = [[0.6, 0.25, 0.15], [0.01, 0.1, 0.89]];
 
 /// In ChessFraud (Linich et al., 2026), instant moves vanish during a run of hints. A helped move is taken
 /// to come within so many seconds only this part as often as a person's.
-pub(super) const INSTANT: (f64, f64) = (2.5, 0.15);
+const INSTANT: (f64, f64) = (2.5, 0.15);
 /// The scale of a logistic distribution with the spread of real log times about the regression.
-pub(super) const SCATTER: f64 = 0.39;
+const SCATTER: f64 = 0.39;
 
 /// What one game's think times say.
 #[derive(Clone, Debug, Default)]
@@ -147,6 +147,12 @@ fn is_sound(game: &Game, samples: &[&ThinkSample]) -> bool {
 }
 
 impl ClockModel {
+    /// The values of the constants that shape the evidence of think times.
+    pub(super) fn method() -> String {
+        let usable = (FEWEST_MOVES, SHORTEST_TYPICAL, ARTEFACT, QUICK);
+        format!("{:?}", (usable, EVEN_SHARES, OUTCOMES, INSTANT, SCATTER))
+    }
+
     /// How far a game's variety is under the usual one, with less weight for fewer moves.
     pub fn shortfall(&self, timing: Timing) -> f64 {
         let usual = self.variety[0] + self.variety[1] * timing.mean;

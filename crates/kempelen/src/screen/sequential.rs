@@ -10,7 +10,7 @@ use kempelen_games::Speed;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    clock::{INSTANT, OUTCOMES, SCATTER},
+    clock::ClockModel,
     covariates::Stated,
     follow_up::Explanations,
     likelihood::{BOT_SHARES, Contrast, GameLikelihood},
@@ -115,8 +115,7 @@ impl Allowances {
 impl<'a> SequentialTest<'a> {
     /// The values of the constants that shape a score.
     pub(super) fn method() -> Vec<u8> {
-        let bots = Bot::ALL.map(Bot::name);
-        let clock = (OUTCOMES, INSTANT, SCATTER);
+        let (bots, clock) = (Bot::ALL.map(Bot::name), ClockModel::method());
         let all = (STYLES, bots, BOT_SHARES, clock, HORIZON, CEILING, FREEDOM, FALL, PRIOR);
         postcard::to_stdvec(&all).expect("constants are plain data")
     }

@@ -57,7 +57,7 @@ fn the_helped_player_of_the_example_stands_out_alone() {
     );
     assert!(others.is_sorted_by_key(|player| player.findings.p_value));
     for player in results.players.iter().chain(&strong) {
-        let nodes = if player.stated_rating >= Some(2000) { 75_000 } else { 20_000 };
+        let nodes = if player.stated_rating >= Some(2000) { 60_000 } else { 20_000 };
         let search = player.deep_search.unwrap();
         assert_eq!((search.nodes, search.moves), (nodes, player.findings.moves), "{}", player.name);
     }

@@ -21,6 +21,9 @@ use crate::bhhh;
 pub(super) const FEWEST_PLAYERS: usize = 100;
 /// The share of players who lie above the threshold of the tail.
 pub(super) const TAIL: f64 = 0.2;
+/// The share who get a p-value of one. The very lowest score would fall as a sample grows, and take
+/// all p-values under the threshold with it.
+const LOWEST: f64 = 0.01;
 /// A record is a case at each of these lengths that it reaches, which shows what more games add.
 const LENGTHS: [usize; 4] = [1, 3, SHORTEST_RECORD, HORIZON];
 /// The allowance for looks is measured at `watch` and where so many players reach the level, and the larger counts.
@@ -96,16 +99,28 @@ pub fn refit(
     let steadier = (FEWEST_REACHING / honest.len() as f64).max(Level::WATCH.into());
     let looks = needed(Level::WATCH.into()).max(needed(steadier));
     calibration.allowances.looks = (100.0 * looks).ceil() / 100.0;
-    let smallest = |event| p_values(&calibration, event, HORIZON).fold(1.0, f64::min);
-    let all: Vec<_> = events.par_iter().copied().map(smallest).collect();
-    let [watch, review] = [Level::WATCH, Level::REVIEW]
-        .map(|limit| all.iter().filter(|&&own| own < limit.into()).count());
-    progress.note(&format!(
-        "Of {} players, {watch} reach watch at some look, and {review} review; {:.1}% of those online seem to have had help",
-        all.len(),
-        100.0 * groups.helped_share()
-    ));
+    note_false_alarms(&calibration, &events, progress);
+    let helped = 100.0 * groups.helped_share();
+    progress.note(&format!("{helped:.1}% of those online seem to have had help"));
     Ok(calibration)
+}
+
+fn note_false_alarms(
+    calibration: &ScreenCalibration,
+    events: &[&[GameLikelihood]],
+    progress: &dyn Progress,
+) {
+    for (is_online, place) in [(false, "over the board"), (true, "online")] {
+        let own = events.par_iter().filter(|own| own[0].covariates.is_online() == is_online);
+        let all: Vec<_> =
+            own.map(|event| p_values(calibration, event, HORIZON).fold(1.0, f64::min)).collect();
+        let [watch, review] = [Level::WATCH, Level::REVIEW]
+            .map(|limit| all.iter().filter(|&&own| own < limit.into()).count());
+        progress.note(&format!(
+            "Of {} players {place}, {watch} reach watch at some look, and {review} the p-value of review",
+            all.len()
+        ));
+    }
 }
 
 /// After each game from the first that gives one, for an event of `horizon` games.
@@ -178,8 +193,9 @@ pub(super) fn unfitted<'a>(
     let (mut scores, mut start) =
         (Vec::from_iter(cases.map(|case| case.score)), NullDistribution::default());
     scores.sort_by(f64::total_cmp);
-    start.threshold = scores[((1.0 - tail) * scores.len() as f64) as usize];
-    start.lowest = scores[0].min(start.threshold - 0.1);
+    let above = |share: f64| scores[(share * scores.len() as f64) as usize];
+    start.threshold = above(1.0 - tail);
+    start.lowest = above(LOWEST).min(start.threshold - 0.1);
     start
 }
 
