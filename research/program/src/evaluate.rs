@@ -3,8 +3,10 @@ use std::{io::Write, num::NonZeroUsize, path::PathBuf};
 use anyhow::Result;
 use clap::Subcommand;
 use kempelen::{
-    Analyst, Calibration, Error, FeatureTable, PlayerGames, analysis::GameAnalyser,
-    output::write_whole, screen::HORIZON,
+    Analyst, Calibration, Error, FeatureTable, PlayerGames,
+    analysis::GameAnalyser,
+    output::write_whole,
+    screen::{HORIZON, ScreenCalibration},
 };
 use kempelen_engine::Budget;
 use kempelen_lab::{
@@ -166,15 +168,14 @@ impl Evaluate {
                 let bank = Bank::open(&bank)?;
                 print(&reading, console, |analyst, players| {
                     let players = first_games(players, HORIZON);
-                    let tools = (analyst.analyser().model, Calibration::built_in(true).screen());
+                    let tools = (analyst.analyser().model, screen_of(analyst, true));
                     Ok((bank.race(tools, &players, console)?, Vec::new()))
                 })
             }
             Evaluate::LongRecords { bank, reading } => {
                 let bank = bank.as_deref().map(Bank::open).transpose()?;
                 print(&reading, console, |analyst, players| {
-                    let tools =
-                        (analyst.analyser(), Calibration::built_in(bank.is_some()).screen());
+                    let tools = (analyst.analyser(), screen_of(analyst, bank.is_some()));
                     Ok((long_record_figures(tools, bank.as_ref(), players)?, Vec::new()))
                 })
             }
@@ -251,4 +252,10 @@ fn print(
     let mut out = console.results();
     writeln!(out, "{tables}")?;
     Ok(out.flush()?)
+}
+
+/// A bank stands in for the engine, so an analyst who has none may need the screen with one.
+fn screen_of(analyst: &Analyst, with_engine: bool) -> &ScreenCalibration {
+    let own = Some(analyst.calibration()).filter(|own| own.needs_engine() == with_engine);
+    own.unwrap_or(Calibration::built_in(with_engine)).screen()
 }
