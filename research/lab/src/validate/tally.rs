@@ -107,9 +107,9 @@ impl Tally {
             self.add(Figure::Review, [level == Level::Review]);
             self.add(Figure::UnderCommon, player.findings.p_value.map(|own| own < COMMON));
             self.add(Figure::Bot, [player.reasons.contains(&Reason::Bot)]);
-        }
-        for (games, figure) in LENGTHS {
-            self.add(figure, flags.get(..games).map(|first| first.contains(&true)));
+            for (games, figure) in LENGTHS {
+                self.add(figure, flags.get(..games).map(|first| first.contains(&true)));
+            }
         }
         self.add(Figure::Changed, player.same_player_p_value.map(|own| own < Level::WATCH));
         self.add(Figure::Underplay, [player.underplay.is_some()]);
