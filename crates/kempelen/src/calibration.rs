@@ -7,17 +7,18 @@ use crate::{
     screen::ScreenCalibration,
 };
 
-const FORMAT: &str = "kempelen-calibration 8";
+const FORMAT: &str = "kempelen-calibration 9";
 /// Their ratings and scales are read as they are. Their p-values are of another statistic.
-const EARLIER_FORMATS: [&str; 5] = [
+const EARLIER_FORMATS: [&str; 6] = [
     "kempelen-calibration 3",
     "kempelen-calibration 4",
     "kempelen-calibration 5",
     "kempelen-calibration 6",
     "kempelen-calibration 7",
+    "kempelen-calibration 8",
 ];
 
-/// What real players whom the model never saw look like through one model and one engine.
+/// What real players look like through one model and one engine.
 ///
 /// It turns likelihoods into rating intervals, and scores into p-values.
 #[derive(Clone, Debug, Serialize, Deserialize)]

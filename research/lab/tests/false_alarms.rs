@@ -53,8 +53,15 @@ fn the_levels_keep_their_promise_at_every_look() {
 
 #[test]
 fn an_ordinary_p_value_is_neither_too_large_nor_too_small() {
-    let under = RECORDS.honest.par_iter().filter(|record| last_look(record) < 0.2).count();
-    assert!((0.1..=0.2).contains(&(under as f64 / RECORDS.honest.len() as f64)), "{under}");
+    let is_strong = |record: &Record| stated(record).is_some_and(|own| own.0 >= 2000.0);
+    for kind in [(false, false), (false, true), (true, false), (true, true)] {
+        let records = honest(|own| (is_over_the_board(own), is_strong(own)) == kind);
+        let all: Vec<_> = records.into_par_iter().map(last_look).collect();
+        for limit in [0.2, 0.5] {
+            let share = all.iter().filter(|&&own| own < limit).count() as f64 / all.len() as f64;
+            assert!((limit / 2.0..=limit).contains(&share), "{kind:?}, under {limit}: {share}");
+        }
+    }
 }
 
 #[test]

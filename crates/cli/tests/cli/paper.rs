@@ -140,7 +140,7 @@ fn a_classifier_of_another_kind_or_version_is_refused_by_name() {
     for (bytes, cause) in [
         (changed(24), "\"kempelen-bin-classifier 2\""),
         (shipped("../model/weights/human.safetensors"), "\"kempelen-human-model 3\""),
-        (shipped("../kempelen/calibration/no-engine.json"), "\"kempelen-calibration 8\""),
+        (shipped("../kempelen/calibration/no-engine.json"), "\"kempelen-calibration 9\""),
         (Vec::new(), "no file of the format"),
         (changed(whole.len() / 2), "damaged"),
         (whole[..whole.len() - 1].to_vec(), "cut short"),

@@ -66,7 +66,8 @@ impl<'a> GameAnalyser<'a> {
             (DEPTHS, Judgement::method(), BUDGETS, STRONG, DECISIVE_MATERIAL, POWER, TILT);
         let book = Book::built_in().fingerprint();
         let (outcomes, transformer) = (Outcomes::method(), Judged::method());
-        let inputs = (ThinkSample::method(), bots::PEOPLE, REFERENCE.0, TELLING_GAME);
+        let inputs =
+            (ThinkSample::method(), Profile::method(), bots::PEOPLE, REFERENCE.0, TELLING_GAME);
         let curves = (Curve::strengths(), log_curve::STEPS);
         let all = format!("{constants:?} {inputs:?} {curves:?} {outcomes}");
         let all = xxh3_64(all.as_bytes());

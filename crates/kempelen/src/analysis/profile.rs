@@ -57,6 +57,10 @@ pub struct Measure {
 }
 
 impl Profile {
+    pub(super) fn method() -> String {
+        format!("{:?}", (STRENGTH.0, OPENING_MOVES, RAREST, QUIT_MOVES, MEASURES))
+    }
+
     /// The `policies` are the model's without an engine, and `prediction` is the rating head's.
     pub(super) fn new(
         (game, side): (&Game, Color),

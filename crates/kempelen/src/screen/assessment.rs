@@ -17,10 +17,6 @@ use crate::{
     curve::Strength,
 };
 
-const KEY_GAMES: usize = 5;
-/// A game that adds less to the score is not named.
-const LEAST_GAIN: f64 = 0.5;
-
 pub(crate) struct Assessment<'a> {
     pub(super) reference: Reference<'a>,
     pub findings: Findings,
@@ -54,13 +50,7 @@ impl<'a> Assessment<'a> {
             (calibration.allowances.test(games.iter().copied()), reference.of(games));
         let mut findings = reference.findings(games, test.score());
         let key_games =
-            findings.score.map(|_| key_games(games, test.score(), reference)).unwrap_or_default();
-        // One game may be preparation from end to end, so the others must call for attention too.
-        if findings.level == Level::Review
-            && key_games.first().is_some_and(|own| own.2 >= Level::WATCH)
-        {
-            findings.set_p_value(Level::REVIEW, false);
-        }
+            findings.score.map(|_| reference.key_games(games, test.score())).unwrap_or_default();
         unmeasured.iter().for_each(|reason| findings.withhold(reason));
         let reasons = match findings.level.is_flagged() {
             true => test.reasons(|score| peers.p_value(score) < Level::WATCH),
@@ -107,24 +97,4 @@ impl<'a> Assessment<'a> {
         let (status, under_appeal) = (case.status, case.under_appeal);
         CaseProgress { status, under_appeal, opened: case.opened().into(), is_settled, follow_up }
     }
-}
-
-/// The most telling first.
-fn key_games(
-    games: &[&GameLikelihood],
-    score: f64,
-    reference: Reference,
-) -> Vec<(usize, f32, f32)> {
-    let (allowances, peers) = (reference.calibration.allowances, reference.of(games));
-    // Leaving a game out takes a whole new test, so only those that score most alone are tried.
-    let places = (0..games.len()).filter(|_| score > 0.0);
-    let mut alone =
-        Vec::from_iter(places.map(|place| (allowances.test([games[place]]).score(), place)));
-    alone.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let without = alone.into_iter().take(KEY_GAMES).map(|(_, place)| {
-        (place, allowances.test(games[..place].iter().chain(&games[place + 1..]).copied()).score())
-    });
-    let mut key = Vec::from_iter(without.filter(|own| score - own.1 >= LEAST_GAIN));
-    key.sort_by(|a, b| a.1.total_cmp(&b.1));
-    key.into_iter().map(|(place, rest)| (place, rest as f32, peers.p_value(rest))).collect()
 }

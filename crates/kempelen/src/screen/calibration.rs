@@ -8,9 +8,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     behaviour::Behaviour,
+    findings::Findings,
     likelihood::GameLikelihood,
     sequential::{Allowances, SequentialTest},
+    stylometry::Stylometry,
     tail::{LONGEST_MEASURED, NullDistribution, RecordKind, SHORTEST_RECORD},
+    underplay::Underplay,
 };
 use crate::{
     analysis::{GameAnalyser, HelpModel},
@@ -74,9 +77,10 @@ impl ScreenCalibration {
     /// Changes with the model's weights, the opening book, the searches and the hypotheses.
     pub fn method(analyser: &GameAnalyser) -> String {
         let all = format!(
-            "{} {:?} {SPENDING:?} {SHORTEST_RECORD} {LONGEST_MEASURED} {}",
+            "{} {:?} {SPENDING:?} {SHORTEST_RECORD} {LONGEST_MEASURED} {:?} {}",
             GameAnalyser::method(),
             SequentialTest::method(),
+            [Findings::method(), Stylometry::method(), Underplay::method()],
             analyser.model.fingerprint()
         );
         format!("{:016x}", xxh3_64(all.as_bytes()))
@@ -91,7 +95,9 @@ impl ScreenCalibration {
     pub fn p_value(&self, score: f64, kinds: &[RecordKind]) -> f64 {
         let weight = |kind: RecordKind| (kind.progress / SPENDING.0).min(1.0).powf(SPENDING.1);
         let share = |&kind| self.tail.survival(score, kind).powf(weight(kind));
-        kinds.iter().map(share).fold(0.0, f64::max).powf(1.0 - self.allowances.looks)
+        // A score that is no number must not count against anyone.
+        let highest = kinds.iter().map(share).reduce(f64::max).filter(|own| !own.is_nan());
+        highest.unwrap_or(1.0).powf(1.0 - self.allowances.looks)
     }
 
     /// The score at which the p-value falls to `limit`, by bisection.
@@ -202,7 +208,13 @@ impl From<Unmeasured> for String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Calibration;
+    use crate::{Calibration, screen::Composition};
+
+    #[test]
+    fn a_score_that_is_no_number_is_ordinary() {
+        let kinds = Composition::default().kinds(Some(Strength(1900.0)), 12);
+        assert_eq!(Calibration::built_in(true).screen().p_value(f64::NAN, &kinds), 1.0);
+    }
 
     #[test]
     fn only_releases_among_the_measured_ones_get_a_level() {

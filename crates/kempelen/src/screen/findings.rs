@@ -19,6 +19,9 @@ use crate::{
 
 /// Under this many counted moves, a player gets no score.
 pub const FEWEST_MOVES: usize = 10;
+const KEY_GAMES: usize = 5;
+/// A game that adds less to the score is not named.
+const LEAST_GAIN: f64 = 0.5;
 /// A gap is called out when all of its interval lies beyond this.
 const NOTABLE_GAP: i16 = 200;
 
@@ -129,17 +132,48 @@ impl<'a> Reference<'a> {
         if moves < FEWEST_MOVES {
             return Findings { moves, ..Findings::default() };
         }
-        let p_value = self.of(games).p_value(score);
+        let p_value = self.p_value(games, score);
         let any_rating = self.at_any_rating(games, p_value);
-        let mut findings = Findings {
+        let z_score = -Normal::standard().inverse_cdf(p_value.min(0.5).into()) as f32;
+        Findings {
             moves,
             score: Some(score as f32),
+            p_value: Some(p_value),
+            z_score: Some(z_score.max(0.0)),
+            extrapolated: p_value <= self.smallest(),
+            level: Level::of(p_value),
             by_rating_alone: p_value < Level::WATCH && any_rating.p_value >= Level::WATCH,
             unlike_a_person: Some(any_rating),
             ..Findings::default()
-        };
-        findings.set_p_value(p_value, p_value <= self.smallest());
-        findings
+        }
+    }
+
+    /// One game may be preparation from end to end, so for `review` the others must call for attention too.
+    fn p_value(self, games: &[&GameLikelihood], score: f64) -> f32 {
+        let p_value = self.of(games).p_value(score);
+        let rests_on_one =
+            || self.key_games(games, score).first().is_some_and(|own| own.2 >= Level::WATCH);
+        if p_value < Level::REVIEW && rests_on_one() { Level::REVIEW } else { p_value }
+    }
+
+    /// The places of the games that add most, the most telling first, each with the score and the
+    /// p-value without it.
+    pub fn key_games(self, games: &[&GameLikelihood], score: f64) -> Vec<(usize, f32, f32)> {
+        let (allowances, peers) = (self.calibration.allowances, self.of(games));
+        // Leaving a game out takes a whole new test, so only those that score most alone are tried.
+        let places = (0..games.len()).filter(|_| score > 0.0);
+        let mut alone =
+            Vec::from_iter(places.map(|place| (allowances.test([games[place]]).score(), place)));
+        alone.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let without = alone.into_iter().take(KEY_GAMES).map(|(_, place)| {
+            (
+                place,
+                allowances.test(games[..place].iter().chain(&games[place + 1..]).copied()).score(),
+            )
+        });
+        let mut key = Vec::from_iter(without.filter(|own| score - own.1 >= LEAST_GAIN));
+        key.sort_by(|a, b| a.1.total_cmp(&b.1));
+        key.into_iter().map(|(place, rest)| (place, rest as f32, peers.p_value(rest))).collect()
     }
 
     /// Its p-value is no smaller than the one `with_rating`, since a wider allowance must not count against anyone.
@@ -168,10 +202,8 @@ impl Peers<'_> {
 }
 
 impl Findings {
-    pub(super) fn set_p_value(&mut self, p_value: f32, extrapolated: bool) {
-        let z_score = -Normal::standard().inverse_cdf(p_value.min(0.5).into()) as f32;
-        (self.p_value, self.z_score) = (Some(p_value), Some(z_score.max(0.0)));
-        (self.level, self.extrapolated) = (Level::of(p_value), extrapolated);
+    pub(super) fn method() -> String {
+        format!("{:?}", (FEWEST_MOVES, KEY_GAMES, LEAST_GAIN))
     }
 
     /// Takes the level away. The figures stay, other than the p-values of games that were picked.

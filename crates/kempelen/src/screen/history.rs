@@ -46,7 +46,7 @@ pub struct GameEvidence {
     pub score: f32,
     /// Of this game and all before it.
     pub running_score: f32,
-    /// That score's p-value, as a screen after this game gave it.
+    /// That score's p-value. Unlike a finding's, it may be under that of `review` by one game alone.
     pub running_p_value: Option<f32>,
     /// From this game alone; `None` with too few moves.
     #[serde(flatten, serialize_with = "Estimate::or_nulls")]

@@ -43,8 +43,8 @@ pub struct Screening {
     pub stated_rating: Option<u16>,
     /// Whether all of those are provisional, so that the player was screened as of any rating.
     pub provisional: bool,
-    /// Whether the player was a junior in any of the games. In those games, play far above the
-    /// rating does not count against them.
+    /// Whether the player was a junior in any of the games. In a stretch that has such a game, play far
+    /// above the rating does not count against them.
     pub junior: bool,
     /// `None` with too few moves.
     #[serde(flatten, serialize_with = "Estimate::or_nulls")]

@@ -26,6 +26,9 @@ pub const SHORTEST_TESTED: usize = 12;
 pub const CONTRASTS: usize = 15;
 /// One measure adds no more to a log Bayes factor, since real ones have heavy tails.
 const STRONGEST: f64 = 10.0;
+/// Of the Dirichlet prior on a person's choices in one position, about the model's.
+const CONCENTRATIONS: [f64; 2] = [0.7, 4.0];
+const FIRST_MOVES: usize = 2;
 
 /// A way in which people differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -65,6 +68,13 @@ pub struct Stylometry {
 pub struct Differences([f64; CONTRASTS]);
 
 impl Stylometry {
+    pub(super) fn method() -> String {
+        format!(
+            "{:?}",
+            (STRETCH, SHORTER_SIDE, SHORTEST_TESTED, STRONGEST, CONCENTRATIONS, FIRST_MOVES)
+        )
+    }
+
     /// The features for the games just before and just after a split. People learn new openings
     /// between events, so the `pause` at the split counts too.
     pub fn contrasts(&self, games: &[&Profile], split: usize, pause: f64) -> [f64; CONTRASTS] {
@@ -142,10 +152,6 @@ pub fn pause(sides: &[Side], split: usize) -> f64 {
 
 /// Log marginal likelihoods of some games' openings, if they are one person's.
 fn repertoire(games: &[&Profile]) -> [f64; 7] {
-    /// Of the Dirichlet prior on a person's choices in one position, about the model's.
-    const CONCENTRATIONS: [f64; 2] = [0.7, 4.0];
-    const FIRST_MOVES: usize = 2;
-
     let (mut all, mut visits, mut choices) = ([0.0; 7], HashMap::new(), HashMap::new());
     for (number, m) in games.iter().flat_map(|game| game.opening.iter().enumerate()) {
         let visits: &mut f64 = visits.entry(m.position).or_default();

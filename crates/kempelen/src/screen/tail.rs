@@ -2,7 +2,8 @@
 //!
 //! Moves are not independent and no model is exact, so the Bayes factor is not read as odds. It is
 //! held against real players by the peaks-over-threshold method: how often a record passes a
-//! threshold, and by how much, which follows a generalised Pareto distribution.
+//! threshold, and by how much, which follows a generalised Pareto distribution. The ordinary scores
+//! under the threshold have a distribution of their own.
 
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,9 @@ pub struct NullDistribution {
     /// What a long record adds to each of those two.
     length: [f64; 2],
     shape: f64,
+    /// For the scores under the threshold: their middle, and the log of how closely they keep to it.
+    /// Each has what a long record adds.
+    body: [([f64; TERMS], f64); 2],
 }
 
 /// What the distribution depends on.
@@ -129,6 +133,10 @@ impl RecordKind {
             ..games.kind(stated.unwrap_or(Strength(1900.0)), length)
         }
     }
+
+    fn weighted(&self, weights: &[f64]) -> f64 {
+        weights.iter().zip(self.terms).map(|(weight, term)| weight * term).sum()
+    }
 }
 
 impl NullDistribution {
@@ -140,6 +148,7 @@ impl NullDistribution {
         share.max(1.0 / players as f64).min(1.0) as f32
     }
 
+    /// Those of the tail.
     pub fn parameters(&mut self) -> Vec<&mut f64> {
         self.rate
             .iter_mut()
@@ -149,17 +158,34 @@ impl NullDistribution {
             .collect()
     }
 
+    pub fn body_parameters(&mut self) -> Vec<&mut f64> {
+        self.body.iter_mut().flat_map(|(terms, length)| terms.iter_mut().chain([length])).collect()
+    }
+
     pub(super) fn is_sound(&self) -> bool {
-        self.lowest < self.threshold && self.clone().parameters().iter().all(|x| x.abs() < 20.0)
+        let are_small = |of: fn(&mut Self) -> Vec<&mut f64>| {
+            of(&mut self.clone()).iter().all(|own| own.abs() < 20.0)
+        };
+        self.lowest < self.threshold
+            && are_small(Self::parameters)
+            && are_small(Self::body_parameters)
     }
 
     /// The share of honest players of this kind whose record reaches `score`.
     pub fn survival(&self, score: f64, kind: RecordKind) -> f64 {
         let (rate, scale, shape) = self.at(kind);
         if score < self.threshold {
-            return rate.powf(((score - self.lowest) / (self.threshold - self.lowest)).max(0.0));
+            return rate + (1.0 - rate) * self.body_survival(score, kind);
         }
         rate * (1.0 + shape * (score - self.threshold) / scale).powf(-1.0 / shape)
+    }
+
+    /// The same among those under the threshold. The logit of how far under they lie is logistic.
+    fn body_survival(&self, score: f64, kind: RecordKind) -> f64 {
+        let depth = ((self.threshold - score) / (self.threshold - self.lowest)).min(1.0);
+        let [middle, closeness] =
+            self.body.map(|(terms, length)| kind.weighted(&terms) + length * kind.length);
+        logistic(closeness.exp() * ((depth / (1.0 - depth)).ln() - middle))
     }
 
     /// Of one player's score, which counts as censored below the threshold.
@@ -173,11 +199,10 @@ impl NullDistribution {
     }
 
     /// The tail is never lighter than an exponential one, nor narrower for a longer record.
-    fn at(&self, RecordKind { terms, length, .. }: RecordKind) -> (f64, f64, f64) {
+    fn at(&self, kind: RecordKind) -> (f64, f64, f64) {
         // The weights are scaled down, so that a penalty on them keeps kinds of players alike.
         let linear = |weights: &[f64], longer: f64| {
-            let sum: f64 = weights.iter().zip(terms).map(|(weight, term)| weight * term).sum();
-            (sum + weights[0] + longer * length) / 2.0
+            (kind.weighted(weights) + weights[0] + longer * kind.length) / 2.0
         };
         let rate = logistic(linear(&self.rate, 2.0 * self.length[0] + 0.5) - 1.5);
         (

@@ -8,12 +8,16 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 use super::{
     covariates::{Covariates, Stated},
+    findings::{Level, Reference},
     follow_up::{FollowUp, FollowUpOutcome},
     likelihood::{Contrast, GameLikelihood},
     sequential::{Allowances, HORIZON},
     style::{HelpedMoves, RUNS, Runs, STYLES, Style, critical, rescued},
 };
-use crate::curve::{Curve, Strength};
+use crate::{
+    Calibration,
+    curve::{Curve, Strength},
+};
 
 const ALLOWANCES: Allowances = Allowances { persistence: 0.6, bots: 0.0, looks: 0.0 };
 const RATED: Stated = Stated::Established(Strength(1600.0));
@@ -107,6 +111,22 @@ fn think_times_say_where_a_run_lies_and_are_no_evidence_alone() {
     assert!((ratio([1.0; 30], slow(5)) - 1.0).abs() < 1e-9);
     let [within, untimed, beside] = [slow(5), [1.0; 30], slow(20)].map(|own| ratio(run, own));
     assert!(within > 5.0 * untimed && beside < 1.0, "{within} {untimed} {beside}");
+}
+
+#[test]
+fn evidence_in_one_game_stops_at_watch_with_any_rating_too() {
+    let calibration = Calibration::built_in(true).screen();
+    let reference = Reference { calibration, stated: RATED.tag(), excess: 0.0 };
+    let mut games = honest(HORIZON, &mut StdRng::seed_from_u64(5));
+    for (place, level) in [(3, Level::Watch), (8, Level::Review)] {
+        games[place].help.others = STYLES.map(|_| Curve::of(|_| 60.0));
+        let score = calibration.allowances.test(&games).score();
+        let found = reference.findings(&Vec::from_iter(&games), score);
+        assert_eq!(
+            (found.level, found.unlike_a_person.map(|own| own.p_value)),
+            (level, found.p_value)
+        );
+    }
 }
 
 #[test]

@@ -29,6 +29,12 @@ pub struct Underplay {
     pub games: Vec<usize>,
 }
 
+impl Underplay {
+    pub(super) fn method() -> String {
+        format!("{:?}", (FORM, FAR_BELOW, SHARE, QUIT, STRONGEST, NAMED))
+    }
+}
+
 /// The highest of Page's cumulative sums over a record, and the places of the games that carry it.
 /// Each game is held against its own rating, and one without an established rating is passed over.
 pub fn weakest_stretch<'a>(

@@ -56,9 +56,9 @@ fn scores_are_made_as_they_were_for_the_calibrations() {
     let all = [&online, &board].map(|pgn| [false, true].map(|engine| figures(pgn, engine)));
     let pinned = [
         [0.360, -9.950, -5.184, -0.227, -0.711, -4.329],
-        [-0.689, -9.950, -5.184, -3.197, -0.551, -4.008],
-        [-0.836, -10.342, -2.996, -1.937, -0.331, -4.453],
-        [-1.669, -10.342, -2.996, -5.380, -0.456, -4.627],
+        [-0.689, -9.950, -5.184, -3.197, -0.410, -4.008],
+        [-0.836, -10.342, -2.996, -1.937, -0.067, -4.453],
+        [-1.669, -10.342, -2.996, -5.380, -0.108, -4.627],
     ];
     // Processors round differently.
     let mut pairs = all.iter().flatten().flatten().zip(pinned.as_flattened());

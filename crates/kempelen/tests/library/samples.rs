@@ -158,7 +158,7 @@ fn a_model_a_calibration_and_a_table_of_features_are_used() {
         [&earlier, &*QUICK].map(|own| own.screen(&two_games(), &all()).unwrap().players);
     assert!(own.iter().zip(&usual).all(|(own, usual)| own.findings.score == usual.findings.score));
 
-    for name in ["calibration-7.json", "calibration-8.json"] {
+    for name in ["calibration-7.json", "calibration-8.json", "calibration-9.json"] {
         let league = Analyst::builder().calibration(sample(name)).build().unwrap();
         assert_eq!(league.rate(&two_games(), &all()).unwrap().players[0].scale, "League");
     }

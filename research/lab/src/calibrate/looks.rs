@@ -8,7 +8,7 @@ use kempelen::{
 };
 use rayon::prelude::*;
 
-use super::{first_games, p_values, records::Recorder};
+use super::{first_games, records::Recorder, screen::smallest_p_value};
 use crate::{bank::Bank, evaluate::share, markdown::table};
 
 const LENGTHS: [usize; 4] = [HORIZON, 50, 100, 300];
@@ -33,7 +33,7 @@ pub fn long_record_figures(
     let smallest = |(length, online): (usize, bool)| -> Vec<f64> {
         let long = records.par_iter().filter(|own| own.len() >= length);
         long.filter(|own| own[0].covariates.is_online() == online)
-            .map(|own| p_values(calibration, &own[..length], HORIZON).fold(1.0, f64::min))
+            .map(|own| smallest_p_value(calibration, &own[..length], HORIZON))
             .collect()
     };
     let kinds = [false, true].into_iter().flat_map(|online| LENGTHS.map(|own| (own, online)));

@@ -1,4 +1,4 @@
-//! Calibration on real players whom the model never saw.
+//! Calibration on real players.
 
 pub mod behaviour;
 mod empirical_null;

@@ -21,9 +21,10 @@ use crate::bhhh;
 pub(super) const FEWEST_PLAYERS: usize = 100;
 /// The share of players who lie above the threshold of the tail.
 pub(super) const TAIL: f64 = 0.2;
-/// The share who get a p-value of one. The very lowest score would fall as a sample grows, and take
-/// all p-values under the threshold with it.
+/// The share who get a p-value of one. The very lowest score would fall as a sample grows.
 const LOWEST: f64 = 0.01;
+/// Scores under the threshold are fitted in so many classes, since some statistics are often zero.
+const CLASSES: f64 = 20.0;
 /// A record is a case at each of these lengths that it reaches, which shows what more games add.
 const LENGTHS: [usize; 4] = [1, 3, SHORTEST_RECORD, HORIZON];
 /// The allowance for looks is measured at `watch` and where so many players reach the level, and the larger counts.
@@ -85,14 +86,14 @@ pub fn refit(
     let mut calibration = ScreenCalibration {
         allowances,
         players: honest.len(),
-        tail: groups.honest.clone(),
+        tail: with_body(groups.honest.clone(), observed.iter().flat_map(|own| &own.looks)),
         coverage: Pool::ALL.into_iter().filter_map(|pool| coverage(&honest, pool)).collect(),
         engines: first.into_iter().chain(others).collect(),
         ..base.clone()
     };
     // A record shorter than an event shows what looks add only against others of its length.
     let weighted = events.par_iter().zip(&observed).map(|(event, own)| {
-        (p_values(&calibration, event, event.len()).fold(1.0, f64::min), groups.honesty(own))
+        (smallest_p_value(&calibration, event, event.len()), groups.honesty(own))
     });
     let weighted: Vec<_> = weighted.collect();
     let needed = |level: f64| 1.0 - level.ln() / quantile(weighted.clone(), level).min(level).ln();
@@ -110,10 +111,13 @@ fn note_false_alarms(
     events: &[&[GameLikelihood]],
     progress: &dyn Progress,
 ) {
-    for (is_online, place) in [(false, "over the board"), (true, "online")] {
+    let places = [(false, "over the board"), (true, "online")];
+    let kinds = [1, HORIZON].into_iter().flat_map(|fewest| places.map(|place| (fewest, place)));
+    for (fewest, (is_online, place)) in kinds {
         let own = events.par_iter().filter(|own| own[0].covariates.is_online() == is_online);
-        let all: Vec<_> =
-            own.map(|event| p_values(calibration, event, HORIZON).fold(1.0, f64::min)).collect();
+        let own = own.filter(|own| own.len() >= fewest);
+        let place = if fewest == HORIZON { &format!("{place} with a whole event") } else { place };
+        let all: Vec<_> = own.map(|event| smallest_p_value(calibration, event, HORIZON)).collect();
         let [watch, review] = [Level::WATCH, Level::REVIEW]
             .map(|limit| all.iter().filter(|&&own| own < limit.into()).count());
         progress.note(&format!(
@@ -121,6 +125,15 @@ fn note_false_alarms(
             all.len()
         ));
     }
+}
+
+/// What an arbiter meets who screens again after every game.
+pub fn smallest_p_value(
+    calibration: &ScreenCalibration,
+    record: &[GameLikelihood],
+    horizon: usize,
+) -> f64 {
+    p_values(calibration, record, horizon).fold(1.0, f64::min)
 }
 
 /// After each game from the first that gives one, for an event of `horizon` games.
@@ -180,8 +193,23 @@ fn persistence(records: &[&Record]) -> f64 {
 
 /// With this share of the cases in its `tail`.
 pub(super) fn distribution(cases: &[Observation], tail: f64) -> NullDistribution {
-    bhhh::fit(unfitted(cases.iter(), tail), NullDistribution::parameters, cases, |model, case| {
+    let start = unfitted(cases.iter(), tail);
+    let fitted = bhhh::fit(start, NullDistribution::parameters, cases, |model, case| {
         model.log_likelihood(case.score, case.kind)
+    });
+    with_body(fitted, cases.iter())
+}
+
+/// The same tail, with a shape for the scores under its threshold.
+fn with_body<'a>(
+    tail: NullDistribution,
+    cases: impl Iterator<Item = &'a Observation>,
+) -> NullDistribution {
+    let (lowest, width) = (tail.lowest, (tail.threshold - tail.lowest) / CLASSES);
+    let under = Vec::from_iter(cases.filter(|case| case.score < tail.threshold));
+    bhhh::fit(tail, NullDistribution::body_parameters, &under, |model, case| {
+        let from = lowest + width * ((case.score - lowest) / width).floor().max(0.0);
+        (model.survival(from, case.kind) - model.survival(from + width, case.kind)).ln()
     })
 }
 

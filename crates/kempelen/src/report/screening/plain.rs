@@ -170,7 +170,7 @@ pub(crate) fn case(own: &CaseProgress) -> Vec<String> {
 pub(crate) fn follow_up(own: &FollowUp) -> String {
     let rate = match own.outcome {
         FollowUpOutcome::Confirmed => {
-            " The test is set so that under 1 in 20 honest players who were flagged are confirmed."
+            " The test is set so that about 1 in 20 honest players who were flagged are confirmed."
         }
         FollowUpOutcome::NotRepeated => {
             " The test is set so that at most 1 in 10 players whose help goes on end so."
